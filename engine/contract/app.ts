@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { call, view } from './define.ts';
+import type { RunState } from './runs.ts';
+import type { Settings } from './settings.ts';
+import type { OpenBand } from './stages.ts';
+
+export interface Summary {
+  level: number;
+  paused: boolean;
+  repos: number;
+  items: Record<OpenBand, number>;
+  runs: Record<RunState, number>;
+  /** Runs that need the owner and have no item, so are not in `items`. */
+  tasksNeedingYou: number;
+  agentLimit: number;
+  merged: number;
+  /** The oldest last good read among the repositories. */
+  syncedAt: number | null;
+  reposWithProblems: number;
+  /** Why skep.yaml was not applied, with its line. */
+  settingsProblem: string | null;
+  settingsFile: string;
+}
+
+export interface HealthCheck {
+  id: string;
+  label: string;
+  state: 'ok' | 'warning' | 'failed';
+  detail: string;
+  /** What to do about it, and a command to copy if there is one. */
+  remedy: string | null;
+  command: string | null;
+}
+
+export interface BackendStatus {
+  id: string;
+  label: string;
+  state: 'ready' | 'signed-out' | 'missing';
+  /** One sentence: its version and how it pays, or what is missing. */
+  detail: string;
+  installCommand: string | null;
+  canSignIn: boolean;
+  /** A variable in the owner's environment that holds an API key which the backend is not using. */
+  unusedKeyEnv: string | null;
+}
+
+const backend = z.string();
+
+export const appCalls = {
+  'app.status': call<{ version: string; home: string; pid: number; summary: Summary }>()(
+    'Describe the engine',
+    {},
+  ),
+  'app.doctor': call<HealthCheck[]>()('Run the health checks', {}),
+  'app.pause': call()('Hold or release all new work and all writes that you did not just ask for', {
+    paused: z.boolean(),
+  }),
+  'settings.get': call<Settings>()('Read the settings in force', {}),
+  'settings.set': call()('Change one setting in skep.yaml; null removes it', {
+    path: z.array(z.union([z.string(), z.int()])).min(1),
+    value: z.json(),
+  }),
+  'backends.list': call<BackendStatus[]>()('Find the agent CLIs', {}),
+  'backends.signIn': call<{ terminal: string }>()("Start a CLI's own sign-in, in a terminal", { backend }),
+  'backends.useApiKey': call()('Let a CLI use the API key in your environment', { backend }),
+};
+
+export const appViews = {
+  summary: view<never, Summary>()({}),
+};

@@ -1,0 +1,32 @@
+import type { z } from 'zod';
+import type { desktopCalls } from './desktop.ts';
+import type { Reply } from './errors.ts';
+import type { CallInput, CallName, CallOutput, ViewMeta, ViewName, ViewParams, ViewRow } from './index.ts';
+import type { ViewMessage } from './live.ts';
+import type { TerminalEvent, TerminalLink } from './terminal.ts';
+
+export type DesktopCallName = keyof typeof desktopCalls;
+export type DesktopInput<Name extends DesktopCallName> = z.input<(typeof desktopCalls)[Name]['input']>;
+export type DesktopOutput<Name extends DesktopCallName> = Required<(typeof desktopCalls)[Name]>['output'];
+
+/** Where a notification leads. */
+export type Destination =
+  { item: string; show: 'diff' | 'text' } | { run: string; show: 'diff' | 'terminal' };
+
+/** All that a window can do: `window.skep`. */
+export interface Bridge {
+  platform: string;
+  call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Reply<CallOutput<Name>>>;
+  desktop<Name extends DesktopCallName>(
+    name: Name,
+    input: DesktopInput<Name>,
+  ): Promise<Reply<DesktopOutput<Name>>>;
+  /** Returns the function that ends the subscription. */
+  subscribe<Name extends ViewName>(
+    name: Name,
+    params: ViewParams<Name>,
+    listener: (message: Reply<ViewMessage<ViewRow<Name>, ViewMeta<Name>>>) => void,
+  ): () => void;
+  attachTerminal(id: string, listener: (event: TerminalEvent) => void): TerminalLink;
+  onNavigate(listener: (destination: Destination) => void): () => void;
+}

@@ -1,0 +1,19 @@
+import type { z } from 'zod';
+import { appCalls, appViews } from './app.ts';
+import { itemCalls, itemViews } from './items.ts';
+import { repoCalls, repoViews } from './repos.ts';
+import { runCalls, runViews } from './runs.ts';
+
+export const calls = { ...appCalls, ...repoCalls, ...itemCalls, ...runCalls };
+export const views = { ...appViews, ...repoViews, ...itemViews, ...runViews };
+
+export type CallName = keyof typeof calls;
+export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
+export type CheckedInput<Name extends CallName> = z.output<(typeof calls)[Name]['input']>;
+export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+
+export type ViewName = keyof typeof views;
+export type ViewParams<Name extends ViewName> = z.input<(typeof views)[Name]['params']>;
+export type CheckedParams<Name extends ViewName> = z.output<(typeof views)[Name]['params']>;
+export type ViewRow<Name extends ViewName> = Required<(typeof views)[Name]>['row'];
+export type ViewMeta<Name extends ViewName> = Required<(typeof views)[Name]>['meta'];

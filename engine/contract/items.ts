@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { body, call, commitSha, page, title, view } from './define.ts';
+import type { Diff } from './diff.ts';
+import type { Verification } from './runs.ts';
+import type { Action, HistoryEntry } from './shared.ts';
+import { OPEN_BANDS, type Band, type Stage } from './stages.ts';
+
+export type ItemKind = 'issue' | 'pr';
+export type ItemState = 'open' | 'closed' | 'merged';
+
+/**
+ * - `accept`: show the raw text, from where `items.accept` pins it
+ * - `watch`, `review`, `retry`, `stop`: as on the run named by `run`
+ * - `diff`: show the change of `pull`
+ * - `fix`, `merge`, `hold`, `release`, `close`: the `items.*` calls
+ */
+export type ItemActionId =
+  'fix' | 'accept' | 'merge' | 'diff' | 'hold' | 'release' | 'close' | 'watch' | 'review' | 'retry' | 'stop';
+
+export interface ForgeCheck {
+  name: string;
+  state: 'pending' | 'passed' | 'failed' | 'skipped';
+  url: string | null;
+}
+
+/** What the one derivation says about an item. */
+export interface Standing {
+  stage: Stage;
+  band: Band;
+  mover: 'owner' | 'agent' | 'skep' | 'other' | 'nobody';
+  why: string;
+  /** The one action that belongs on the row. */
+  lead: ItemActionId | null;
+  actions: Action<ItemActionId>[];
+  run: string | null;
+  /** The item itself if it is a pull request, or Skep's pull request for it. `items.merge` takes these. */
+  pull: { ref: string; number: number; headSha: string } | null;
+}
+
+export interface ItemRow extends Standing {
+  id: number;
+  /** Such as `acme/api#12`. */
+  ref: string;
+  repo: string;
+  number: number;
+  kind: ItemKind;
+  title: string;
+  author: string;
+  labels: string[];
+  url: string | null;
+  /** When it reached this stage. */
+  since: number;
+}
+
+export interface ItemComment {
+  id: string;
+  author: string;
+  /** Whether agents may read it. */
+  trusted: boolean;
+  body: string;
+  createdAt: number;
+}
+
+export interface ItemDetail extends ItemRow {
+  state: ItemState;
+  body: string;
+  /** Names this version of the title and body, for `items.accept`. */
+  digest: string;
+  comments: ItemComment[];
+  /** The rest is about `pull`. Null checks have not been read. */
+  checks: ForgeCheck[] | null;
+  verification: Verification | null;
+  history: HistoryEntry[];
+}
+
+const item = z.string().describe('Such as acme/api#12');
+
+export const itemCalls = {
+  'items.list': call<ItemRow[]>()('List all open issues and pull requests', {}),
+  'items.get': call<ItemDetail>()('Read an item and its comments from the forge', { item }),
+  'items.diff': call<Diff>()('What a pull request changes, at one commit', { item, headSha: commitSha }),
+  'items.create': call<{ item: string | null }>()('Open an issue; the item is null while the forge is away', {
+    repo: z.string(),
+    title,
+    body: body.default(''),
+  }),
+  'items.fix': call<{ run: string }>()('Have an agent fix an issue', { item }),
+  'items.accept': call()("Let agents read this version of an outsider's issue", { item, digest: z.string() }),
+  'items.hold': call()('Put an item on hold', { item }),
+  'items.release': call()('Take an item off hold', { item }),
+  'items.close': call()('Close an issue or pull request', { item }),
+  'items.merge': call()('Merge a pull request, if its head is still this commit', {
+    item,
+    headSha: commitSha,
+  }),
+};
+
+export const itemViews = {
+  /** Open items, those that need the owner first. An issue and Skep's pull request for it share one row. */
+  items: view<ItemRow, { total: number }>()({
+    band: z.enum(OPEN_BANDS).optional(),
+    repo: z.string().optional(),
+    ...page,
+  }),
+  item: view<never, ItemDetail | null>()({ item }),
+};

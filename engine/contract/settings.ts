@@ -1,0 +1,111 @@
+import parseDuration from 'parse-duration';
+import { z } from 'zod';
+
+export const LOCAL_FORGE = 'local';
+export const PRACTICE_BACKEND = 'practice';
+export const ROLES = ['scanner'] as const;
+
+/** Milliseconds, from text such as `2s` or `15m`. A bare number is refused because its unit would be a guess. */
+function duration(least: string): z.ZodPipe<z.ZodString, z.ZodTransform<number, string>> {
+  const expected = `Expected a duration with its unit, such as 30s or 5m, from ${least} to 7d`;
+  return z.string(expected).transform((text, context) => {
+    const ms = /^(\s*\d+(\.\d+)?\s*[a-z]+)+\s*$/i.test(text) ? parseDuration(text) : null;
+    if (ms !== null && ms >= parseDuration(least)! && ms <= parseDuration('7d')!) return ms;
+    context.addIssue(expected);
+    return z.NEVER;
+  });
+}
+
+/** YAML reads a key with nothing after it as null, which people mean as "none". */
+function section<Schema extends z.ZodType>(schema: Schema, empty: unknown): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => value ?? empty, schema);
+}
+
+const envName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'Expected the name of an environment variable, not its value');
+// YAML reads `verify: true` as a boolean, but `true` is a real command.
+const word = z.preprocess(
+  (value) => (typeof value === 'boolean' || typeof value === 'number' ? String(value) : value),
+  z.string().min(1),
+);
+const hosts = z
+  .array(
+    z.string().regex(/^(\*\.)?[\w.-]+(:\d+)?$/, 'Expected a host such as api.example.com or 127.0.0.1:8080'),
+  )
+  .default([]);
+
+const forge = z.strictObject({
+  kind: z.enum(['gitea']).describe('Gitea or Forgejo'),
+  url: z
+    .url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Keep credentials out of the address; use token_env')
+    .transform((url) => url.replace(/(\/api\/v1)?\/*$/, '')),
+  token_env: envName.describe('The environment variable that holds the access token'),
+  poll: duration('1s').prefault('30s').describe('How often to look for changes'),
+});
+
+const repo = z.strictObject({
+  name: z
+    .string()
+    .trim()
+    .regex(/^(?!\.+\/)[\w.-]+\/(?!\.+$)[\w.-]+$/, 'Expected owner/name, such as acme/api'),
+  forge: z.string().default(LOCAL_FORGE).describe('A key of `forges`, or `local`'),
+  path: z.string().min(1).optional().describe('The folder of a repository on the local forge'),
+  setup: word.nullish().describe('Prepares a fresh checkout, such as `npm ci`'),
+  verify: word.nullish().describe('Must pass before a change is pushed'),
+  backend: z.string().optional().describe('Overrides `agents` for this repository'),
+  hosts: hosts.describe('More hosts that its commands may reach'),
+});
+
+const backendAccess = {
+  env: z.record(envName, word).default({}).describe('Variables to set'),
+  pass_env: z.array(envName).default([]).describe('Variables to hand on from your environment'),
+  hosts: hosts.describe('More hosts that the agent may reach'),
+  read: z.array(z.string().min(1)).default([]).describe('More files and folders that the agent may read'),
+};
+
+const backend = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('command'), command: z.array(word).min(1), ...backendAccess }),
+  z.strictObject({
+    kind: z.literal('claude'),
+    command: z.array(word).min(1).default(['claude']),
+    ...backendAccess,
+  }),
+]);
+
+const agent = z.strictObject({ backend: z.string().optional(), model: z.string().optional() });
+
+export const settingsSchema = z.strictObject({
+  level: z.int().min(1).max(6).default(2).describe('How much Skep may do without being asked'),
+  forges: section(z.record(z.string(), forge), {}),
+  repos: section(z.array(repo), []),
+  backends: section(z.record(z.string(), backend), {}),
+  agents: section(z.partialRecord(z.enum(['defaults', ...ROLES]), agent), {}),
+  limits: section(
+    z.strictObject({
+      agents: z.int().min(1).max(64).default(2).describe('Runs at work at one time'),
+      verify_retries: z
+        .int()
+        .min(0)
+        .max(10)
+        .default(2)
+        .describe('Times a failed verify goes back to the agent'),
+      command_time: duration('1s').prefault('30m').describe('How long a set-up or verify command may take'),
+    }),
+    {},
+  ),
+  confinement: z.enum(['on', 'off']).default('on').describe('`off` gives agents all of your own access'),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+export type ForgeSettings = z.output<typeof forge>;
+export type ForgeKind = ForgeSettings['kind'] | typeof LOCAL_FORGE;
+export type RepoSettings = z.output<typeof repo>;
+export type BackendSettings = z.output<typeof backend>;
+export type Role = (typeof ROLES)[number];
+
+/** What a CLI that needs no entry in `backends` runs with. */
+export const BUILT_IN_BACKENDS: Record<string, BackendSettings> = {
+  claude: backend.parse({ kind: 'claude' }),
+};

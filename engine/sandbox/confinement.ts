@@ -1,0 +1,17 @@
+/**
+ * What one confined process may touch. The owner's home folder and SKEP_HOME are hidden, apart from what is
+ * listed here, the usual toolchain folders and Skep's own program files. Paths are literal and absolute.
+ */
+export interface Confinement {
+  read: string[];
+  write: string[];
+  /** Paths inside `write` that must not change. */
+  protect: string[];
+  /** Reached through the sandbox's proxy: `example.com`, `*.example.com`, with an optional port. */
+  hosts: string[];
+  /** Ports on the laptop's loopback that answer at the same address inside. */
+  ports: number[];
+}
+
+export type SandboxStatus =
+  { available: true } | { available: false; cause: string; remedy: string; command: string | null };
