@@ -7,7 +7,7 @@ import type { TerminalEvent, TerminalLink } from './terminal.ts';
 
 export type DesktopCallName = keyof typeof desktopCalls;
 export type DesktopInput<Name extends DesktopCallName> = z.input<(typeof desktopCalls)[Name]['input']>;
-export type DesktopOutput<Name extends DesktopCallName> = Required<(typeof desktopCalls)[Name]>['output'];
+export type DesktopOutput<Name extends DesktopCallName> = (typeof desktopCalls)[Name]['output'];
 
 /** Where a notification leads. */
 export type Destination =

@@ -5,26 +5,26 @@ export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
   summary: string;
   input: Input;
   /** Carries the type only. Replies come from our own engine, so they are not checked again. */
-  output?: Output;
+  output: Output;
 }
 
 export interface View<Params extends z.ZodType = z.ZodType, Row = unknown, Meta = unknown> {
   params: Params;
-  row?: Row;
-  meta?: Meta;
+  row: Row;
+  meta: Meta;
 }
 
 export function call<Output = void>(): <Shape extends z.ZodRawShape>(
   summary: string,
   shape: Shape,
 ) => Call<z.ZodObject<Shape, z.core.$strict>, Output> {
-  return (summary, shape) => ({ summary, input: z.strictObject(shape) });
+  return (summary, shape) => ({ summary, input: z.strictObject(shape), output: undefined as Output });
 }
 
 export function view<Row, Meta>(): <Shape extends z.ZodRawShape>(
   shape: Shape,
 ) => View<z.ZodObject<Shape, z.core.$strict>, Row, Meta> {
-  return (shape) => ({ params: z.strictObject(shape) });
+  return (shape) => ({ params: z.strictObject(shape), row: undefined as Row, meta: undefined as Meta });
 }
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -10,10 +10,10 @@ export const views = { ...appViews, ...repoViews, ...itemViews, ...runViews };
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
 export type CheckedInput<Name extends CallName> = z.output<(typeof calls)[Name]['input']>;
-export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+export type CallOutput<Name extends CallName> = (typeof calls)[Name]['output'];
 
 export type ViewName = keyof typeof views;
 export type ViewParams<Name extends ViewName> = z.input<(typeof views)[Name]['params']>;
 export type CheckedParams<Name extends ViewName> = z.output<(typeof views)[Name]['params']>;
-export type ViewRow<Name extends ViewName> = Required<(typeof views)[Name]>['row'];
-export type ViewMeta<Name extends ViewName> = Required<(typeof views)[Name]>['meta'];
+export type ViewRow<Name extends ViewName> = (typeof views)[Name]['row'];
+export type ViewMeta<Name extends ViewName> = (typeof views)[Name]['meta'];

@@ -35,4 +35,4 @@ export const tools = {
 
 export type ToolName = keyof typeof tools;
 export type ToolInput<Name extends ToolName> = z.output<(typeof tools)[Name]['input']>;
-export type ToolOutput<Name extends ToolName> = Required<(typeof tools)[Name]>['output'];
+export type ToolOutput<Name extends ToolName> = (typeof tools)[Name]['output'];
