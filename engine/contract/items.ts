@@ -17,6 +17,16 @@ export type ItemState = 'open' | 'closed' | 'merged';
 export type ItemActionId =
   'fix' | 'accept' | 'merge' | 'diff' | 'hold' | 'release' | 'close' | 'watch' | 'review' | 'retry' | 'stop';
 
+export interface PullFacts {
+  headSha: string;
+  headRef: string;
+  baseRef: string;
+  fromFork: boolean;
+  draft: boolean;
+  /** Null while the forge cannot tell. False may be a passing state, so it never blocks a merge by itself. */
+  mergeable: boolean | null;
+}
+
 export interface ForgeCheck {
   name: string;
   state: 'pending' | 'passed' | 'failed' | 'skipped';

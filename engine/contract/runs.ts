@@ -6,6 +6,11 @@ import type { Action, HistoryEntry } from './shared.ts';
 export type RunState = 'queued' | 'working' | 'needs-you' | 'done' | 'failed' | 'stopped';
 export type RunStep = 'prepare' | 'setup' | 'agent' | 'collect' | 'verify' | 'push' | 'open' | 'finished';
 
+/** What a run needs from the owner: keys in its live terminal, a note to go on with, or a yes to a push. */
+export type RunWait = 'terminal' | 'answer' | 'approval';
+
+export const LIVE_STATES = ['queued', 'working', 'needs-you'] as const satisfies RunState[];
+
 /**
  * - `watch`: show the terminal
  * - `review`: show the change with its concerns, from where `runs.approve` sends it on

@@ -1,5 +1,5 @@
 import { SkepError } from '../contract/errors.ts';
-import type { ForgeCheck, ItemKind, ItemState } from '../contract/items.ts';
+import type { ForgeCheck, ItemKind, ItemState, PullFacts } from '../contract/items.ts';
 
 export interface RepoFacts {
   defaultBranch: string;
@@ -9,15 +9,7 @@ export interface RepoFacts {
   canPush: boolean;
 }
 
-export interface PullFacts {
-  headSha: string;
-  headRef: string;
-  baseRef: string;
-  fromFork: boolean;
-  draft: boolean;
-  /** Null while the forge cannot tell. False may be a passing state, so it never blocks a merge by itself. */
-  mergeable: boolean | null;
-}
+export type { PullFacts };
 
 export interface ItemKey {
   kind: ItemKind;

@@ -1,0 +1,21 @@
+import type { Concern } from './runs.ts';
+
+/** Every kind of write to a forge. */
+export type Write =
+  | { kind: 'push'; branch: string; sha: string; concerns: Concern[] }
+  | { kind: 'open-pull'; title: string; body: string; head: string; base: string }
+  | { kind: 'open-issue'; title: string; body: string }
+  | { kind: 'comment'; body: string }
+  | { kind: 'add-label'; label: string }
+  | { kind: 'remove-label'; label: string }
+  | { kind: 'close' }
+  | { kind: 'merge'; headSha: string; baseRef: string }
+  | { kind: 'delete-branch'; branch: string; sha: string };
+
+export type Actor = 'owner' | 'skep' | 'agent';
+
+/** Why a write may happen at all: the owner asked for this work, or the autonomy level allows it. */
+export type Authority = 'owner' | 'level';
+
+/** `waiting` is held by the gate; `pending` is on its way. The other three are final. */
+export type IntentState = 'waiting' | 'pending' | 'done' | 'refused' | 'failed';

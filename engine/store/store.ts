@@ -1,0 +1,90 @@
+import Database from 'better-sqlite3';
+import { getTableName, type Table } from 'drizzle-orm';
+import { drizzle, type BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
+import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
+import { reportChanges } from './change-triggers.ts';
+
+interface Watcher {
+  tables: string[];
+  listener: () => void;
+}
+
+/** The database, and the knowledge of what each transaction changed. */
+export class Store {
+  readonly db: BetterSQLite3Database;
+  readonly #sqlite: Database.Database;
+  readonly #watchers = new Set<Watcher>();
+  readonly #changedTables = new Set<string>();
+  readonly #changedItems = new Set<number>();
+  #deriveItems: (ids: number[]) => void = () => {};
+  #announcement: NodeJS.Immediate | null = null;
+  #writing = false;
+
+  constructor(sqlite: Database.Database, migrationsFolder: string) {
+    this.#sqlite = sqlite;
+    this.db = drizzle({ client: sqlite, casing: 'snake_case' });
+    migrate(this.db, { migrationsFolder });
+    reportChanges(sqlite, (table, itemId) => {
+      if (!this.#writing) throw new Error(`${table} was changed outside Store.write`);
+      this.#changedTables.add(table);
+      if (itemId !== null) this.#changedItems.add(itemId);
+    });
+  }
+
+  /** One transaction, in which every item that the work touched is derived again. Calls may nest. */
+  write<Result>(work: () => Result): Result {
+    if (this.#writing) return work();
+    this.#writing = true;
+    try {
+      const result = this.#sqlite.transaction(() => {
+        const value = work();
+        this.#deriveItems([...this.#changedItems]);
+        return value;
+      })();
+      this.#announcement ??= setImmediate(() => this.#announce());
+      return result;
+    } finally {
+      this.#writing = false;
+      this.#changedItems.clear();
+    }
+  }
+
+  /** For an item whose facts changed although no row that names it did. Call it inside `write`. */
+  touchItem(id: number): void {
+    this.#changedItems.add(id);
+  }
+
+  deriveWith(deriveItems: (ids: number[]) => void): void {
+    this.#deriveItems = deriveItems;
+  }
+
+  /** Calls the listener soon after commits that changed one of the tables, once for a burst of them. */
+  watch(tables: Table[], listener: () => void): () => void {
+    const watcher = { tables: tables.map(getTableName), listener };
+    this.#watchers.add(watcher);
+    return () => void this.#watchers.delete(watcher);
+  }
+
+  close(): void {
+    this.#watchers.clear();
+    this.#sqlite.close();
+  }
+
+  #announce(): void {
+    this.#announcement = null;
+    const changed = new Set(this.#changedTables);
+    this.#changedTables.clear();
+    for (const watcher of this.#watchers) {
+      if (watcher.tables.some((table) => changed.has(table))) watcher.listener();
+    }
+  }
+}
+
+export function openStore(file: string, migrationsFolder: string): Store {
+  const sqlite = new Database(file);
+  sqlite.pragma('journal_mode = WAL');
+  // An intent must be on the disk before its request leaves, or a power cut could repeat the write.
+  sqlite.pragma('synchronous = FULL');
+  sqlite.pragma('foreign_keys = ON');
+  return new Store(sqlite, migrationsFolder);
+}

@@ -1,0 +1,20 @@
+import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Actor } from '../../contract/intents.ts';
+
+/** Append-only. It has no foreign keys, so that it can outlive what it describes. */
+export const audit = sqliteTable(
+  'audit',
+  {
+    id: integer().primaryKey(),
+    at: integer().notNull(),
+    actor: text().$type<Actor>().notNull(),
+    /** Such as `merge.done` or `run.stopped`. */
+    action: text().notNull(),
+    repoId: integer(),
+    // Not named item_id: an entry is no fact about the item, so it must not cause a derivation.
+    itemId: integer('about_item'),
+    runId: text(),
+    text: text().notNull(),
+  },
+  (table) => [index('audit_by_item').on(table.itemId), index('audit_by_run').on(table.runId)],
+);

@@ -1,0 +1,111 @@
+import { sql } from 'drizzle-orm';
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { ForgeCheck, ItemKind, ItemState, PullFacts, Standing } from '../../contract/items.ts';
+import type { Band, Stage } from '../../contract/stages.ts';
+import { repos } from './repos.ts';
+
+export const items = sqliteTable(
+  'items',
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    repoId: integer()
+      .notNull()
+      .references(() => repos.id),
+    kind: text().$type<ItemKind>().notNull(),
+    number: integer().notNull(),
+    state: text().$type<ItemState>().notNull(),
+    title: text().notNull(),
+    author: text().notNull(),
+    authorTrusted: integer({ mode: 'boolean' }).notNull(),
+    /** Of the title and body. */
+    digest: text().notNull(),
+    labels: text({ mode: 'json' }).$type<string[]>().notNull(),
+    assignees: text({ mode: 'json' }).$type<string[]>().notNull(),
+    url: text(),
+    createdAt: integer().notNull(),
+    updatedAt: integer().notNull(),
+    pull: text({ mode: 'json' }).$type<PullFacts>(),
+    /** For `pull.headSha`; null until read. */
+    checks: text({ mode: 'json' }).$type<ForgeCheck[]>(),
+    unmergeableSince: integer(),
+    /** The run that opened this pull request. It is what makes one Skep's own. */
+    runId: text(),
+    // Last, so that reading the other columns never pages through a long text.
+    body: text().notNull(),
+  },
+  (table) => [
+    uniqueIndex('items_by_number').on(table.repoId, table.number, table.kind),
+    index('items_by_state').on(table.repoId, table.state, table.kind),
+    index('items_by_run')
+      .on(table.runId, table.state)
+      .where(sql`${table.runId} is not null`),
+  ],
+);
+
+/** Which issues a pull request says it closes. By number, because the issue may not be stored yet. */
+export const closings = sqliteTable(
+  'closings',
+  {
+    itemId: integer()
+      .references(() => items.id)
+      .notNull(),
+    repoId: integer().notNull(),
+    issueNumber: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.itemId, table.issueNumber] }),
+    index('closings_by_issue').on(table.repoId, table.issueNumber),
+  ],
+);
+
+export const comments = sqliteTable(
+  'comments',
+  {
+    itemId: integer()
+      .references(() => items.id)
+      .notNull(),
+    forgeId: text().notNull(),
+    author: text().notNull(),
+    trusted: integer({ mode: 'boolean' }).notNull(),
+    createdAt: integer().notNull(),
+    body: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.itemId, table.forgeId] })],
+);
+
+/** The version of an outsider's text that the owner let agents read. */
+export const acceptances = sqliteTable('acceptances', {
+  itemId: integer()
+    .references(() => items.id)
+    .primaryKey(),
+  digest: text().notNull(),
+  title: text().notNull(),
+  body: text().notNull(),
+});
+
+/** What the derivation last said. Only the ledger writes here. */
+export const standings = sqliteTable(
+  'standings',
+  {
+    id: integer()
+      .primaryKey()
+      .references(() => items.id),
+    repoId: integer().notNull(),
+    stage: text().$type<Stage>().notNull(),
+    band: text().$type<Band>().notNull(),
+    /** The band's place in lists; null for an item that has no row of its own. */
+    rank: integer(),
+    since: integer().notNull(),
+    expiresAt: integer(),
+    standing: text({ mode: 'json' }).$type<Standing>().notNull(),
+  },
+  (table) => [
+    index('standings_in_order').on(table.rank, sql`${table.id} desc`, table.repoId),
+    index('standings_by_repo').on(table.repoId, table.rank, sql`${table.id} desc`),
+    index('standings_by_expiry')
+      .on(table.expiresAt)
+      .where(sql`${table.expiresAt} is not null`),
+  ],
+);
+
+export type Item = typeof items.$inferSelect;

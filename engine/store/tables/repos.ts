@@ -1,0 +1,25 @@
+import { integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+
+export const repos = sqliteTable(
+  'repos',
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    /** A key of `forges` in the settings, or `local`. */
+    forge: text().notNull(),
+    name: text().notNull(),
+    /** The name in lower case, since forges ignore case. */
+    key: text().notNull(),
+    location: text().notNull(),
+    /** False once it has left the settings. Its records stay. */
+    active: integer({ mode: 'boolean' }).notNull(),
+    defaultBranch: text(),
+    private: integer({ mode: 'boolean' }).notNull().default(true),
+    viewer: text(),
+    cursor: text(),
+    syncedAt: integer(),
+    problem: text(),
+  },
+  (table) => [uniqueIndex('repos_by_name').on(table.key, table.forge)],
+);
+
+export type Repo = typeof repos.$inferSelect;

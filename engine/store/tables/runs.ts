@@ -1,0 +1,102 @@
+import { sql } from 'drizzle-orm';
+import { index, integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Authority } from '../../contract/intents.ts';
+import type { Concern, RunState, RunStep, RunWait, Verification } from '../../contract/runs.ts';
+import type { Role } from '../../contract/settings.ts';
+import { items } from './items.ts';
+import { repos } from './repos.ts';
+
+export const runs = sqliteTable(
+  'runs',
+  {
+    id: text().primaryKey(),
+    repoId: integer()
+      .notNull()
+      .references(() => repos.id),
+    itemId: integer().references(() => items.id),
+    role: text().$type<Role>().notNull(),
+    backend: text().notNull(),
+    authority: text().$type<Authority>().notNull(),
+    title: text().notNull(),
+    state: text().$type<RunState>().notNull(),
+    /** The step to take next. An ended run that is retried carries on from here. */
+    step: text().$type<RunStep>().notNull(),
+    waitsFor: text().$type<RunWait>(),
+    why: text().notNull(),
+    branch: text().notNull(),
+    baseBranch: text(),
+    baseSha: text(),
+    headSha: text(),
+    pushedSha: text(),
+    /** The commit whose concerns the owner has seen and let through. */
+    approvedSha: text(),
+    concerns: text({ mode: 'json' }).$type<Concern[]>().notNull().default([]),
+    /** The write that the current step waits for. */
+    intentId: integer(),
+    sessionId: text().notNull(),
+    /** Turns started in the present workspace. */
+    turns: integer().notNull().default(0),
+    verifyRetries: integer().notNull().default(0),
+    /** `kept` has been examined and holds work that exists nowhere else. */
+    workspace: text().$type<'none' | 'present' | 'kept'>().notNull().default('none'),
+    keptWork: text(),
+    createdAt: integer().notNull(),
+    endedAt: integer(),
+    task: text(),
+    /** What Skep and the owner have told the agent since the task, and how many of them a turn has answered. */
+    followUps: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
+    followUpsAnswered: integer().notNull().default(0),
+    blocker: text(),
+    description: text({ mode: 'json' }).$type<{ title: string; summary: string }>(),
+  },
+  (table) => [
+    // The claim: an item has one writing run.
+    uniqueIndex('runs_one_per_item')
+      .on(table.itemId)
+      .where(sql`${table.state} in ('queued', 'working', 'needs-you')`),
+    index('runs_by_item').on(table.itemId, table.createdAt),
+    index('runs_by_state').on(table.state, table.createdAt),
+    index('runs_by_time').on(table.createdAt),
+    index('runs_by_workspace').on(table.workspace),
+    uniqueIndex('runs_by_branch').on(table.branch),
+  ],
+);
+
+/** One process of a run. The row exists before the process does, so a crash cannot hide one. */
+export const attempts = sqliteTable(
+  'attempts',
+  {
+    marker: text().primaryKey(),
+    runId: text()
+      .notNull()
+      .references(() => runs.id),
+    kind: text().$type<'setup' | 'agent' | 'verify'>().notNull(),
+    /** Only an agent has a token, and it is good until the attempt ends. */
+    tokenHash: text(),
+    pid: integer(),
+    startTime: text(),
+    startedAt: integer().notNull(),
+    endedAt: integer(),
+    exitCode: integer(),
+  },
+  (table) => [index('attempts_by_end').on(table.endedAt)],
+);
+
+export const verifications = sqliteTable(
+  'verifications',
+  {
+    id: integer().primaryKey(),
+    runId: text()
+      .notNull()
+      .references(() => runs.id),
+    sha: text().notNull(),
+    result: text().$type<Verification['result']>().notNull(),
+    command: text(),
+    at: integer().notNull(),
+    output: text().notNull(),
+  },
+  (table) => [index('verifications_by_commit').on(table.runId, table.sha)],
+);
+
+export type Run = typeof runs.$inferSelect;
+export type RunChange = Partial<typeof runs.$inferInsert>;

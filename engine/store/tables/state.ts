@@ -1,0 +1,13 @@
+import { sqliteTable, text } from 'drizzle-orm/sqlite-core';
+
+/** Single values that must survive a restart but are not settings. */
+export const flags = sqliteTable('flags', {
+  name: text().$type<'paused' | 'derived-with'>().primaryKey(),
+  value: text().notNull(),
+});
+
+/** What the owner was last told about each subject, so that nothing is said twice. */
+export const notices = sqliteTable('notices', {
+  subject: text().primaryKey(),
+  cause: text().notNull(),
+});
