@@ -1,0 +1,113 @@
+// What each npm script does. Start it through run.js, which installs the packages first.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+import { ROOT } from '../bin/runtime.js';
+import { messageOf } from '../engine/contract/errors.ts';
+import { IS_CI, run, runTool, toolScript } from './commands.ts';
+import { installFromConda } from './conda.ts';
+import { ensureRuntime } from './electron-runtime.ts';
+import {
+  DESKTOP_EXTRAS,
+  ELECTRON_LIBRARIES,
+  ensureSystemPackages,
+  NOTIFICATION_SERVER,
+  SANDBOX,
+  VIRTUAL_DESKTOP,
+  type Packages,
+} from './system-packages.ts';
+import { runOnVirtualDesktop } from './virtual-desktop.ts';
+
+const TO_USE: Packages = { ...ELECTRON_LIBRARIES, ...DESKTOP_EXTRAS, ...SANDBOX };
+const TO_TEST: Packages = { ...TO_USE, ...VIRTUAL_DESKTOP, ...(IS_CI && NOTIFICATION_SERVER) };
+
+async function build(required: Packages, wanted: Packages): Promise<void> {
+  await ensureSystemPackages(required, wanted);
+  await ensureRuntime();
+  await runTool('electron-vite', ['build', '--logLevel', 'warn']);
+}
+
+function packageApp(args: string[]): Promise<void> {
+  return runTool('electron-builder', [
+    '--config',
+    'build/electron-builder.ts',
+    '--publish',
+    'never',
+    ...args,
+  ]);
+}
+
+function testDesktop(args: string[]): Promise<void> {
+  return runOnVirtualDesktop(process.execPath, [
+    toolScript('@playwright/test', 'playwright'),
+    'test',
+    ...args,
+  ]);
+}
+
+async function actionlint(): Promise<string> {
+  const onPath = which.sync('actionlint', { nothrow: true });
+  if (onPath) return onPath;
+  const prefix = join(ROOT, 'node_modules/.cache/skep/actionlint');
+  const program = join(prefix, 'bin/actionlint');
+  if (!existsSync(program)) await installFromConda('actionlint', prefix);
+  return program;
+}
+
+const TASKS: Record<string, (args: string[]) => Promise<void>> = {
+  build: () => build({}, TO_USE),
+  async start(args) {
+    await build(ELECTRON_LIBRARIES, TO_USE);
+    await run(process.execPath, ['bin/skep.js', ...args]);
+  },
+  async test() {
+    await build(TO_TEST, NOTIFICATION_SERVER);
+    await runTool('vitest', ['run']);
+    await packageApp(['--dir']);
+    await testDesktop([]);
+  },
+  'test:engine': (args) => runTool('vitest', ['run', ...args]),
+  'test:desktop': testDesktop,
+  'virtual-desktop': ([program = 'bash', ...args]) => runOnVirtualDesktop(program, args),
+  async package(args) {
+    await build({}, {});
+    await packageApp(['--dir', ...args]);
+  },
+  async installers(args) {
+    await build({}, {});
+    await packageApp(args);
+  },
+  async bench(args) {
+    await build(TO_TEST, {});
+    await runOnVirtualDesktop(process.execPath, ['test/bench/main.ts', ...args]);
+  },
+  async lint() {
+    await runTool('eslint', ['--max-warnings', '0', '.']);
+    await runTool('dependency-cruiser', [
+      '--config',
+      '.dependency-cruiser.js',
+      'engine',
+      'main',
+      'preload',
+      'renderer',
+    ]);
+    await runTool('prettier', ['--check', '.']);
+  },
+  'lint:workflows': async () => run(await actionlint(), []),
+  async typecheck() {
+    for (const project of ['tsconfig.json', 'renderer/tsconfig.json'])
+      await runTool('vue-tsc', ['-p', project]);
+  },
+  format: () => runTool('prettier', ['--write', '--log-level', 'warn', '.']),
+};
+
+const [name = '', ...args] = process.argv.slice(2);
+try {
+  const task = TASKS[name];
+  if (!task)
+    throw new Error(`There is no task named "${name}". Choose from: ${Object.keys(TASKS).join(', ')}.`);
+  await task(args);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+}

@@ -1,0 +1,47 @@
+import { BrowserWindow, clipboard, dialog, shell, type OpenDialogOptions, type WebContents } from 'electron';
+import type { z } from 'zod';
+import type { DesktopCallName, DesktopOutput } from '../engine/contract/bridge.ts';
+import { parseInput } from '../engine/contract/define.ts';
+import { desktopCalls } from '../engine/contract/desktop.ts';
+import { SkepError } from '../engine/contract/errors.ts';
+import type { Engine } from '../engine/host.ts';
+import type { Windows } from './windows.ts';
+
+export interface Desktop {
+  engine: Promise<Engine>;
+  windows: Windows;
+  settingsFile: string;
+}
+
+type Handlers = {
+  [Name in DesktopCallName]: (
+    input: z.output<(typeof desktopCalls)[Name]['input']>,
+    desktop: Desktop,
+    sender: WebContents,
+  ) => DesktopOutput<Name> | Promise<DesktopOutput<Name>>;
+};
+
+const handlers: Handlers = {
+  async chooseFolder(_input, _desktop, sender) {
+    const options: OpenDialogOptions = { properties: ['openDirectory'] };
+    const parent = BrowserWindow.fromWebContents(sender);
+    const choice = await (parent ? dialog.showOpenDialog(parent, options) : dialog.showOpenDialog(options));
+    return choice.filePaths[0] ?? null;
+  },
+  openLink: ({ url }) => shell.openExternal(new URL(url).href),
+  copy: ({ text }) => clipboard.writeText(text),
+  async showWorkspace({ run }, { engine }) {
+    const workspace = (await engine).workspaceOf(run);
+    if (!workspace) throw new SkepError('not-found', 'This run has no workspace on disk.');
+    // Opening it could launch it: an agent can make a folder look like an application.
+    shell.showItemInFolder(workspace);
+  },
+  showSettingsFile: (_input, { settingsFile }) => shell.showItemInFolder(settingsFile),
+  popOutTerminal: ({ terminal, title }, { windows }) => windows.showTerminal(terminal, title),
+};
+
+export function callDesktop(name: string, input: unknown, desktop: Desktop, sender: WebContents): unknown {
+  if (!Object.hasOwn(desktopCalls, name)) throw new SkepError('not-found', `There is no call named ${name}.`);
+  const known = name as DesktopCallName;
+  return handlers[known](parseInput(desktopCalls[known].input, input) as never, desktop, sender);
+}

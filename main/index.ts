@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { createHome, homeRoot, type Home } from '../engine/config/home.ts';
+import { locateInstallation } from '../engine/config/installation.ts';
+import { messageOf } from '../engine/contract/errors.ts';
+import type { Engine, Host } from '../engine/host.ts';
+import { registerAppScheme, serveAppFiles } from './app-scheme.ts';
+import { serveBridge } from './bridge.ts';
+import { ownerEnvironment } from './environment.ts';
+import { lockDown } from './lockdown.ts';
+import { installMenu } from './menu.ts';
+import { createNotifier } from './notifications.ts';
+import { closeEngineOnQuit } from './shutdown.ts';
+import { Windows } from './windows.ts';
+
+/** Windows shows notifications only under the id that the installer registered. */
+const APP_ID = 'app.skep.desktop';
+
+async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
+  const [{ startEngine }, env] = await Promise.all([import('../engine/engine.ts'), ownerEnvironment()]);
+  return startEngine({ homeRoot: home.root, env, now: Date.now, notify });
+}
+
+async function open(home: Home): Promise<void> {
+  const icon = join(locateInstallation().resources, 'icon.png');
+  const windows = new Windows({ preload: join(import.meta.dirname, '../preload/index.cjs'), icon });
+  serveAppFiles(join(import.meta.dirname, '../renderer'));
+  // The page's process starts while the engine loads; its first calls wait for the engine.
+  windows.showMain();
+  const engine = loadEngine(
+    home,
+    createNotifier(icon, (destination) => windows.navigate(destination)),
+  );
+  serveBridge({ engine, windows, settingsFile: home.settingsFile });
+  closeEngineOnQuit(engine);
+
+  app.on('second-instance', () => windows.showMain());
+  app.on('activate', () => windows.showMain());
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin') app.quit();
+  });
+  await engine;
+}
+
+async function explainAndExit(error: unknown): Promise<void> {
+  const detail = messageOf(error);
+  console.error(`Skep cannot start. ${detail}`);
+  await app.whenReady();
+  await dialog.showMessageBox({ type: 'error', message: 'Skep cannot start', detail, buttons: ['Quit'] });
+  app.exit(1);
+}
+
+async function main(): Promise<void> {
+  lockDown();
+  const home = createHome(homeRoot());
+  // Electron keeps its single-instance lock in this folder, so there is one app for each SKEP_HOME.
+  app.setPath('userData', join(home.root, 'desktop'));
+  if (!app.requestSingleInstanceLock()) {
+    console.log('Skep is already open.');
+    return app.exit(0);
+  }
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
+  registerAppScheme();
+  installMenu();
+  await app.whenReady();
+  await open(home);
+}
+
+// Not awaited: Electron becomes ready only after this module has finished.
+main().catch(explainAndExit);

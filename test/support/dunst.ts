@@ -1,0 +1,76 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect } from '@playwright/test';
+import which from 'which';
+import { desktopEnv, scratchFolder } from './desktop.ts';
+
+export interface ShownNotification {
+  title: string;
+  /** As it was sent, markup escapes included. */
+  body: string;
+  /** Clicks it, which also takes it off the screen. */
+  click(): Promise<void>;
+}
+
+export interface Dunst {
+  /** Waits for a notification that has not been returned before, whose title or body matches. */
+  next(text?: string | RegExp): Promise<ShownNotification>;
+  stop(): Promise<void>;
+}
+
+/** Why a test that needs dunst must skip, or null. On Linux in CI it never may: `npm test` installs dunst. */
+export function dunstSkipReason(): string | null {
+  if (process.platform !== 'linux') return 'dunst runs on Linux only';
+  if (process.env.CI === 'true' || which.sync('dunst', { nothrow: true })) return null;
+  const reason = 'dunst is not installed (sudo apt-get install dunst)';
+  console.warn(`Skipping: ${reason}`);
+  return reason;
+}
+
+/** Starts a real notification server on the tests' own bus. Start it before the app. */
+export async function startDunst(): Promise<Dunst> {
+  const env = desktopEnv();
+  const config = join(scratchFolder(), 'dunstrc');
+  writeFileSync(config, '[global]\nmarkup = full\nstack_duplicates = false\n[all]\ntimeout = 0\n');
+  const server = spawn('dunst', ['-config', config, '-print'], { env, stdio: ['ignore', 'pipe', 'ignore'] });
+  await once(server, 'spawn');
+  const exited = once(server, 'exit');
+  let printed = '';
+  server.stdout.setEncoding('utf8').on('data', (text: string) => (printed += text));
+  const control = async (...args: string[]) => (await promisify(execFile)('dunstctl', args, { env })).stdout;
+  await expect(() => control('is-paused')).toPass({ timeout: 30_000 });
+
+  const returned = new Set<string>();
+  const clicked = new Set<string>();
+  const received = () =>
+    [...printed.matchAll(/\tsummary: '(.*?)'\n\tbody: '(.*?)'\n\ticon: .*?\tid: (\d+)\n/gs)].map(
+      ([, title, body, id]) => ({ id: id!, title: title!, body: body! }),
+    );
+
+  return {
+    async next(text = '') {
+      const matches = (value: string) => (typeof text === 'string' ? value.includes(text) : text.test(value));
+      const find = () =>
+        received().find(({ id, title, body }) => !returned.has(id) && (matches(title) || matches(body)));
+      await expect.poll(find, { message: `a notification with ${text}`, timeout: 120_000 }).toBeDefined();
+      const { id, title, body } = find()!;
+      returned.add(id);
+      const click = async () => {
+        // dunst acts by position on the screen, where the oldest comes first.
+        const onScreen = received().filter((shown) => !clicked.has(shown.id));
+        const position = onScreen.findIndex((shown) => shown.id === id);
+        await expect.poll(async () => Number(await control('count', 'displayed'))).toBeGreaterThan(position);
+        await control('action', String(position));
+        clicked.add(id);
+      };
+      return { title, body, click };
+    },
+    async stop() {
+      server.kill();
+      await exited;
+    },
+  };
+}
