@@ -1,8 +1,8 @@
 // What each npm script does. Start it through run.js, which installs the packages first.
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
-import { ROOT } from '../bin/runtime.js';
+import { CONDA_RUNTIME, findRuntime, ROOT } from '../bin/runtime.js';
 import { messageOf } from '../engine/contract/errors.ts';
 import { IS_CI, run, runTool, toolScript } from './commands.ts';
 import { installFromConda } from './conda.ts';
@@ -24,6 +24,10 @@ const TO_TEST: Packages = { ...TO_USE, ...VIRTUAL_DESKTOP, ...(IS_CI && NOTIFICA
 async function build(required: Packages, wanted: Packages): Promise<void> {
   await ensureSystemPackages(required, wanted);
   await ensureRuntime();
+  // node-pty 1.1 is published without the right to run its helper, and then starts nothing on macOS.
+  if (process.platform === 'darwin') {
+    chmodSync(join(ROOT, `node_modules/node-pty/prebuilds/darwin-${process.arch}/spawn-helper`), 0o755);
+  }
   await runTool('electron-vite', ['build', '--logLevel', 'warn']);
 }
 
@@ -71,11 +75,8 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   'virtual-desktop': ([program = 'bash', ...args]) => runOnVirtualDesktop(program, args),
   async package(args) {
     await build({}, {});
-    await packageApp(['--dir', ...args]);
-  },
-  async installers(args) {
-    await build({}, {});
-    await packageApp(args);
+    // The installers' tools are downloaded from the same place as Electron, so without that it is a folder.
+    await packageApp(findRuntime()?.folder === CONDA_RUNTIME ? ['--dir', ...args] : args);
   },
   async bench(args) {
     await build(TO_TEST, {});

@@ -15,6 +15,11 @@ export interface Installation {
   readable: string[];
 }
 
+/** On macOS the executable loads its frameworks from elsewhere in its bundle. */
+function runtimeFolder(): string {
+  return dirname(process.execPath).replace(/(\.app)\/Contents\/MacOS$/, '$1');
+}
+
 export function locateInstallation(): Installation {
   let root = import.meta.dirname;
   while (!existsSync(join(root, 'package.json'))) root = dirname(root);
@@ -28,7 +33,7 @@ export function locateInstallation(): Installation {
     migrations: join(root, 'engine/store/migrations'),
     resources: join(root, 'resources'),
     readable: [
-      dirname(process.execPath),
+      runtimeFolder(),
       code,
       ...['package.json', 'node_modules', 'resources'].map((name) => join(root, name)),
     ],
