@@ -11,6 +11,11 @@ export interface Confinement {
   hosts: string[];
   /** Ports on the laptop's loopback that answer at the same address inside. */
   ports: number[];
+  /**
+   * Lets it open servers of its own on macOS, where that also lets it reach every port on the loopback.
+   * On Linux it always can, on a loopback of its own.
+   */
+  listen?: boolean;
 }
 
 export type SandboxStatus =

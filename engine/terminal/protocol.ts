@@ -1,0 +1,46 @@
+import type { Reply } from '../contract/errors.ts';
+import type { TerminalEvent } from '../contract/terminal.ts';
+import type { SandboxStatus } from '../sandbox/confinement.ts';
+import type { Exit, ProcessIdentity, Processes, ProcessSpec } from './processes.ts';
+
+export type ExecResult = Awaited<ReturnType<Processes['exec']>>;
+
+/** The supervisor's one argument, as JSON. */
+export interface SupervisorSetup {
+  skepHome: string;
+  logs: string;
+  /** Skep's own program files, which every confined process may read. */
+  readable: string[];
+  /** Starts the tag of every process under this supervisor. */
+  tag: string;
+}
+
+/** The owner's PATH, proxy and folder variables, which decide how the sandbox is built. */
+export type Surroundings = Record<string, string>;
+
+/** The engine numbers processes and views, so that it can route an event that overtakes a reply. */
+export interface SupervisorCalls {
+  ping(): void;
+  sandboxStatus(around: Surroundings): Promise<SandboxStatus>;
+  spawn(
+    id: number,
+    terminal: string,
+    spec: ProcessSpec,
+    around: Surroundings,
+  ): Promise<Reply<ProcessIdentity>>;
+  exec(id: number, spec: ProcessSpec, timeoutMs: number, around: Surroundings): Promise<Reply<ExecResult>>;
+  write(id: number, data: string): void;
+  kill(id: number): void;
+  announce(terminal: string, text: string): void;
+  attach(view: number, terminal: string): void;
+  type(view: number, data: string): void;
+  resize(view: number, cols: number, rows: number): void;
+  acknowledge(view: number, characters: number): void;
+  detach(view: number): void;
+  endAll(): Promise<void>;
+}
+
+export interface EngineEvents {
+  exited(id: number, exit: Exit): void;
+  show(view: number, event: TerminalEvent): void;
+}

@@ -1,0 +1,89 @@
+import { createEmulator, type Emulator, type Size } from './emulator.ts';
+import { replay } from './replay.ts';
+
+/** Enough to refill a screen that grows taller, as a view does. The rest of the scrollback is in the log. */
+const SPARE_LINES = 100;
+/** Characters waiting to be parsed at which the pty is paused. */
+const BACKLOG_LIMIT = 1_000_000;
+/** Foreground, background and cursor. Programs ask in order to choose between their light and dark themes. */
+const COLOURS = { 10: 'e6e6/e6e6/e6e6', 11: '1414/1414/1414', 12: 'e6e6/e6e6/e6e6' };
+/** The cursor's visibility and the mouse's encoding, which the serialiser leaves out. */
+const UNSERIALISED_MODES = [25, 1006];
+/** A soft reset, then mouse, focus, paste and synchronised-output modes off. */
+const RESET_MODES = '\x1b[!p\x1b[?1000;1002;1003;1004;1006;2004;2026l\x1b[?25h';
+
+/** What a terminal shows now. It alone answers a program's queries, so each gets one answer, watched or not. */
+export class Screen {
+  readonly #emulator: Emulator;
+  readonly #modes = new Map<number, string>();
+  #backlog = 0;
+
+  /** `log` is what the terminal showed before; queries in it are long past and get no answer. */
+  constructor(size: Size, log: string, reply: (data: string) => void) {
+    this.#emulator = createEmulator(size, SPARE_LINES);
+    const { xterm } = this.#emulator;
+    for (const final of ['h', 'l']) {
+      xterm.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+        for (const mode of UNSERIALISED_MODES) if (modes.includes(mode)) this.#modes.set(mode, final);
+        return false;
+      });
+    }
+    replay(this.#emulator, log, size);
+    xterm.write('', () => {
+      xterm.onData(reply);
+      for (const [code, colour] of Object.entries(COLOURS)) {
+        xterm.parser.registerOscHandler(Number(code), (data) => {
+          if (data === '?') reply(`\x1b]${code};rgb:${colour}\x1b\\`);
+          return true;
+        });
+      }
+    });
+  }
+
+  get isBehind(): boolean {
+    return this.#backlog > BACKLOG_LIMIT;
+  }
+
+  write(data: string, onParsed: () => void): void {
+    this.#backlog += data.length;
+    this.#emulator.xterm.write(data, () => {
+      this.#backlog -= data.length;
+      onParsed();
+    });
+  }
+
+  resize({ cols, rows }: Size): void {
+    const { xterm } = this.#emulator;
+    xterm.write('', () => xterm.resize(cols, rows));
+  }
+
+  snapshot(): Promise<string> {
+    return this.#emulator.whenParsed(() => {
+      const modes = [...this.#modes].map(([mode, final]) => `\x1b[?${mode}${final}`);
+      return this.#emulator.serialize({ scrollback: 0 }) + modes.join('');
+    });
+  }
+
+  /** What undoes the modes that a program left on, and moves to a fresh line below all that it drew. */
+  tidyingSequence(): Promise<string> {
+    const { xterm, whenParsed } = this.#emulator;
+    return whenParsed(() => {
+      const { normal, active } = xterm.buffer;
+      let used = xterm.rows;
+      while (
+        used > 0 &&
+        !normal
+          .getLine(normal.baseY + used - 1)
+          ?.translateToString(true)
+          .trim()
+      )
+        used--;
+      const leave = active.type === 'alternate' ? '\x1b[?1049l' : '';
+      return leave + RESET_MODES + (used > 0 ? `\x1b[${used};1H\r\n` : '\x1b[H');
+    });
+  }
+
+  dispose(): void {
+    this.#emulator.xterm.dispose();
+  }
+}
