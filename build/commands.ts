@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { ROOT } from '../bin/runtime.js';
 
 export const IS_CI = process.env.CI === 'true';
@@ -10,11 +10,12 @@ export const IS_CI = process.env.CI === 'true';
 export async function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {
   const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
   const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, PATH, ...env } });
+  const name = program === process.execPath ? args[0]! : program;
   const passOn = (signal: NodeJS.Signals): boolean => child.kill(signal);
   process.on('SIGINT', passOn).on('SIGTERM', passOn);
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, string | null];
-    if (code !== 0) throw new Error(`${[program, ...args].join(' ')} failed (${signal ?? `exit ${code}`}).`);
+    if (code !== 0) throw new Error(`${basename(name)} failed (${signal ?? `exit ${code}`}).`);
   } finally {
     process.off('SIGINT', passOn).off('SIGTERM', passOn);
   }

@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import which from 'which';
 import { outputOf, run } from './commands.ts';
 
@@ -23,13 +26,27 @@ export function installFromConda(name: string, prefix: string): Promise<void> {
   return run(micromamba(name), ['create', '--quiet', '--yes', '--prefix', prefix, ...CHANNEL, name]);
 }
 
-/** Installs one file without its dependencies. micromamba refuses it unless it has the given hash. */
-export async function unpackFromConda(purpose: string, file: CondaFile, prefix: string): Promise<void> {
+/** Unpacks one file, without its dependencies, below `scratch`. Returns the folder that holds its contents. */
+export async function unpackFromConda(purpose: string, file: CondaFile, scratch: string): Promise<string> {
   const program = micromamba(purpose);
   const found = outputOf(program, ['search', '--json', ...CHANNEL, file.spec]);
   if (!found) throw new Error(`${purpose} could not be looked up: conda-forge did not answer.`);
   const { result } = JSON.parse(found) as { result: { pkgs?: { fn: string; url: string }[] } };
   const url = result.pkgs?.find(({ fn }) => fn === file.fileName)?.url;
   if (!url) throw new Error(`${purpose} could not be found: conda-forge does not list ${file.fileName}.`);
-  await run(program, ['create', '--quiet', '--yes', '--prefix', prefix, `${url}#sha256:${file.sha256}`]);
+
+  // micromamba ignores a hash in an address, so it only downloads here, and the check is ours.
+  const download = ['create', '--quiet', '--yes', '--download-only', '--prefix', join(scratch, 'env'), url];
+  await run(program, download, { CONDA_PKGS_DIRS: join(scratch, 'cache') });
+  const name = readdirSync(scratch, { recursive: true, encoding: 'utf8' }).find(
+    (path) => basename(path) === file.fileName,
+  );
+  if (!name) throw new Error(`${purpose} could not be downloaded: micromamba left no ${file.fileName}.`);
+  const archive = join(scratch, name);
+  if (createHash('sha256').update(readFileSync(archive)).digest('hex') !== file.sha256) {
+    throw new Error(`${purpose} was refused: ${file.fileName} does not have the expected SHA-256 hash.`);
+  }
+  const contents = join(scratch, 'contents');
+  await run(program, ['package', 'extract', archive, contents]);
+  return contents;
 }

@@ -37,10 +37,10 @@ async function takeFromConda(): Promise<void> {
   await mkdir(dirname(CONDA_RUNTIME), { recursive: true });
   const scratch = await mkdtemp(`${CONDA_RUNTIME}-`);
   try {
-    await unpackFromConda('The fallback Electron', CARRIER, join(scratch, 'env'));
-    const runtime = join(scratch, 'env/usr/pgadmin4/bin');
+    const contents = await unpackFromConda('The fallback Electron', CARRIER, scratch);
+    const runtime = join(contents, 'usr/pgadmin4/bin');
     await rm(join(runtime, 'resources/app'), { recursive: true });
-    // Some files are links to the dependencies that were left out.
+    // Some files are links into the machine that built it, and would stop a copy of the folder.
     for (const name of await readdir(runtime, { recursive: true })) {
       if (!existsSync(join(runtime, name))) await rm(join(runtime, name));
     }

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
+import { loginEnvironment } from '../engine/backends/login-environment.ts';
 import { createHome, homeRoot, type Home } from '../engine/config/home.ts';
 import { locateInstallation } from '../engine/config/installation.ts';
 import { messageOf } from '../engine/contract/errors.ts';
 import type { Engine, Host } from '../engine/host.ts';
 import { registerAppScheme, serveAppFiles } from './app-scheme.ts';
 import { serveBridge } from './bridge.ts';
-import { ownerEnvironment } from './environment.ts';
 import { lockDown } from './lockdown.ts';
 import { installMenu } from './menu.ts';
 import { createNotifier } from './notifications.ts';
@@ -17,7 +17,10 @@ import { Windows } from './windows.ts';
 const APP_ID = 'app.skep.desktop';
 
 async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
-  const [{ startEngine }, env] = await Promise.all([import('../engine/engine.ts'), ownerEnvironment()]);
+  const [{ startEngine }, env] = await Promise.all([
+    import('../engine/engine.ts'),
+    loginEnvironment(process.env),
+  ]);
   return startEngine({ homeRoot: home.root, env, now: Date.now, notify });
 }
 

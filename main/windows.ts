@@ -11,7 +11,7 @@ import { isAppPage, PAGE_URL } from './app-scheme.ts';
 import { recallPlacement, rememberPlacement } from './window-bounds.ts';
 
 /** The page's own background, so that a window does not flash before its first paint. */
-const BACKGROUND = { light: '#ffffff', dark: '#111214' };
+const BACKGROUND = { light: '#ffffff', dark: '#111215' };
 
 /** A page that crashes again this soon would only do so for ever. */
 const CRASH_LOOP_MS = 10_000;

@@ -11,7 +11,7 @@ export interface ShownNotification {
   title: string;
   /** As it was sent, markup escapes included. */
   body: string;
-  /** Clicks it, which also takes it off the screen. */
+  /** Clicks it. Older ones that are still on the screen are dismissed first. */
   click(): Promise<void>;
 }
 
@@ -34,7 +34,10 @@ export function dunstSkipReason(): string | null {
 export async function startDunst(): Promise<Dunst> {
   const env = desktopEnv();
   const config = join(scratchFolder(), 'dunstrc');
-  writeFileSync(config, '[global]\nmarkup = full\nstack_duplicates = false\n[all]\ntimeout = 0\n');
+  writeFileSync(
+    config,
+    '[global]\nmarkup = full\nstack_duplicates = false\nhistory_length = 0\n[all]\ntimeout = 0\n',
+  );
   const server = spawn('dunst', ['-config', config, '-print'], { env, stdio: ['ignore', 'pipe', 'ignore'] });
   await once(server, 'spawn');
   const exited = once(server, 'exit');
@@ -44,11 +47,22 @@ export async function startDunst(): Promise<Dunst> {
   await expect(() => control('is-paused')).toPass({ timeout: 30_000 });
 
   const returned = new Set<string>();
-  const clicked = new Set<string>();
   const received = () =>
     [...printed.matchAll(/\tsummary: '(.*?)'\n\tbody: '(.*?)'\n\ticon: .*?\tid: (\d+)\n/gs)].map(
       ([, title, body, id]) => ({ id: id!, title: title!, body: body! }),
     );
+
+  // dunst 1.9 can act only on the topmost notification, which is the oldest.
+  async function click(id: string) {
+    const history: { id: { data: number } }[] = JSON.parse(await control('history')).data[0];
+    const gone = history.map((entry) => String(entry.id.data));
+    if (gone.includes(id)) throw new Error('That notification has left the screen.');
+    for (const shown of received().filter((each) => !gone.includes(each.id))) {
+      await expect.poll(async () => Number(await control('count', 'displayed'))).toBeGreaterThan(0);
+      if (shown.id === id) return void (await control('action', '0'));
+      await control('close');
+    }
+  }
 
   return {
     async next(text = '') {
@@ -58,15 +72,7 @@ export async function startDunst(): Promise<Dunst> {
       await expect.poll(find, { message: `a notification with ${text}`, timeout: 120_000 }).toBeDefined();
       const { id, title, body } = find()!;
       returned.add(id);
-      const click = async () => {
-        // dunst acts by position on the screen, where the oldest comes first.
-        const onScreen = received().filter((shown) => !clicked.has(shown.id));
-        const position = onScreen.findIndex((shown) => shown.id === id);
-        await expect.poll(async () => Number(await control('count', 'displayed'))).toBeGreaterThan(position);
-        await control('action', String(position));
-        clicked.add(id);
-      };
-      return { title, body, click };
+      return { title, body, click: () => click(id) };
     },
     async stop() {
       server.kill();
