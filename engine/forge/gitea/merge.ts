@@ -1,0 +1,56 @@
+import { tryMerge } from '../../git/merge.ts';
+import type { Mirror } from '../../git/mirror.ts';
+import { asForgeError, closedPull, headMoved, unmergeable } from '../failures.ts';
+import { ForgeError } from '../forge.ts';
+import type { GiteaBranches } from './branches.ts';
+import type { GiteaClient } from './client.ts';
+import { readPull, readRepository } from './items.ts';
+import { isRefusal } from './refusals.ts';
+import * as reply from './replies.ts';
+
+export async function mergePull(
+  { client, branches, mirror }: { client: GiteaClient; branches: GiteaBranches; mirror: Mirror },
+  number: number,
+  headSha: string,
+): Promise<void> {
+  const pull = await readPull(client, number);
+  if (pull.head.sha !== headSha) throw headMoved(number);
+  if (pull.merged) return;
+  if (pull.state !== 'open') throw closedPull(number);
+  const base = pull.base.label;
+  const { default_merge_style: style } = await readRepository(client);
+  const refused = (why: string): ForgeError =>
+    new ForgeError('rejected', `Pull request #${number} cannot be merged: ${why}`);
+
+  try {
+    // Gitea ignores GitHub's `sha`, and would merge whatever the head has become.
+    await client.request('POST', `~/pulls/${number}/merge`, reply.anything, {
+      Do: style,
+      head_commit_id: headSha,
+    });
+  } catch (error) {
+    if (isRefusal(error, 409) && /head out of date/i.test(error.words)) throw headMoved(number);
+    if (isRefusal(error, 409) && /out of date|PushRejected/i.test(error.words)) {
+      throw new ForgeError('busy', `${base} moved during the merge of pull request #${number}. Try again.`);
+    }
+    if (isRefusal(error, 405, 409) && /try again later|conflict|^$/i.test(error.words)) {
+      // Gitea says the same while it is still checking and when there are conflicts, so look for ourselves.
+      const [tip, head] = [await branches.fetchBranch(base), await branches.fetchPull(number)];
+      const trial = await tryMerge(mirror, tip, head).catch((cause: unknown) =>
+        Promise.reject(asForgeError(cause, 'busy')),
+      );
+      if (trial.tree === null) throw unmergeable(number, base, trial.obstacle);
+      if (/try again later/i.test(error.words)) {
+        throw new ForgeError('busy', `Gitea is still checking pull request #${number}. Try again shortly.`);
+      }
+    }
+    if (isRefusal(error, 405, 409)) throw refused(error.words || `Gitea's ${style} method failed.`);
+    if (isRefusal(error, 500)) {
+      // This is all that Gitea says when the pull request depends on something that is still open.
+      const blockers = await client.find(`~/issues/${number}/dependencies`, reply.listOf(reply.issue));
+      const open = blockers?.find(({ state }) => state === 'open');
+      if (open) throw refused(`it depends on #${open.number}, which is still open.`);
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,85 @@
+import { messageOf } from '../../contract/errors.ts';
+import { ForgeError, type ForgeFailure } from '../forge.ts';
+
+export interface Server {
+  /** With no slash at the end. */
+  url: string;
+  tokenSource: string;
+}
+
+/** An error status from Gitea, for callers to whom that status means something more exact. */
+export class Refusal extends ForgeError {
+  readonly status: number;
+  /** What Gitea said. */
+  readonly words: string;
+
+  constructor(failure: ForgeFailure, message: string, status: number, words: string) {
+    super(failure, message);
+    this.status = status;
+    this.words = words;
+  }
+}
+
+export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
+  return error instanceof Refusal && statuses.includes(error.status);
+}
+
+const MAX_WORDS_LENGTH = 500;
+
+/** `said` is null when the reply was not one of Gitea's own errors. */
+export function refusal(server: Server, repo: string, status: number, said: string | null): ForgeError {
+  const { url, tokenSource } = server;
+  const words = said?.trim().slice(0, MAX_WORDS_LENGTH) ?? '';
+  const reason = words ? `: ${words.replace(/\.$/, '')}.` : ` (HTTP ${status}).`;
+  const refuse = (failure: ForgeFailure, message: string): Refusal =>
+    new Refusal(failure, message, status, words);
+
+  if (status === 429) return refuse('busy', `${url} is limiting requests. Try again shortly.`);
+  if (status >= 500 || status === 408)
+    return refuse('unreachable', `${url} answered with a server error${reason}`);
+  if (status === 404) {
+    return refuse(
+      'missing',
+      `The repository ${repo} was not found at ${url}. Check its name, and that the token in ${tokenSource} may see it.`,
+    );
+  }
+  if (said === null && status !== 413) return notGitea(server, `it answered HTTP ${status}`);
+  if (status === 401) {
+    return refuse(
+      'unauthorized',
+      `${url} does not accept the token in ${tokenSource}. It is wrong, expired or revoked: make a new one at ${url}/user/settings/applications.`,
+    );
+  }
+  const scope = /required scope.*?\[([\w: ]+)\]/.exec(words)?.[1];
+  if (scope) {
+    return refuse(
+      'unauthorized',
+      `The token in ${tokenSource} lacks the ${scope} scope. Make one with write:repository, write:issue and read:user at ${url}/user/settings/applications.`,
+    );
+  }
+  if (status === 403) {
+    return refuse(
+      'unauthorized',
+      `The account of the token in ${tokenSource} may not do that in ${repo}${reason}`,
+    );
+  }
+  return refuse('rejected', `${url} refused the request for ${repo}${reason}`);
+}
+
+export function notGitea({ url }: Server, evidence: string): ForgeError {
+  return new ForgeError(
+    'rejected',
+    `${url} does not look like a Gitea or Forgejo server: ${evidence}. Set the forge's url to the address of its home page.`,
+  );
+}
+
+export function noAnswer({ url }: Server, error: unknown): ForgeError {
+  let root = error;
+  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  const code = (root as NodeJS.ErrnoException).code ?? '';
+  const why = (root as Error).name === 'TimeoutError' ? 'the request timed out' : messageOf(root) || code;
+  const remedy = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)
+    ? 'If it has a private certificate authority, name that certificate in NODE_EXTRA_CA_CERTS.'
+    : "Check that the server is running and that the forge's url is right.";
+  return new ForgeError('unreachable', `Cannot reach ${url}: ${why}. ${remedy}`, { cause: root });
+}
