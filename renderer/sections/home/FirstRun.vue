@@ -1,0 +1,85 @@
+<script setup lang="ts">
+import { FolderPlus, Play } from '@lucide/vue';
+import { call } from '../../bridge.ts';
+import { useNavigation } from '../../shell/navigation.ts';
+import { addRepository } from '../../shell/questions.ts';
+import SkepMark from '../../shell/SkepMark.vue';
+import UiButton from '../../ui/UiButton.vue';
+import SetupChecks from './SetupChecks.vue';
+
+const navigation = useNavigation();
+
+async function trySample(): Promise<void> {
+  await call('sample.create', {});
+  navigation.go('activity');
+}
+</script>
+
+<template>
+  <div class="first-run">
+    <div class="scroll">
+      <div class="stack column intro">
+        <SkepMark class="mark" />
+        <h1>Welcome to Skep</h1>
+        <p class="muted lede">
+          Skep has your coding agents turn issues into verified pull requests, on this computer, and tells you
+          when one needs you.
+        </p>
+        <SetupChecks />
+      </div>
+    </div>
+    <!-- Outside the scrolling part, so that the checks never move these as they arrive. -->
+    <div class="stack column start">
+      <div class="row">
+        <UiButton kind="primary" :icon="FolderPlus" :action="addRepository">Add my repository</UiButton>
+        <UiButton :icon="Play" :action="trySample">Try the sample</UiButton>
+      </div>
+      <p class="muted small">
+        The sample is a small project with failing tests. With no agent CLI, a scripted practice agent works
+        its issues, so it needs no account or network.
+      </p>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.first-run {
+  container: page / inline-size;
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-height: 0;
+}
+.scroll {
+  flex: 0 1 620px;
+}
+.column {
+  width: min(680px, 100%);
+  margin: 0 auto;
+  padding: 0 var(--gutter);
+}
+.intro {
+  padding-top: 7vh;
+}
+.mark {
+  width: 40px;
+  margin-left: -4px;
+}
+h1 {
+  font-size: 24px;
+  letter-spacing: -0.02em;
+  line-height: 1.1;
+}
+.lede {
+  margin-bottom: 10px;
+  font-size: 14.5px;
+}
+.start {
+  padding-block: 20px;
+}
+.start .button {
+  --height: 34px;
+  padding: 0 14px;
+  font-size: 13px;
+}
+</style>

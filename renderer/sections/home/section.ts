@@ -1,0 +1,15 @@
+import { House } from '@lucide/vue';
+import { useOverview } from '../../shell/overview.ts';
+import type { Section } from '../../shell/section.ts';
+import HomePage from './HomePage.vue';
+
+export const home: Section = {
+  id: 'home',
+  label: 'Home',
+  group: 'Now',
+  icon: House,
+  about: 'What needs you, what is running and how each section stands.',
+  manual: () => import('../../../docs/sections/home.md?raw'),
+  page: HomePage,
+  count: () => ({ value: useOverview().counts.needYou, meaning: 'for you', needsYou: true }),
+};

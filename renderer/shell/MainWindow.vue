@@ -1,0 +1,84 @@
+<script setup lang="ts">
+import { computed, defineAsyncComponent, onUnmounted, provide } from 'vue';
+import { desktop, isMac } from '../bridge.ts';
+import OverlayHost from '../ui/overlays/OverlayHost.vue';
+import { useOverlays } from '../ui/overlays/store.ts';
+import UiButton from '../ui/UiButton.vue';
+import UiNotice from '../ui/UiNotice.vue';
+import { useNavigation } from './navigation.ts';
+import { useOverview } from './overview.ts';
+import { openPalette } from './questions.ts';
+import { SECTIONS_KEY } from './section.ts';
+import { SECTIONS } from './sections.ts';
+import SideBar from './SideBar.vue';
+import TaskBar from './TaskBar.vue';
+import TopBar from './TopBar.vue';
+
+const DetailPanel = defineAsyncComponent(() => import('./panel/DetailPanel.vue'));
+const TerminalDock = defineAsyncComponent(() => import('./terminal/TerminalDock.vue'));
+
+provide(SECTIONS_KEY, SECTIONS);
+const navigation = useNavigation();
+const overview = useOverview();
+const overlays = useOverlays();
+const section = computed(() => SECTIONS.find(({ id }) => id === navigation.section));
+
+function onKey(event: KeyboardEvent): void {
+  if (event.defaultPrevented || overlays.dialog || overlays.menu) return;
+  if (event.key.toLowerCase() === 'k' && (isMac ? event.metaKey : event.ctrlKey)) {
+    event.preventDefault();
+    void openPalette();
+  } else if (event.key === 'Escape' && !overlays.failure) navigation.panel = null;
+}
+
+document.addEventListener('keydown', onKey);
+onUnmounted(() => document.removeEventListener('keydown', onKey));
+onUnmounted(window.skep.onNavigate(navigation.follow));
+</script>
+
+<template>
+  <div class="frame">
+    <SideBar />
+    <div class="column">
+      <TopBar />
+      <div class="middle">
+        <main>
+          <UiNotice v-if="overview.problem" class="banner">{{ overview.problem }}</UiNotice>
+          <UiNotice v-if="overview.summary?.settingsProblem" class="banner">
+            <strong>Your settings were not applied.</strong> {{ overview.summary.settingsProblem }}
+            <template #actions>
+              <UiButton small :action="() => desktop('showSettingsFile', {})">Show settings file</UiButton>
+            </template>
+          </UiNotice>
+          <component :is="section.page" v-if="section && overview.ready" />
+        </main>
+        <DetailPanel v-if="navigation.panel" :target="navigation.panel" />
+      </div>
+      <TerminalDock v-if="navigation.dock" :request="navigation.dock" />
+      <TaskBar />
+    </div>
+  </div>
+  <OverlayHost />
+</template>
+
+<style scoped>
+.frame,
+.middle {
+  display: flex;
+  flex: 1;
+  min-height: 0;
+}
+.frame {
+  height: 100%;
+}
+.column,
+main {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-width: 0;
+}
+.banner {
+  margin: 12px var(--gutter) 0;
+}
+</style>

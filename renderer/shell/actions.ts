@@ -1,0 +1,190 @@
+import {
+  Check,
+  CirclePause,
+  CirclePlay,
+  CircleStop,
+  CircleX,
+  Copy,
+  ExternalLink,
+  FileDiff,
+  GitMerge,
+  RotateCcw,
+  ScanEye,
+  SquareTerminal,
+  Trash2,
+  Wrench,
+} from '@lucide/vue';
+import type { Component } from 'vue';
+import type { ItemActionId, ItemRow } from '#contract/items.ts';
+import type { RunActionId, RunRow } from '#contract/runs.ts';
+import type { Action } from '#contract/shared.ts';
+import { call, desktop } from '../bridge.ts';
+import type { Command } from '../ui/command.ts';
+import type { Menu } from '../ui/overlays/menu.ts';
+import { useOverlays } from '../ui/overlays/store.ts';
+import { askFirst } from './questions.ts';
+import { useNavigation } from './navigation.ts';
+
+type ActionId = ItemActionId | RunActionId;
+
+export interface ActionCommand extends Command {
+  id: ActionId;
+}
+
+/** What a run's actions need to know, which an item's row can also supply. */
+interface RunHandle {
+  id: string;
+  title: string;
+  why: string;
+  needsYou: boolean;
+}
+
+const ICONS: Record<ActionId, Component> = {
+  fix: Wrench,
+  accept: Check,
+  merge: GitMerge,
+  diff: FileDiff,
+  hold: CirclePause,
+  release: CirclePlay,
+  close: CircleX,
+  watch: SquareTerminal,
+  review: ScanEye,
+  retry: RotateCcw,
+  stop: CircleStop,
+  discard: Trash2,
+};
+const DANGEROUS: ActionId[] = ['close', 'stop', 'discard'];
+
+async function retry(run: RunHandle, label: string): Promise<void> {
+  const send = async (note?: string): Promise<void> => {
+    await call('runs.retry', { run: run.id, note });
+    useNavigation().dockRun(run.id);
+  };
+  if (!run.needsYou) return send();
+  return useOverlays().showDialog(import('./dialogs/NoteDialog.vue'), { action: label, why: run.why, send });
+}
+
+const RUN_ACTIONS: Record<RunActionId, (run: RunHandle, label: string) => unknown> = {
+  watch: (run) => useNavigation().dockRun(run.id, true),
+  review: (run) => useNavigation().showRun(run.id, 'diff'),
+  retry,
+  stop: (run) =>
+    askFirst({
+      title: 'Stop this run?',
+      description: `Work on “${run.title}” ends now. What was done so far is kept, and you can retry later.`,
+      confirm: 'Stop run',
+      submit: () => call('runs.stop', { run: run.id }),
+    }),
+  discard: (run) =>
+    askFirst({
+      title: 'Discard this workspace?',
+      description: `The workspace of “${run.title}” is deleted, with any work in it that was never pushed. This cannot be undone.`,
+      confirm: 'Discard workspace',
+      submit: () => call('runs.discard', { run: run.id }),
+    }),
+};
+
+function onItsRun(id: RunActionId): (item: ItemRow, label: string) => unknown {
+  return ({ run, title, why, stage }, label) =>
+    run && RUN_ACTIONS[id]({ id: run, title, why, needsYou: stage === 'needs-you' }, label);
+}
+
+/** A diff that the panel has shown outranks the row, which always follows the newest commit. */
+async function merge({ pull }: ItemRow): Promise<void> {
+  if (!pull) return;
+  const { shownPull } = useNavigation();
+  const { headSha } = shownPull?.ref === pull.ref ? shownPull : pull;
+  await call('items.merge', { item: pull.ref, headSha });
+}
+
+const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) => unknown> = {
+  fix: async ({ ref }) => useNavigation().dockRun((await call('items.fix', { item: ref })).run),
+  accept: ({ ref }) => useOverlays().showDialog(import('./dialogs/AcceptDialog.vue'), { item: ref }),
+  merge,
+  diff: ({ ref }) => useNavigation().showItem(ref, 'diff'),
+  hold: ({ ref }) => call('items.hold', { item: ref }),
+  release: ({ ref }) => call('items.release', { item: ref }),
+  close: (item, label) => {
+    const { ref } = item.pull ?? item;
+    return askFirst({
+      title: `Close ${ref}?`,
+      description: `“${item.title}” is closed ${item.pull ? 'without being merged' : 'and leaves Activity'}.`,
+      confirm: label,
+      submit: () => call('items.close', { item: ref }),
+    });
+  },
+  watch: onItsRun('watch'),
+  review: onItsRun('review'),
+  retry: onItsRun('retry'),
+  stop: onItsRun('stop'),
+};
+
+function toCommand(action: Action<ActionId>, run: () => unknown): ActionCommand {
+  return { ...action, icon: ICONS[action.id], danger: DANGEROUS.includes(action.id), run };
+}
+
+export function itemCommands(item: ItemRow): ActionCommand[] {
+  return item.actions.map((action) => toCommand(action, () => ITEM_ACTIONS[action.id](item, action.label)));
+}
+
+export function runCommands({ id, title, why, state, actions }: RunRow): ActionCommand[] {
+  const handle = { id, title, why, needsYou: state === 'needs-you' };
+  return actions.map((action) => toCommand(action, () => RUN_ACTIONS[action.id](handle, action.label)));
+}
+
+/** Puts what cannot be taken back at the end. */
+function menuOf(label: string, commands: Command[]): Menu {
+  return {
+    label,
+    commands: commands.toSorted((a, b) => Number(a.danger ?? false) - Number(b.danger ?? false)),
+  };
+}
+
+async function copy(text: string): Promise<void> {
+  await desktop('copy', { text });
+  useOverlays().toast(`Copied ${text}`);
+}
+
+export function itemMenu(item: ItemRow): Menu {
+  const { run, url, ref } = item;
+  const commands: Command[] = itemCommands(item);
+  if (run)
+    commands.push({
+      label: 'Show run',
+      icon: CirclePlay,
+      run: () => useNavigation().showRun(run, 'history'),
+    });
+  if (url)
+    commands.push({ label: 'Open in browser', icon: ExternalLink, run: () => desktop('openLink', { url }) });
+  commands.push({ label: 'Copy reference', icon: Copy, run: () => copy(ref) });
+  return menuOf(`Actions for ${ref}`, commands);
+}
+
+export function runMenu(run: RunRow): Menu {
+  const { item, pull } = run;
+  const commands: Command[] = runCommands(run);
+  if (item)
+    commands.push({ label: 'Show issue', icon: ScanEye, run: () => useNavigation().showItem(item, 'text') });
+  if (pull)
+    commands.push({
+      label: 'Show pull request',
+      icon: GitMerge,
+      run: () => useNavigation().showItem(pull, 'diff'),
+    });
+  commands.push({ label: 'Copy run id', icon: Copy, run: () => copy(run.id) });
+  return menuOf(`Actions for run ${run.id}`, commands);
+}
+
+export function approveRun(run: string, headSha: string): Promise<void> {
+  return call('runs.approve', { run, headSha });
+}
+
+/** Opens a row's details on what matters most at its stage. */
+export function openItem(item: ItemRow): void {
+  useNavigation().showItem(item.ref, item.pull ? 'diff' : 'text');
+}
+
+export function openRun(run: RunRow): void {
+  const hasChange = run.state === 'done' || run.actions.some(({ id }) => id === 'review');
+  useNavigation().showRun(run.id, hasChange ? 'diff' : 'terminal');
+}

@@ -1,0 +1,86 @@
+<script setup lang="ts">
+import { computed, shallowRef } from 'vue';
+import type { ItemDetail } from '#contract/items.ts';
+import { call } from '../../bridge.ts';
+import { revealCharacters, revealMarkdown } from '../../ui/reveal.ts';
+import { useTask } from '../../ui/task.ts';
+import UiButton from '../../ui/UiButton.vue';
+import UiDialog from '../../ui/UiDialog.vue';
+import UiNotice from '../../ui/UiNotice.vue';
+import UiProgress from '../../ui/UiProgress.vue';
+import UiRevealed from '../../ui/UiRevealed.vue';
+import { counted } from '../../ui/words.ts';
+import { useLiveView } from '../live-view.ts';
+
+const { item } = defineProps<{ item: string }>();
+const { problem, perform } = useTask();
+const { data: live } = useLiveView('item', () => ({ item }));
+
+/** Read once and never updated behind the owner's back: its digest is what they accept. */
+const shown = shallowRef<ItemDetail | null>(null);
+const title = computed(() => revealCharacters(shown.value?.title ?? ''));
+const body = computed(() => revealMarkdown(shown.value?.body ?? ''));
+const edited = computed(
+  () => shown.value && live.value?.meta && live.value.meta.digest !== shown.value.digest,
+);
+
+const findings = computed(() => {
+  const pieces = [...title.value, ...body.value];
+  const invisible = pieces.filter(({ kind }) => kind === 'invisible').length;
+  return [
+    pieces.some(({ kind }) => kind === 'comment') && 'text that the forge does not show',
+    invisible > 0 && counted(invisible, 'invisible character'),
+  ].filter(Boolean);
+});
+
+function read(): Promise<void> {
+  return perform(async () => (shown.value = await call('items.get', { item })));
+}
+void read();
+</script>
+
+<template>
+  <UiDialog
+    :title="`Accept ${item}?`"
+    description="Agents will read exactly this text and may act on it. If it is edited later, Skep asks you again."
+    confirm="Accept this text"
+    kind="attention"
+    wide
+    :disabled="shown ? null : 'The text has not been read yet.'"
+    :submit="() => shown && call('items.accept', { item, digest: shown.digest })"
+  >
+    <UiNotice v-if="problem">
+      {{ problem }}
+      <template #actions><UiButton small :action="read">Try again</UiButton></template>
+    </UiNotice>
+    <template v-if="shown">
+      <UiNotice v-if="findings.length > 0" tone="neutral"
+        >It holds {{ findings.join(' and ') }}, marked below.</UiNotice
+      >
+      <div class="verbatim raw" role="group" aria-label="Raw text" tabindex="0">
+        <pre><strong><UiRevealed :pieces="title" /></strong></pre>
+        <pre><UiRevealed :pieces="body" /></pre>
+      </div>
+      <p class="muted small">
+        Written by {{ shown.author }} · {{ counted(shown.body.split('\n').length, 'line') }}
+      </p>
+      <UiNotice v-if="edited" tone="attention">
+        It has been edited since this text was read.
+        <template #actions><UiButton small :action="read">Show the new text</UiButton></template>
+      </UiNotice>
+    </template>
+    <UiProgress v-else-if="!problem" label="Reading the issue" />
+  </UiDialog>
+</template>
+
+<style scoped>
+.raw {
+  display: grid;
+  gap: 12px;
+  min-height: 80px;
+  overflow-y: scroll;
+}
+pre {
+  white-space: inherit;
+}
+</style>

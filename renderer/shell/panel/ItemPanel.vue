@@ -1,0 +1,93 @@
+<script setup lang="ts">
+import { computed, onUnmounted, watch } from 'vue';
+import { call } from '../../bridge.ts';
+import UiButton from '../../ui/UiButton.vue';
+import UiNotice from '../../ui/UiNotice.vue';
+import UiTabs from '../../ui/UiTabs.vue';
+import { itemCommands, itemMenu } from '../actions.ts';
+import { useLiveView } from '../live-view.ts';
+import { stageLook } from '../looks.ts';
+import { useNavigation, type ItemTab } from '../navigation.ts';
+import DiffTab from './DiffTab.vue';
+import HistoryList from './HistoryList.vue';
+import ItemChecks from './ItemChecks.vue';
+import ItemText from './ItemText.vue';
+import MovedNotice from './MovedNotice.vue';
+import PanelHead from './PanelHead.vue';
+import { usePinnedDiff } from './pinned-diff.ts';
+
+const TABS: { id: ItemTab; label: string }[] = [
+  { id: 'text', label: 'Text' },
+  { id: 'diff', label: 'Changes' },
+  { id: 'checks', label: 'Checks' },
+  { id: 'history', label: 'History' },
+];
+
+const { reference } = defineProps<{ reference: string }>();
+const tab = defineModel<ItemTab>('tab', { required: true });
+const navigation = useNavigation();
+const { data, problem } = useLiveView('item', () => ({ item: reference }));
+const item = computed(() => data.value?.meta ?? null);
+
+const pinned = usePinnedDiff(
+  () => item.value?.pull?.headSha ?? null,
+  () => tab.value === 'diff',
+  (headSha) => call('items.diff', { item: item.value!.pull!.ref, headSha }),
+);
+watch(
+  [pinned.diff, () => item.value?.pull?.ref],
+  ([diff, ref]) => (navigation.shownPull = diff && ref ? { ref, headSha: diff.headSha } : null),
+);
+onUnmounted(() => (navigation.shownPull = null));
+
+const caption = computed(() => {
+  const pull = item.value?.pull;
+  return pull && pull.ref !== reference ? `${reference} · pull request #${pull.number}` : reference;
+});
+const buttons = computed(() =>
+  item.value ? itemCommands(item.value).filter(({ id }) => id !== 'diff' && id !== 'close') : [],
+);
+/** With the diff at hand, a pull request that is ready only lacks its merge. */
+const lead = computed(() => (item.value?.stage === 'ready' ? 'merge' : item.value?.lead));
+</script>
+
+<template>
+  <template v-if="item">
+    <PanelHead
+      :caption="caption"
+      :title="item.title"
+      :look="stageLook(item)"
+      :why="item.why"
+      :menu="itemMenu(item)"
+    >
+      <template #actions>
+        <UiButton
+          v-for="command in buttons"
+          :key="command.id"
+          :kind="command.id === lead && item.mover === 'owner' ? 'attention' : 'plain'"
+          :icon="command.icon"
+          :disabled="command.disabled"
+          :action="command.run"
+        >
+          {{ command.label }}
+        </UiButton>
+      </template>
+      <MovedNotice :pinned="pinned" />
+    </PanelHead>
+    <UiTabs v-model="tab" label="Item details" :tabs="TABS">
+      <template #text><ItemText :item="item" /></template>
+      <template #diff
+        ><DiffTab :pinned="pinned" when-empty="A diff shows here while there is an open pull request."
+      /></template>
+      <template #checks><ItemChecks :item="item" /></template>
+      <template #history
+        ><div class="padded"><HistoryList :entries="item.history" /></div
+      ></template>
+    </UiTabs>
+  </template>
+  <PanelHead v-else :caption="reference">
+    <UiNotice v-if="data || problem">{{
+      problem ?? 'Skep no longer knows this item. Its repository may have been removed.'
+    }}</UiNotice>
+  </PanelHead>
+</template>

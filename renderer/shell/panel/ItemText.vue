@@ -1,0 +1,85 @@
+<script setup lang="ts">
+import { EyeOff } from '@lucide/vue';
+import type { ItemDetail } from '#contract/items.ts';
+import { call } from '../../bridge.ts';
+import { useTask } from '../../ui/task.ts';
+import UiButton from '../../ui/UiButton.vue';
+import UiMarkdown from '../../ui/UiMarkdown.vue';
+import UiNotice from '../../ui/UiNotice.vue';
+import UiProgress from '../../ui/UiProgress.vue';
+import UiTime from '../../ui/UiTime.vue';
+
+const { item } = defineProps<{ item: ItemDetail }>();
+const { pending, problem, perform } = useTask();
+
+// Comments are read from the forge on demand. They arrive here through the live view.
+function refresh(): Promise<void> {
+  return perform(() => call('items.get', { item: item.ref }));
+}
+void refresh();
+</script>
+
+<template>
+  <div class="stack padded">
+    <div class="row byline muted small">
+      <span
+        >Opened by <strong>{{ item.author }}</strong></span
+      >
+      <span v-for="label in item.labels" :key="label" class="label truncate">{{ label }}</span>
+      <span v-if="item.stage === 'triage'" class="row withheld"><EyeOff />Not shown to agents</span>
+    </div>
+    <UiMarkdown v-if="item.body.trim()" :text="item.body" />
+    <p v-else class="muted">It has no description.</p>
+    <article
+      v-for="comment in item.comments"
+      :key="comment.id"
+      class="card comment"
+      :class="{ untrusted: !comment.trusted }"
+      :aria-label="`Comment by ${comment.author}`"
+    >
+      <div class="row byline muted small">
+        <strong>{{ comment.author }}</strong>
+        <UiTime :at="comment.createdAt" ago />
+        <span v-if="!comment.trusted" class="row withheld"><EyeOff />Not shown to agents</span>
+      </div>
+      <UiMarkdown :text="comment.body" />
+    </article>
+    <UiProgress v-if="pending" label="Reading comments" />
+    <UiNotice v-if="problem">
+      Comments may be missing. {{ problem }}
+      <template #actions><UiButton small :action="refresh">Try again</UiButton></template>
+    </UiNotice>
+  </div>
+</template>
+
+<style scoped>
+.byline {
+  flex-wrap: wrap;
+}
+strong {
+  color: var(--text);
+}
+.label {
+  padding: 0 8px;
+  border: 1px solid var(--line-strong);
+  border-radius: 10px;
+}
+.comment {
+  display: grid;
+  gap: 6px;
+  padding: 10px 12px;
+}
+.untrusted {
+  border-color: var(--line-strong);
+  border-style: dashed;
+  background: none;
+}
+.withheld {
+  gap: 5px;
+  margin-left: auto;
+}
+.withheld svg {
+  width: 13px;
+  height: 13px;
+}
+</style>

@@ -1,0 +1,28 @@
+import { useOverlays } from '../ui/overlays/store.ts';
+
+export interface Question {
+  title: string;
+  description: string;
+  confirm: string;
+  submit: () => unknown;
+}
+
+export function askFirst(question: Question): Promise<void> {
+  return useOverlays().showDialog(import('../ui/UiDialog.vue'), { ...question, kind: 'danger' });
+}
+
+export function describeTask(repo?: string): Promise<void> {
+  return useOverlays().showDialog(import('./dialogs/TaskDialog.vue'), { repo });
+}
+
+export function newIssue(repo?: string): Promise<void> {
+  return useOverlays().showDialog(import('./dialogs/IssueDialog.vue'), { repo });
+}
+
+export function addRepository(): Promise<void> {
+  return useOverlays().showDialog(import('./dialogs/AddRepoDialog.vue'), {});
+}
+
+export function openPalette(): Promise<void> {
+  return useOverlays().showDialog(import('./dialogs/CommandPalette.vue'), {});
+}

@@ -1,0 +1,78 @@
+<script setup lang="ts">
+import { ChevronDown, PanelRight, SquareArrowOutUpRight } from '@lucide/vue';
+import { computed } from 'vue';
+import type { RunRow } from '#contract/runs.ts';
+import { desktop } from '../../bridge.ts';
+import { remembered } from '../../ui/remembered.ts';
+import UiButton from '../../ui/UiButton.vue';
+import UiResizer from '../../ui/UiResizer.vue';
+import { runCommands } from '../actions.ts';
+import { useLiveView } from '../live-view.ts';
+import { runName } from '../looks.ts';
+import { useNavigation } from '../navigation.ts';
+import TerminalHead from './TerminalHead.vue';
+import TerminalView from './TerminalView.vue';
+
+const { request } = defineProps<{ request: { run: string; focus: boolean } }>();
+const navigation = useNavigation();
+const height = remembered<number>('dock.height', 300);
+const { data } = useLiveView('run', () => ({ run: request.run }));
+
+const run = computed(() => (data.value?.meta?.id === request.run ? data.value.meta : null));
+const next = computed(
+  () => run.value && runCommands(run.value).find(({ id }) => id === 'review' || id === 'retry'),
+);
+
+async function popOut(docked: RunRow): Promise<void> {
+  await desktop('popOutTerminal', { terminal: docked.id, title: runName(docked).slice(0, 300) });
+  navigation.dock = null;
+}
+
+function showDetails({ id, pull }: RunRow): void {
+  if (pull) navigation.showItem(pull, 'diff');
+  else navigation.showRun(id, 'history');
+}
+</script>
+
+<template>
+  <section class="dock" aria-label="Docked terminal" :style="{ height: `${height}px` }">
+    <UiResizer v-model="height" label="Terminal height" edge="top" :min="140" :max="1200" />
+    <TerminalHead :run="run">
+      <template v-if="run">
+        <UiButton
+          v-if="next"
+          small
+          :kind="run.state === 'needs-you' ? 'attention' : 'plain'"
+          :disabled="next.disabled"
+          :action="next.run"
+          >{{ next.label }}</UiButton
+        >
+        <UiButton small :icon="PanelRight" :action="() => showDetails(run!)">{{
+          run.pull ? 'Pull request' : 'Details'
+        }}</UiButton>
+        <UiButton small :icon="SquareArrowOutUpRight" :action="() => popOut(run!)">Pop out</UiButton>
+      </template>
+      <template #end>
+        <UiButton
+          kind="quiet"
+          small
+          :icon="ChevronDown"
+          label="Hide terminal"
+          :action="() => (navigation.dock = null)"
+        />
+      </template>
+    </TerminalHead>
+    <TerminalView :id="request.run" :key="request.run" :focus-on="request.focus && request" />
+  </section>
+</template>
+
+<style scoped>
+.dock {
+  position: relative;
+  display: flex;
+  flex: none;
+  flex-direction: column;
+  max-height: calc(100vh - 260px);
+  border-top: 1px solid var(--line);
+}
+</style>

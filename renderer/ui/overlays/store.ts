@@ -1,0 +1,63 @@
+import { defineStore } from 'pinia';
+import { markRaw, ref, shallowRef, type Component, type VNode, h } from 'vue';
+import { messageOf } from '#contract/errors.ts';
+import type { Command } from '../command.ts';
+
+export interface Anchored {
+  anchor: HTMLElement;
+  text: string;
+}
+
+export interface MenuRequest {
+  label: string;
+  commands: Command[];
+  /** What the menu belongs to: failures show there. */
+  anchor: HTMLElement;
+  /** Where it was right-clicked; otherwise it hangs from the anchor. */
+  point?: { x: number; y: number };
+}
+
+export interface Toast {
+  id: number;
+  text: string;
+  failed: boolean;
+}
+
+/**
+ * A window has one of each overlay, loaded at first use. Rows then carry no menu or tooltip of their own,
+ * which keeps long lists quick and launch small.
+ */
+export const useOverlays = defineStore('overlays', () => {
+  const menu = shallowRef<MenuRequest | null>(null);
+  const tip = shallowRef<Anchored | null>(null);
+  const failure = shallowRef<Anchored | null>(null);
+  const dialog = shallowRef<(() => VNode) | null>(null);
+  const toasts = ref<Toast[]>([]);
+  let lastToast = 0;
+
+  function toast(text: string, failed: boolean = false): void {
+    toasts.value.push({ id: ++lastToast, text, failed });
+  }
+
+  /** Shows a failure at the control that caused it, or as a toast if that control has gone. */
+  async function attempt(anchor: HTMLElement | null, work: () => unknown): Promise<void> {
+    failure.value = null;
+    try {
+      await work();
+    } catch (error) {
+      if (anchor?.isConnected) failure.value = { anchor, text: messageOf(error) };
+      else toast(messageOf(error), true);
+    }
+  }
+
+  async function showDialog<Props extends object>(
+    loading: Promise<{ default: new () => { $props: Props } }>,
+    props: NoInfer<Props>,
+  ): Promise<void> {
+    const component: Component = markRaw((await loading).default);
+    tip.value = null;
+    dialog.value = (): VNode => h(component, props);
+  }
+
+  return { menu, tip, failure, dialog, toasts, toast, attempt, showDialog };
+});

@@ -1,0 +1,18 @@
+const numbers = new Intl.NumberFormat();
+
+export function formatCount(count: number): string {
+  return numbers.format(count);
+}
+
+export function counted(count: number, one: string, many: string = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+export function shortSha(sha: string): string {
+  return sha.slice(0, 7);
+}
+
+/** `acme/api#12` becomes `api#12`. */
+export function shortRef(ref: string): string {
+  return ref.slice(ref.indexOf('/') + 1);
+}
