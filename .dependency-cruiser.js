@@ -2,10 +2,11 @@
 const LAYERS = {
   hosts: ['cli/', 'engine.ts'],
   subjects: ['runs/', 'items/', 'repos/', 'sync/', 'tools/', 'notices/', 'health/'],
-  adapters: ['forge/', 'outbox/', 'git/', 'backends/', 'terminal/', 'sandbox/', 'workspaces/'],
+  adapters: ['forge/', 'outbox/', 'git/', 'backends/', 'terminal/', 'sandbox/', 'workspaces/', 'remotes/'],
+  views: ['views/'],
   ledger: ['ledger/'],
   policy: ['policy/'],
-  base: ['store/', 'views/', 'config/', 'contract/', 'host.ts'],
+  base: ['store/', 'config/', 'contract/', 'host.ts'],
 };
 
 const inEngine = (parts) => `^engine/(${parts.map((part) => part.replace('.', '\\.')).join('|')})`;

@@ -34,6 +34,8 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       // An interface may ask for a promise that one implementation does not need to wait for.
       '@typescript-eslint/require-await': 'off',
+      // Interfaces here declare plain functions in method syntax, and the rule takes each for one that needs `this`.
+      '@typescript-eslint/unbound-method': 'off',
     },
   },
 
@@ -56,8 +58,6 @@ export default defineConfig(
   {
     rules: {
       eqeqeq: ['error', 'smart'],
-      // Terminal output is made of control characters.
-      'no-control-regex': 'off',
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
       'no-restricted-imports': banFromElectron(
         ['ipcRenderer', 'ipcMain'],

@@ -18,7 +18,7 @@ function openStream<Value>(
   const { port1: ours, port2: theirs } = new MessageChannel();
   let open = true;
   ours.addEventListener('message', (event) => {
-    if (open) listener((event as MessageEvent).data as Reply<Value>);
+    if (open) listener(event.data as Reply<Value>);
   });
   ours.start();
   ipcRenderer.postMessage(channel, request, [theirs]);
