@@ -2,6 +2,7 @@
 const LAYERS = {
   hosts: ['cli/', 'engine.ts'],
   subjects: ['runs/', 'items/', 'repos/', 'sync/', 'tools/', 'notices/', 'health/'],
+  services: ['services/'],
   adapters: ['forge/', 'outbox/', 'git/', 'backends/', 'terminal/', 'sandbox/', 'workspaces/', 'remotes/'],
   views: ['views/'],
   ledger: ['ledger/'],

@@ -14,7 +14,8 @@ export interface Summary {
   tasksNeedingYou: number;
   agentLimit: number;
   merged: number;
-  /** The oldest last good read among the repositories. */
+  /** Repositories that are not on the local forge, and the oldest last good read among them. */
+  remoteRepos: number;
   syncedAt: number | null;
   reposWithProblems: number;
   /** Why skep.yaml was not applied, with its line. */

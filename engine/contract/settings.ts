@@ -21,6 +21,8 @@ function section<Schema extends z.ZodType>(schema: Schema, empty: unknown): z.Zo
   return z.preprocess((value) => value ?? empty, schema);
 }
 
+// It becomes a folder name.
+const key = z.string().regex(/^\w[\w.-]*$/, 'A name holds only letters, digits, dots and dashes');
 const envName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, 'Expected the name of an environment variable, not its value');
@@ -78,9 +80,9 @@ const agent = z.strictObject({ backend: z.string().optional(), model: z.string()
 
 export const settingsSchema = z.strictObject({
   level: z.int().min(1).max(6).default(2).describe('How much Skep may do without being asked'),
-  forges: section(z.record(z.string(), forge), {}),
+  forges: section(z.record(key, forge), {}),
   repos: section(z.array(repo), []),
-  backends: section(z.record(z.string(), backend), {}),
+  backends: section(z.record(key, backend), {}),
   agents: section(z.partialRecord(z.enum(['defaults', ...ROLES]), agent), {}),
   limits: section(
     z.strictObject({

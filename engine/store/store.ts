@@ -65,6 +65,20 @@ export class Store {
     return () => void this.#watchers.delete(watcher);
   }
 
+  /** Settles after the next commit to one of the tables, or when the signal aborts. */
+  changed(tables: Table[], signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        stopWatching();
+        signal.removeEventListener('abort', finish);
+        resolve();
+      };
+      const stopWatching = this.watch(tables, finish);
+      signal.addEventListener('abort', finish);
+      if (signal.aborted) finish();
+    });
+  }
+
   close(): void {
     this.#watchers.clear();
     this.#sqlite.close();

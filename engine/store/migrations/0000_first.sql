@@ -200,6 +200,7 @@ CREATE TABLE `runs` (
 CREATE UNIQUE INDEX `runs_one_per_item` ON `runs` (`item_id`) WHERE "runs"."state" in ('queued', 'working', 'needs-you');--> statement-breakpoint
 CREATE INDEX `runs_by_item` ON `runs` (`item_id`,`created_at`);--> statement-breakpoint
 CREATE INDEX `runs_by_state` ON `runs` (`state`,`created_at`);--> statement-breakpoint
+CREATE INDEX `runs_by_end` ON `runs` (`state`,`ended_at`);--> statement-breakpoint
 CREATE INDEX `runs_by_time` ON `runs` (`created_at`);--> statement-breakpoint
 CREATE INDEX `runs_by_workspace` ON `runs` (`workspace`);--> statement-breakpoint
 CREATE UNIQUE INDEX `runs_by_branch` ON `runs` (`branch`);--> statement-breakpoint

@@ -56,6 +56,7 @@ export const runs = sqliteTable(
       .where(sql`${table.state} in ('queued', 'working', 'needs-you')`),
     index('runs_by_item').on(table.itemId, table.createdAt),
     index('runs_by_state').on(table.state, table.createdAt),
+    index('runs_by_end').on(table.state, table.endedAt),
     index('runs_by_time').on(table.createdAt),
     index('runs_by_workspace').on(table.workspace),
     uniqueIndex('runs_by_branch').on(table.branch),

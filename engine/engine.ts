@@ -1,0 +1,98 @@
+import { once } from 'es-toolkit';
+import { serveOwner } from './cli/owner-server.ts';
+import { createHome } from './config/home.ts';
+import { appCalls } from './health/app-calls.ts';
+import { summaryView } from './health/summary.ts';
+import type { Engine, Host } from './host.ts';
+import { itemCalls } from './items/item-calls.ts';
+import { itemViews } from './items/item-views.ts';
+import { findRun } from './ledger/lookup.ts';
+import { keepStandings } from './ledger/standings.ts';
+import { startNotices } from './notices/notices.ts';
+import { startOutbox } from './outbox/outbox.ts';
+import { repoCalls } from './repos/repo-calls.ts';
+import { repoViews } from './repos/repo-views.ts';
+import { runCalls } from './runs/run-calls.ts';
+import { runViews } from './runs/run-rows.ts';
+import { Scheduler } from './runs/scheduler.ts';
+import type { RunServices } from './runs/services.ts';
+import { assembleServices, closeServices } from './services/assemble.ts';
+import { lockHome } from './store/engine-lock.ts';
+import { storeConfiguredRepos } from './sync/configured-repos.ts';
+import { startPolling } from './sync/poller.ts';
+import type { AgentServer } from './tools/agent-server.ts';
+import { dispatchCall, subscribeToView } from './views/dispatch.ts';
+import type { Handlers, ViewSources } from './views/subject.ts';
+import { workspacePath } from './workspaces/run-space.ts';
+
+/** The composition root. A new subject adds a line to `handlers`, to `sources`, and to what is started. */
+export async function startEngine(host: Host): Promise<Engine> {
+  const home = createHome(host.homeRoot);
+  const unlock = lockHome(home.root);
+  let agentServer: Promise<AgentServer> | undefined;
+  const services: RunServices = {
+    ...assembleServices(host, home),
+    async agentPort() {
+      // Loaded with the first run, which keeps the MCP SDK out of start-up.
+      agentServer ??= import('./tools/agent-server.ts').then(({ startAgentServer }) =>
+        startAgentServer(services, (runId, payload) => scheduler.deliverHook(runId, payload)),
+      );
+      return (await agentServer).port;
+    },
+  };
+  const { ledger, remotes, installation } = services;
+  const logFailure = (error: unknown): void => ledger.log.error({ err: error }, 'Background work failed');
+  const scheduler = new Scheduler(services);
+  const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
+
+  const handlers: Handlers = {
+    ...appCalls(services),
+    ...repoCalls(services),
+    ...itemCalls(ledger, remotes),
+    ...runCalls(services, scheduler),
+  };
+  const sources: ViewSources = {
+    ...summaryView(ledger),
+    ...repoViews(services),
+    ...itemViews(ledger),
+    ...runViews(services),
+  };
+
+  function followSettings(): void {
+    storeConfiguredRepos(ledger);
+    standings
+      .followRules(JSON.stringify([installation.version, ledger.settings.current.level]))
+      .catch(logFailure);
+  }
+  // First, so that every later listener finds a row for each repository.
+  ledger.settings.onChange(followSettings);
+  followSettings();
+
+  const call = (name: string, input: unknown): Promise<unknown> => dispatchCall(handlers, name, input);
+  const stops = [
+    await serveOwner(home, call),
+    startPolling(ledger, remotes),
+    startOutbox(ledger, remotes),
+    () => standings.close(),
+  ];
+  startNotices(ledger, (notice) => host.notify(notice));
+  scheduler.start().catch(logFailure);
+
+  return {
+    call: call as Engine['call'],
+    subscribe: (name, params, listener) => subscribeToView(ledger, sources, { name, params }, listener),
+    attachTerminal: (id, listener) => services.processes.attach(id, listener),
+    workspaceOf(id) {
+      const run = findRun(ledger, id);
+      return run && run.workspace !== 'none' ? workspacePath(home, id) : null;
+    },
+    close: once(async () => {
+      stops.forEach((stop) => stop());
+      // Ending the processes is what lets a step that waits on one of them return.
+      await Promise.all([scheduler.close(), services.processes.close()]);
+      (await agentServer)?.close();
+      await closeServices(services);
+      unlock();
+    }),
+  };
+}

@@ -1,0 +1,99 @@
+import type { HealthCheck } from '../contract/app.ts';
+import { messageOf } from '../contract/errors.ts';
+import type { RepoSettings } from '../contract/settings.ts';
+import { git } from '../git/runner.ts';
+import type { Services } from '../services/services.ts';
+
+type Finding = Pick<HealthCheck, 'state' | 'detail'> & Partial<Pick<HealthCheck, 'remedy' | 'command'>>;
+
+const INSTALL_GIT: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'xcode-select --install',
+  linux: 'sudo apt-get install git',
+  win32: 'winget install Git.Git',
+};
+
+async function checkGit({ home }: Services): Promise<Finding> {
+  try {
+    return { state: 'ok', detail: (await git(home.root, ['version'])).stdout.trim() };
+  } catch (error) {
+    return {
+      state: 'failed',
+      detail: messageOf(error),
+      remedy: 'Install git.',
+      command: INSTALL_GIT[process.platform],
+    };
+  }
+}
+
+async function checkSandbox({ ledger, processes }: Services): Promise<Finding> {
+  if (ledger.settings.current.confinement === 'off') {
+    const detail = 'Confinement is off, so agents can read and change whatever you can.';
+    return { state: 'warning', detail, remedy: 'Remove `confinement: off` from skep.yaml.' };
+  }
+  const status = await processes.sandboxStatus();
+  if (status.available) return { state: 'ok', detail: 'Agents and their commands run confined.' };
+  return { state: 'failed', detail: status.cause, remedy: status.remedy, command: status.command };
+}
+
+function checkSettings({ ledger: { settings } }: Services): Finding {
+  return settings.problem
+    ? { state: 'failed', detail: settings.problem, remedy: `Mend ${settings.path}.` }
+    : { state: 'ok', detail: settings.path };
+}
+
+async function checkAgent({ backends }: Services, id: string): Promise<Finding> {
+  const { state, detail, installCommand, canSignIn } = await backends.get(id).status();
+  if (state === 'ready') return { state: 'ok', detail };
+  if (state === 'signed-out' && canSignIn)
+    return { state: 'warning', detail, remedy: 'Sign in on Home, in the app.' };
+  return {
+    state: 'warning',
+    detail,
+    remedy: 'Install it, or name another backend in skep.yaml.',
+    command: installCommand,
+  };
+}
+
+async function checkRepo({ ledger, remotes }: Services, repo: RepoSettings): Promise<Finding> {
+  const { forge } = remotes.connect({ repo, server: ledger.settings.current.forges[repo.forge] });
+  const { canPush, viewer, defaultBranch } = await forge.describe();
+  if (!canPush)
+    return {
+      state: 'failed',
+      detail: `${viewer} may read it but not push.`,
+      remedy: 'Use a token with write access.',
+    };
+  if (repo.verify)
+    return { state: 'ok', detail: `Changes to ${defaultBranch} are verified with \`${repo.verify}\`.` };
+  return {
+    state: 'warning',
+    detail: 'It has no verify command, so changes go unverified.',
+    remedy: 'Set `verify` for it.',
+  };
+}
+
+export function runChecks(services: Services): Promise<HealthCheck[]> {
+  const { backends, ledger } = services;
+  const { repos } = ledger.settings.current;
+  const inUse = new Set(
+    (repos.length > 0 ? repos : [undefined]).map((repo) => backends.assign('scanner', repo).id),
+  );
+  const check = async (
+    id: string,
+    label: string,
+    find: () => Finding | Promise<Finding>,
+  ): Promise<HealthCheck> => {
+    const finding = await Promise.try(find).catch((error: unknown): Finding => ({
+      state: 'failed',
+      detail: messageOf(error),
+    }));
+    return { id, label, ...finding, remedy: finding.remedy ?? null, command: finding.command ?? null };
+  };
+  return Promise.all([
+    check('settings', 'Settings', () => checkSettings(services)),
+    check('git', 'Git', () => checkGit(services)),
+    check('sandbox', 'Sandbox', () => checkSandbox(services)),
+    ...[...inUse].map((id) => check(`backend:${id}`, backends.labelOf(id), () => checkAgent(services, id))),
+    ...repos.map((repo) => check(`repo:${repo.name}`, repo.name, () => checkRepo(services, repo))),
+  ]);
+}

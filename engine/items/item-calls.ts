@@ -1,0 +1,116 @@
+import { SkepError } from '../contract/errors.ts';
+import type { Write } from '../contract/intents.ts';
+import { readDiff } from '../git/diff.ts';
+import { record } from '../ledger/audit.ts';
+import { outcomeOf, submit } from '../ledger/intents.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { itemById, repoNamed, runById } from '../ledger/lookup.ts';
+import { HOLD_LABEL, heldEntries, holdLabels } from '../policy/holds.ts';
+import { itemNamed } from '../remotes/find-item.ts';
+import type { Remotes } from '../remotes/remotes.ts';
+import type { Intent } from '../store/tables/intents.ts';
+import { acceptances, type Item } from '../store/tables/items.ts';
+import type { HandlersOf } from '../views/subject.ts';
+import { itemDetail, openItemRows } from './item-rows.ts';
+
+export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'items'>, 'items.fix'> {
+  const named = (ref: string): ReturnType<typeof itemNamed> => itemNamed(ledger, remotes, ref);
+
+  function ownerAsks(repoId: number, itemId: number | null, write: Write): Promise<Intent> {
+    return outcomeOf(
+      ledger,
+      submit(ledger, { write, repoId, itemId, runId: null, actor: 'owner', authority: 'owner' }),
+    );
+  }
+
+  /** An issue stands for Skep's pull request for it, as on its row. */
+  function pullOf(item: Item): Item & { pull: NonNullable<Item['pull']> } {
+    const { pull: entry } = ledger.facts.factsOf(item.id);
+    if (!entry?.pull) throw new SkepError('refused', `#${item.number} has no open pull request by Skep.`);
+    return { ...itemById(ledger, entry.id), pull: entry.pull };
+  }
+
+  return {
+    'items.list': () => openItemRows(ledger),
+
+    async 'items.get'({ item: ref }) {
+      const { item, remote } = await named(ref);
+      await Promise.all([remote.refresh(item), remote.refreshComments(item)]);
+      return itemDetail(ledger, itemById(ledger, item.id));
+    },
+
+    async 'items.diff'({ item: ref, headSha }) {
+      const { item, remote } = await named(ref);
+      const { number, pull, state } = pullOf(item);
+      if (!(await remote.mirror.has(headSha))) await remote.forge.fetchPull(number);
+      if (!(await remote.mirror.has(headSha)))
+        throw new SkepError('not-found', `#${number} does not have that commit.`);
+      // A stale base would show other people's merged work as part of this change.
+      const baseSha = await remote.forge.fetchBranch(pull.baseRef).catch(async (error: unknown) => {
+        const lastKnown = await remote.mirror.resolve(`refs/heads/${pull.baseRef}`);
+        if (lastKnown === null) throw error;
+        return lastKnown;
+      });
+      if (state === 'merged' && (await remote.mirror.isAncestor(headSha, baseSha))) {
+        const { run } = ledger.facts.factsOf(item.id);
+        const started = run && runById(ledger, run.id).baseSha;
+        if (started) return readDiff(remote.mirror, started, headSha);
+      }
+      return readDiff(remote.mirror, baseSha, headSha);
+    },
+
+    async 'items.create'({ repo, title, body }) {
+      const { openedId } = await ownerAsks(repoNamed(ledger, repo).id, null, {
+        kind: 'open-issue',
+        title,
+        body,
+      });
+      return { item: openedId === null ? null : ledger.facts.factsOf(openedId).item.ref };
+    },
+
+    async 'items.accept'({ item: ref, digest }) {
+      const { item } = await named(ref);
+      if (item.digest !== digest)
+        throw new SkepError('refused', 'Its text has changed since you read it. Read it again.');
+      const version = { digest, title: item.title, body: item.body };
+      ledger.store.write(() => {
+        ledger.db
+          .insert(acceptances)
+          .values({ itemId: item.id, ...version })
+          .onConflictDoUpdate({ target: acceptances.itemId, set: version })
+          .run();
+        const text = `Accepted ${item.author}'s text for agents to read.`;
+        record(ledger, {
+          actor: 'owner',
+          action: 'item.accepted',
+          repoId: item.repoId,
+          itemId: item.id,
+          text,
+        });
+      });
+    },
+
+    async 'items.hold'({ item: ref }) {
+      const { item } = await named(ref);
+      await ownerAsks(item.repoId, item.id, { kind: 'add-label', label: HOLD_LABEL });
+    },
+
+    async 'items.release'({ item: ref }) {
+      const { item } = await named(ref);
+      const releases = heldEntries(ledger.facts.factsOf(item.id)).flatMap((entry) =>
+        holdLabels(entry).map((label) => ownerAsks(item.repoId, entry.id, { kind: 'remove-label', label })),
+      );
+      await Promise.all(releases);
+    },
+
+    async 'items.close'({ item: ref }) {
+      const { item } = await named(ref);
+      await ownerAsks(item.repoId, ledger.facts.factsOf(item.id).pull?.id ?? item.id, { kind: 'close' });
+    },
+
+    async 'items.merge'({ item: ref, headSha }) {
+      const { id, repoId, pull } = pullOf((await named(ref)).item);
+      await ownerAsks(repoId, id, { kind: 'merge', headSha, baseRef: pull.baseRef });
+    },
+  };
+}

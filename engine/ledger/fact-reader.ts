@@ -1,0 +1,152 @@
+import { and, desc, eq, isNull, sql } from 'drizzle-orm';
+import { itemRef } from '../contract/references.ts';
+import type { Entry, ItemFacts } from '../policy/facts.ts';
+import type { Store } from '../store/store.ts';
+import { intents } from '../store/tables/intents.ts';
+import { acceptances, closings, items } from '../store/tables/items.ts';
+import { repos } from '../store/tables/repos.ts';
+import { runs, verifications } from '../store/tables/runs.ts';
+
+export interface FactReader {
+  factsOf(itemId: number): ItemFacts;
+  /** The items whose facts include this one. */
+  dependentsOf(itemId: number): number[];
+}
+
+const id = sql.placeholder('id');
+const repoId = sql.placeholder('repoId');
+const number = sql.placeholder('number');
+
+const RUN_COLUMNS = {
+  id: runs.id,
+  itemId: runs.itemId,
+  state: runs.state,
+  step: runs.step,
+  waitsFor: runs.waitsFor,
+  why: runs.why,
+  pushedSha: runs.pushedSha,
+  approvedSha: runs.approvedSha,
+  workspace: runs.workspace,
+};
+
+/** Every write ends in these queries, so they are prepared once. */
+export function createFactReader({ db }: Store): FactReader {
+  const itemById = db
+    .select({
+      id: items.id,
+      repoId: items.repoId,
+      repo: repos.name,
+      number: items.number,
+      kind: items.kind,
+      state: items.state,
+      author: items.author,
+      updatedAt: items.updatedAt,
+      labels: items.labels,
+      authorTrusted: items.authorTrusted,
+      digest: items.digest,
+      acceptedDigest: acceptances.digest,
+      runId: items.runId,
+      pull: items.pull,
+      checks: items.checks,
+      unmergeableSince: items.unmergeableSince,
+    })
+    .from(items)
+    .innerJoin(repos, eq(repos.id, items.repoId))
+    .leftJoin(acceptances, eq(acceptances.itemId, items.id))
+    .where(eq(items.id, id))
+    .prepare();
+  const intentsOfItem = db
+    .select({ write: intents.write, state: intents.state, reason: intents.reason })
+    .from(intents)
+    .where(eq(intents.itemId, id))
+    .orderBy(intents.id)
+    .prepare();
+  const runById = db.select(RUN_COLUMNS).from(runs).where(eq(runs.id, id)).prepare();
+  const latestRun = db
+    .select(RUN_COLUMNS)
+    .from(runs)
+    .where(eq(runs.itemId, id))
+    // A retried run can be older than one that has ended since.
+    .orderBy(sql`${runs.endedAt} is not null`, desc(runs.endedAt))
+    .prepare();
+  const ownPulls = db
+    .select({ id: items.id })
+    .from(runs)
+    .innerJoin(items, and(eq(items.runId, runs.id), eq(items.state, 'open')))
+    .where(eq(runs.itemId, id))
+    .prepare();
+  const rivalPulls = db
+    .select({ number: items.number })
+    .from(closings)
+    .innerJoin(items, eq(items.id, closings.itemId))
+    .where(
+      and(
+        eq(closings.repoId, repoId),
+        eq(closings.issueNumber, number),
+        eq(items.state, 'open'),
+        isNull(items.runId),
+      ),
+    )
+    .prepare();
+  const issuesClosedBy = db
+    .select({ id: items.id })
+    .from(closings)
+    .innerJoin(items, and(eq(items.repoId, closings.repoId), eq(items.number, closings.issueNumber)))
+    .where(eq(closings.itemId, id))
+    .prepare();
+  const issueOfPull = db
+    .select({ id: runs.itemId })
+    .from(items)
+    .innerJoin(runs, eq(runs.id, items.runId))
+    .where(eq(items.id, id))
+    .prepare();
+  const lastVerification = db
+    .select({ result: verifications.result })
+    .from(verifications)
+    .where(and(eq(verifications.runId, id), eq(verifications.sha, sql.placeholder('sha'))))
+    .orderBy(desc(verifications.id))
+    .prepare();
+
+  function entryOf(itemId: number): Entry & { repoId: number; runId: string | null } {
+    const { repo, ...row } = itemById.get({ id: itemId })!;
+    const asked = intentsOfItem.all({ id: itemId });
+    const merge = asked.findLast(
+      ({ write }) => write.kind === 'merge' && write.headSha === row.pull?.headSha,
+    );
+    return {
+      ...row,
+      ref: itemRef(repo, row.number),
+      own: row.runId !== null,
+      outgoing: asked.filter(({ state }) => state === 'pending' || state === 'waiting'),
+      mergeFailure: merge?.state === 'failed' ? merge.reason : null,
+    };
+  }
+
+  function factsOf(itemId: number): ItemFacts {
+    const item = entryOf(itemId);
+    const ownPull = item.kind === 'issue' ? ownPulls.get({ id: itemId }) : undefined;
+    const pull = item.kind === 'pr' ? item : ownPull ? entryOf(ownPull.id) : null;
+    const run =
+      (pull ? pull.runId && runById.get({ id: pull.runId }) : latestRun.get({ id: itemId })) || null;
+    const issue = item.kind === 'issue' ? item : run?.itemId ? entryOf(run.itemId) : null;
+    const verification = run?.pushedSha
+      ? lastVerification.get({ id: run.id, sha: run.pushedSha })
+      : undefined;
+    const rivals = issue ? rivalPulls.all({ repoId: issue.repoId, number: issue.number }) : [];
+    return {
+      item,
+      issue,
+      pull,
+      run,
+      verified: verification?.result ?? null,
+      rivals: rivals.map((row) => row.number),
+    };
+  }
+
+  function dependentsOf(itemId: number): number[] {
+    const rows = [ownPulls, issuesClosedBy, issueOfPull].flatMap((query) => query.all({ id: itemId }));
+    return rows.flatMap((row) => row.id ?? []);
+  }
+
+  return { factsOf, dependentsOf };
+}

@@ -1,0 +1,121 @@
+import { randomBytes } from 'node:crypto';
+import { eq } from 'drizzle-orm';
+import { SkepError } from '../contract/errors.ts';
+import type { Actor, Authority, IntentState, Write } from '../contract/intents.ts';
+import { judge, type Verdict } from '../policy/gate.ts';
+import { intents, type Intent } from '../store/tables/intents.ts';
+import { record } from './audit.ts';
+import { isPaused } from './flags.ts';
+import type { Ledger } from './ledger.ts';
+import { runById } from './lookup.ts';
+
+export interface Ask {
+  write: Write;
+  actor: Actor;
+  authority: Authority;
+  repoId: number;
+  itemId: number | null;
+  runId: string | null;
+}
+
+export const STATE_OF_VERDICT = { allow: 'pending', wait: 'waiting', refuse: 'refused' } as const;
+
+function inWords(write: Write): string {
+  switch (write.kind) {
+    case 'push':
+      return `push ${write.sha.slice(0, 8)} to ${write.branch}`;
+    case 'open-pull':
+      return 'open a pull request';
+    case 'open-issue':
+      return 'open an issue';
+    case 'comment':
+      return 'post a comment';
+    case 'add-label':
+      return `add the label "${write.label}"`;
+    case 'remove-label':
+      return `remove the label "${write.label}"`;
+    case 'close':
+      return 'close it';
+    case 'merge':
+      return `merge ${write.headSha.slice(0, 8)} into ${write.baseRef}`;
+    case 'delete-branch':
+      return `delete the branch ${write.branch}`;
+  }
+}
+
+const OPENINGS: Record<IntentState, string> = {
+  pending: 'Asked to',
+  waiting: 'Waiting to',
+  done: 'Done:',
+  refused: 'Did not',
+  failed: 'Could not',
+};
+
+function recordIntent(ledger: Ledger, { write, state, reason, actor, repoId, itemId, runId }: Intent): void {
+  const text = [`${OPENINGS[state]} ${inWords(write)}.`, reason].filter(Boolean).join(' ');
+  record(ledger, { actor, action: `${write.kind}.${state}`, repoId, itemId, runId, text });
+}
+
+export function askGate(ledger: Ledger, ask: Ask & { createdAt: number }): Verdict {
+  return judge(ask, {
+    now: ledger.now(),
+    level: ledger.settings.current.level,
+    paused: isPaused(ledger.store),
+    item: ask.itemId === null ? null : ledger.facts.factsOf(ask.itemId),
+    run: ask.runId === null ? null : runById(ledger, ask.runId),
+  });
+}
+
+function laneOf(ledger: Ledger, { itemId, runId, repoId }: Ask): string {
+  if (itemId === null) return runId === null ? `repo:${repoId}` : `run:${runId}`;
+  // An issue and its pull request are one piece of work.
+  return `item:${ledger.facts.factsOf(itemId).issue?.id ?? itemId}`;
+}
+
+/** The only way to write to a forge: the gate's verdict, the intent and its audit entry are one transaction. */
+export function submit(ledger: Ledger, ask: Ask): Intent {
+  return ledger.store.write(() => {
+    const createdAt = ledger.now();
+    const verdict = askGate(ledger, { ...ask, createdAt });
+    const intent = ledger.db
+      .insert(intents)
+      .values({
+        ...ask,
+        createdAt,
+        lane: laneOf(ledger, ask),
+        nonce: randomBytes(12).toString('hex'),
+        state: STATE_OF_VERDICT[verdict.outcome],
+        reason: verdict.outcome === 'allow' ? null : verdict.reason,
+      })
+      .returning()
+      .get();
+    recordIntent(ledger, intent);
+    return intent;
+  });
+}
+
+export function intentById({ db }: Ledger, id: number): Intent {
+  return db.select().from(intents).where(eq(intents.id, id)).get()!;
+}
+
+export function updateIntent(ledger: Ledger, intent: Intent, change: Partial<Intent>): void {
+  ledger.store.write(() => {
+    const after = ledger.db.update(intents).set(change).where(eq(intents.id, intent.id)).returning().get();
+    if (after.state !== intent.state) recordIntent(ledger, after);
+  });
+}
+
+/** How long a click waits for its result before it is left to the outbox. */
+const ANSWER_PATIENCE_MS = 20_000;
+
+/** For a click: throws if the write is refused or fails, and returns when it is done or clearly delayed. */
+export async function outcomeOf(ledger: Ledger, { id }: Intent): Promise<Intent> {
+  const patience = AbortSignal.timeout(ANSWER_PATIENCE_MS);
+  let intent = intentById(ledger, id);
+  while (intent.state === 'pending' && intent.failures < 3 && !patience.aborted) {
+    await ledger.store.changed([intents], patience);
+    intent = intentById(ledger, id);
+  }
+  if (intent.state === 'refused' || intent.state === 'failed') throw new SkepError('refused', intent.reason!);
+  return intent;
+}

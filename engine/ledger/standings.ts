@@ -1,0 +1,120 @@
+import { setImmediate } from 'node:timers/promises';
+import { eq, isNotNull, lte, min, sql } from 'drizzle-orm';
+import { OPEN_BANDS } from '../contract/stages.ts';
+import { derive } from '../policy/derive.ts';
+import type { Store } from '../store/store.ts';
+import { items, standings } from '../store/tables/items.ts';
+import type { FactReader } from './fact-reader.ts';
+import { readFlag, writeFlag } from './flags.ts';
+
+export interface Standings {
+  /** Derives every item again, in slices, unless that was last done with these same rules. */
+  followRules(rules: string): Promise<void>;
+  close(): void;
+}
+
+/** Items per transaction: a few milliseconds' worth. */
+const SLICE = 50;
+
+/** Keeps the stored result of the derivation true: on every write, when it expires, and when the rules change. */
+export function keepStandings(store: Store, reader: FactReader, now: () => number): Standings {
+  const { db } = store;
+  const value = sql.placeholder;
+  const save = db
+    .insert(standings)
+    .values({
+      id: value('id'),
+      repoId: sql`(select ${items.repoId} from ${items} where ${items.id} = ${value('id')})`,
+      stage: value('stage'),
+      band: value('band'),
+      rank: value('rank'),
+      since: value('since'),
+      expiresAt: value('expiresAt'),
+      standing: value('standing'),
+    })
+    .onConflictDoUpdate({
+      target: standings.id,
+      set: {
+        stage: sql`excluded.stage`,
+        band: sql`excluded.band`,
+        rank: sql`excluded.rank`,
+        since: sql`iif(stage = excluded.stage, since, ${value('now')})`,
+        expiresAt: sql`excluded.expires_at`,
+        standing: sql`excluded.standing`,
+      },
+      setWhere: sql`(standing, rank, expires_at) is not (excluded.standing, excluded.rank, excluded.expires_at)`,
+    })
+    .prepare();
+  let expiry: NodeJS.Timeout | undefined;
+  let currentRules: string | null = null;
+
+  store.deriveWith((changed) => {
+    for (const id of new Set(changed.flatMap((one) => [one, ...reader.dependentsOf(one)]))) {
+      const facts = reader.factsOf(id);
+      const { standing, hasRow, expiresAt } = derive(facts, now());
+      const rank = hasRow ? OPEN_BANDS.findIndex((band) => band === standing.band) : null;
+      // An item that Skep meets for the first time has been where it is since its last change.
+      const since = Math.min(facts.item.updatedAt, now());
+      save.run({
+        id,
+        stage: standing.stage,
+        band: standing.band,
+        rank,
+        since,
+        now: now(),
+        expiresAt,
+        standing,
+      });
+    }
+  });
+
+  function deriveAgain(rows: { id: number }[]): void {
+    store.write(() => rows.forEach(({ id }) => store.touchItem(id)));
+  }
+
+  function awaitExpiry(): void {
+    clearTimeout(expiry);
+    const next = db
+      .select({ at: min(standings.expiresAt) })
+      .from(standings)
+      .where(isNotNull(standings.expiresAt))
+      .get();
+    if (!next?.at) return;
+    expiry = setTimeout(
+      () => {
+        deriveAgain(
+          db
+            .select({ id: standings.id })
+            .from(standings)
+            .where(lte(standings.expiresAt, now()))
+            .limit(SLICE)
+            .all(),
+        );
+        awaitExpiry();
+      },
+      Math.max(0, next.at - now()),
+    );
+  }
+  store.watch([standings], awaitExpiry);
+  awaitExpiry();
+
+  return {
+    async followRules(rules) {
+      if (rules === currentRules) return;
+      currentRules = rules;
+      if (readFlag(store, 'derived-with') === rules) return;
+      writeFlag(store, 'derived-with', null);
+      const open = db.select({ id: items.id }).from(items).where(eq(items.state, 'open')).all();
+      for (let start = 0; start < open.length; start += SLICE) {
+        await setImmediate();
+        if (currentRules !== rules) return;
+        deriveAgain(open.slice(start, start + SLICE));
+      }
+      writeFlag(store, 'derived-with', rules);
+    },
+    close() {
+      currentRules = null;
+      clearTimeout(expiry);
+    },
+  };
+}

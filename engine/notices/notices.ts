@@ -1,0 +1,111 @@
+import { and, eq, gt, isNotNull, notInArray, or } from 'drizzle-orm';
+import type { Standing } from '../contract/items.ts';
+import { itemRef } from '../contract/references.ts';
+import { STAGES } from '../contract/stages.ts';
+import type { Notice } from '../host.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { items, standings } from '../store/tables/items.ts';
+import { repos } from '../store/tables/repos.ts';
+import { runs } from '../store/tables/runs.ts';
+import { notices } from '../store/tables/state.ts';
+
+interface Need extends Notice {
+  subject: string;
+  /** The owner is told again only when this changes. */
+  cause: string;
+}
+
+/** Older failures have been announced, or are no longer news. */
+const FAILURE_NEWS_MS = 24 * 60 * 60_000;
+
+/** Skep's own pull requests that have come to wait for the owner. */
+function pullNeeds({ db }: Ledger): Need[] {
+  return db
+    .select({ repo: repos.name, number: items.number, title: items.title, standing: standings.standing })
+    .from(items)
+    .innerJoin(standings, eq(standings.id, items.id))
+    .innerJoin(repos, eq(repos.id, items.repoId))
+    .where(and(isNotNull(items.runId), eq(items.state, 'open'), eq(standings.band, 'needs-you')))
+    .all()
+    .map(({ repo, number, title, standing }) => {
+      const ref = itemRef(repo, number);
+      const news = standing.stage === 'ready' ? 'Ready to merge' : STAGES[standing.stage].label;
+      return {
+        subject: ref,
+        cause: `${standing.stage} ${standing.pull?.headSha}`,
+        title: `${news}: ${ref}`,
+        body: `${title}\n${standing.why}`,
+        destination: { item: ref, show: 'diff' },
+      };
+    });
+}
+
+function isNeededOn(runId: string, standing: Standing | null): boolean {
+  return standing === null || (standing.mover === 'owner' && standing.run === runId);
+}
+
+function runNeeds({ db, now }: Ledger): Need[] {
+  const { id, state, waitsFor, why, title } = runs;
+  const failedLately = and(eq(state, 'failed'), gt(runs.endedAt, now() - FAILURE_NEWS_MS));
+  return db
+    .select({
+      id,
+      state,
+      waitsFor,
+      why,
+      title,
+      repo: repos.name,
+      number: items.number,
+      standing: standings.standing,
+    })
+    .from(runs)
+    .innerJoin(repos, eq(repos.id, runs.repoId))
+    .leftJoin(items, eq(items.id, runs.itemId))
+    .leftJoin(standings, eq(standings.id, runs.itemId))
+    .where(or(eq(state, 'needs-you'), failedLately))
+    .all()
+    .filter((run) => isNeededOn(run.id, run.standing))
+    .map((run) => ({
+      subject: run.id,
+      cause: run.why,
+      title: `${run.state === 'failed' ? 'Failed' : 'Needs you'}: ${run.number === null ? run.repo : itemRef(run.repo, run.number)}`,
+      body: `${run.title}\n${run.why}`,
+      destination: { run: run.id, show: run.waitsFor === 'approval' ? 'diff' : 'terminal' },
+    }));
+}
+
+/** Tells the owner once each time Skep's work comes to need them, and not again after a restart. */
+export function startNotices(ledger: Ledger, notify: (notice: Notice) => void): void {
+  const { db, store } = ledger;
+  function announce(): void {
+    const needs = [...pullNeeds(ledger), ...runNeeds(ledger)];
+    const told = new Map(
+      db
+        .select()
+        .from(notices)
+        .all()
+        .map(({ subject, cause }) => [subject, cause]),
+    );
+    const news = needs.filter(({ subject, cause }) => told.get(subject) !== cause);
+    if (news.length === 0 && told.size === needs.length) return;
+    store.write(() => {
+      db.delete(notices)
+        .where(
+          notInArray(
+            notices.subject,
+            needs.map(({ subject }) => subject),
+          ),
+        )
+        .run();
+      for (const { subject, cause } of news) {
+        db.insert(notices)
+          .values({ subject, cause })
+          .onConflictDoUpdate({ target: notices.subject, set: { cause } })
+          .run();
+      }
+    });
+    for (const { title, body, destination } of news) notify({ title, body, destination });
+  }
+  store.watch([standings, runs], announce);
+  announce();
+}

@@ -1,0 +1,86 @@
+import { messageOf } from '../contract/errors.ts';
+import { ForgeError } from '../forge/forge.ts';
+import { askGate, intentById, STATE_OF_VERDICT, submit, updateIntent } from '../ledger/intents.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { repoById } from '../ledger/lookup.ts';
+import type { Remotes } from '../remotes/remotes.ts';
+import type { Intent } from '../store/tables/intents.ts';
+import { performerOf, type Job, type Touched } from './performers.ts';
+
+/** Some forges say "try later" about what will never work, such as a conflict. */
+const MOST_BUSY_REPLIES = 5;
+const LONGEST_BACKOFF_MS = 60_000;
+
+function jobOf(ledger: Ledger, remotes: Remotes, intent: Intent): Job {
+  const facts = intent.itemId === null ? null : ledger.facts.factsOf(intent.itemId);
+  const remote = remotes.of(repoById(ledger, intent.repoId));
+  return { intent, remote, item: facts?.item as Job['item'], issue: facts?.issue ?? null };
+}
+
+/** A forge closes the issue itself only in some cases, and leaves the branch. */
+function tidyAfterMerge(ledger: Ledger, { itemId, repoId, authority }: Intent): void {
+  const { pull, issue, run } = ledger.facts.factsOf(itemId!);
+  if (!pull?.own || !pull.pull || !run) return;
+  const ask = { actor: 'skep', authority, repoId, runId: run.id } as const;
+  if (issue?.state === 'open') submit(ledger, { ...ask, itemId: issue.id, write: { kind: 'close' } });
+  const { headRef: branch, headSha: sha } = pull.pull;
+  submit(ledger, { ...ask, itemId: pull.id, write: { kind: 'delete-branch', branch, sha } });
+}
+
+async function finish(ledger: Ledger, { intent, remote }: Job, touched: Touched): Promise<void> {
+  const item = touched && (await remote.refresh(touched));
+  ledger.store.write(() => {
+    const openedId = item && item.id !== intent.itemId ? item.id : null;
+    updateIntent(ledger, intentById(ledger, intent.id), { state: 'done', reason: null, openedId });
+    if (intent.write.kind === 'merge') tidyAfterMerge(ledger, intent);
+  });
+  // The base has moved under every other pull request. A failed read is recorded on the repository.
+  if (intent.write.kind === 'merge') remote.sync().catch(() => {});
+}
+
+async function attempt(ledger: Ledger, job: Job): Promise<void> {
+  const { write, id, sentAt } = job.intent;
+  const performer = performerOf(write);
+  const earlier = sentAt === null ? undefined : await performer.find?.(job, write);
+  if (earlier !== undefined) return finish(ledger, job, earlier);
+
+  await performer.prepare?.(job);
+  const intent = intentById(ledger, id);
+  if (intent.state === 'refused') return;
+  const verdict = askGate(ledger, intent);
+  if (verdict.outcome !== 'allow') {
+    return updateIntent(ledger, intent, { state: STATE_OF_VERDICT[verdict.outcome], reason: verdict.reason });
+  }
+  updateIntent(ledger, intent, { state: 'pending', sentAt: ledger.now() });
+  const touched = await performer.send(job, write).catch(async (error: unknown) => {
+    // An earlier request may have landed after we looked for it, which makes this one a rejected duplicate.
+    const landed = sentAt === null ? undefined : await performer.find?.(job, write);
+    if (landed === undefined) throw error;
+    return landed;
+  });
+  await finish(ledger, job, touched);
+}
+
+/** Takes one intent as far as it will go now, and stores what became of it. */
+export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent): Promise<void> {
+  try {
+    await attempt(ledger, jobOf(ledger, remotes, queued));
+  } catch (error) {
+    const intent = intentById(ledger, queued.id);
+    if (intent.state === 'refused') return;
+    const failure = error instanceof ForgeError ? error.failure : 'rejected';
+    const failures = intent.failures + 1;
+    const reason = messageOf(error);
+    if (failure === 'unreachable' || (failure === 'busy' && failures < MOST_BUSY_REPLIES)) {
+      const retryAt = ledger.now() + Math.min(500 * 2 ** failures, LONGEST_BACKOFF_MS);
+      updateIntent(ledger, intent, {
+        state: 'pending',
+        failures,
+        retryAt,
+        reason: `${reason} Skep will try again.`,
+      });
+    } else {
+      updateIntent(ledger, intent, { state: 'failed', failures, reason });
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import type { Write } from '../contract/intents.ts';
+import type { ItemKind } from '../contract/items.ts';
+import type { ItemKey } from '../forge/forge.ts';
+import { noncesIn, withNonce } from '../ledger/nonce.ts';
+import type { Remote } from '../remotes/remote.ts';
+import type { Intent } from '../store/tables/intents.ts';
+
+export interface Job {
+  intent: Intent;
+  remote: Remote;
+  /** The item written to; every kind of write that uses it has one. */
+  item: ItemKey;
+  /** The issue behind the item, or the item itself if it is one. */
+  issue: ItemKey | null;
+}
+
+/** What a write changed, to be read back. */
+export type Touched = ItemKey | null;
+
+interface Performer<Kind extends Write> {
+  /** Refreshes the facts that the gate is about to judge by. */
+  prepare?(job: Job): Promise<unknown>;
+  /** Looks for the write after a lost reply; undefined if it is not there. Left out where repeating is harmless. */
+  find?(job: Job, write: Kind): Promise<Touched | undefined>;
+  send(job: Job, write: Kind): Promise<Touched>;
+}
+
+/** The forge's clock is not ours. */
+const CLOCK_SLACK_MS = 24 * 60 * 60_000;
+
+async function findOpened({ intent, remote }: Job, kind: ItemKind): Promise<Touched | undefined> {
+  const opened = await remote.forge.openedByViewer(kind, intent.createdAt - CLOCK_SLACK_MS);
+  return opened.find(({ body }) => noncesIn(body).includes(intent.nonce));
+}
+
+async function refreshIssue({ remote, issue }: Job): Promise<void> {
+  if (issue) await Promise.all([remote.sync(), remote.refresh(issue)]);
+}
+
+const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Kind }>> } = {
+  push: {
+    prepare: refreshIssue,
+    send: ({ remote }, { branch, sha }) => remote.forge.push(branch, sha).then(() => null),
+  },
+  'open-pull': {
+    prepare: refreshIssue,
+    find: (job) => findOpened(job, 'pr'),
+    send: ({ remote, intent }, { title, body, head, base }) =>
+      remote.forge.openPull({ title, head, base, body: withNonce(body, intent.nonce) }),
+  },
+  'open-issue': {
+    find: (job) => findOpened(job, 'issue'),
+    send: ({ remote, intent }, { title, body }) =>
+      remote.forge.openIssue({ title, body: withNonce(body, intent.nonce) }),
+  },
+  comment: {
+    async find({ remote, intent, item }) {
+      const [{ viewer }, comments] = await Promise.all([remote.describe(), remote.forge.comments(item)]);
+      const posted = comments.some(
+        ({ author, body }) => author === viewer && noncesIn(body).includes(intent.nonce),
+      );
+      return posted ? item : undefined;
+    },
+    send: ({ remote, intent, item }, { body }) =>
+      remote.forge.comment(item, withNonce(body, intent.nonce)).then(() => item),
+  },
+  'add-label': { send: ({ remote, item }, { label }) => remote.forge.addLabel(item, label).then(() => item) },
+  'remove-label': {
+    send: ({ remote, item }, { label }) => remote.forge.removeLabel(item, label).then(() => item),
+  },
+  close: { send: ({ remote, item }) => remote.forge.close(item).then(() => item) },
+  merge: {
+    prepare: ({ remote, item, issue }) => Promise.all([remote.refresh(item), issue && remote.refresh(issue)]),
+    async find({ remote, item }) {
+      return (await remote.forge.item(item))?.state === 'merged' ? item : undefined;
+    },
+    send: ({ remote, item }, { headSha }) => remote.forge.merge(item.number, headSha).then(() => item),
+  },
+  'delete-branch': {
+    send: ({ remote }, { branch, sha }) => remote.forge.deleteBranch(branch, sha).then(() => null),
+  },
+};
+
+export function performerOf(write: Write): Performer<Write> {
+  return PERFORMERS[write.kind];
+}

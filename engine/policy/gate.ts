@@ -1,0 +1,94 @@
+import type { Actor, Authority, Write } from '../contract/intents.ts';
+import type { ItemFacts, RunFacts } from './facts.ts';
+import { holdObstacle, isLive, mergeObstacle, supersededObstacle, trustObstacle } from './obstacles.ts';
+
+export interface Request {
+  write: Write;
+  actor: Actor;
+  authority: Authority;
+  createdAt: number;
+}
+
+export interface GateFacts {
+  now: number;
+  level: number;
+  paused: boolean;
+  item: ItemFacts | null;
+  /** The run that asks, if one does. */
+  run: RunFacts | null;
+}
+
+/** A write that waits is judged again whenever a fact changes. A refusal is final. */
+export type Verdict = { outcome: 'allow' } | { outcome: 'wait' | 'refuse'; reason: string };
+
+/** A yes to a merge is about the state of things at the time, so it does not keep. */
+export const MERGE_EXPIRY_MS = 10 * 60_000;
+
+/** The lowest level at which Skep may make each write without having been asked. */
+const LEAST_LEVEL: Record<Write['kind'], number> = {
+  comment: 3,
+  'add-label': 3,
+  'remove-label': 3,
+  'open-issue': 3,
+  push: 3,
+  'open-pull': 3,
+  'delete-branch': 3,
+  close: 6,
+  merge: 6,
+};
+
+/** Whatever else an agent wants is done by Skep, after it has looked at the work. */
+const AGENT_WRITES: Write['kind'][] = ['comment'];
+
+function publishes(write: Write): boolean {
+  return write.kind === 'push' || write.kind === 'open-pull';
+}
+
+export function needsApproval(write: Write, run: RunFacts | null): boolean {
+  return write.kind === 'push' && write.concerns.length > 0 && run?.approvedSha !== write.sha;
+}
+
+function mergeRefusal(request: Request, facts: GateFacts): string | null {
+  if (request.write.kind !== 'merge') return null;
+  if (!facts.item) return 'There is no pull request to merge.';
+  if (facts.now - request.createdAt > MERGE_EXPIRY_MS) {
+    return 'The merge could not be made within ten minutes. Look at it again.';
+  }
+  const { pull } = facts.item;
+  if (pull?.pull && pull.pull.headSha !== request.write.headSha) {
+    return `#${pull.number} has new commits since you saw it. Look at it again.`;
+  }
+  if (pull?.pull && pull.pull.baseRef !== request.write.baseRef) {
+    return `#${pull.number} now targets ${pull.pull.baseRef}. Look at it again.`;
+  }
+  if (request.authority !== 'owner' && !pull?.own)
+    return "A person's pull request merges only when you say so.";
+  return mergeObstacle(facts.item);
+}
+
+function refusal(request: Request, facts: GateFacts): string | null {
+  const { write, actor, authority } = request;
+  if (actor === 'agent' && !AGENT_WRITES.includes(write.kind)) return 'An agent may not do that.';
+  if (authority === 'level' && facts.level < LEAST_LEVEL[write.kind]) {
+    return `Level ${facts.level} does not let Skep do that unasked.`;
+  }
+  if (!publishes(write)) return mergeRefusal(request, facts);
+  if (!facts.run || !isLive(facts.run.state)) return 'Its run has ended.';
+  return facts.item && supersededObstacle(facts.item);
+}
+
+function delay({ write, actor }: Request, { paused, item, run }: GateFacts): string | null {
+  if (actor === 'owner') return null;
+  if (needsApproval(write, run)) return 'It waits for your approval.';
+  if (paused) return 'Skep is paused.';
+  if (!item || !(publishes(write) || actor === 'agent')) return null;
+  return holdObstacle(item) ?? (item.issue && trustObstacle(item.issue));
+}
+
+/** The one gate: every write to a forge passes it when it is asked for, and again just before it is made. */
+export function judge(request: Request, facts: GateFacts): Verdict {
+  const refused = refusal(request, facts);
+  if (refused) return { outcome: 'refuse', reason: refused };
+  const delayed = delay(request, facts);
+  return delayed ? { outcome: 'wait', reason: delayed } : { outcome: 'allow' };
+}

@@ -1,0 +1,19 @@
+import type { Entry, ItemFacts } from './facts.ts';
+
+export const HOLD_LABEL = 'hold';
+
+/** Whole labels in any case, so that `threshold` is no hold. */
+export function isHoldLabel(label: string): boolean {
+  return /^(hold|on[- ]hold|hold\/.*|do[- ]not[- ]merge.*)$/i.test(label.trim());
+}
+
+/** A hold counts from the click, but a release only once the forge has it. */
+export function holdLabels(entry: Entry): string[] {
+  const arriving = entry.outgoing.flatMap(({ write }) => (write.kind === 'add-label' ? [write.label] : []));
+  return [...new Set([...entry.labels, ...arriving].filter(isHoldLabel))];
+}
+
+/** A hold on an issue or on Skep's pull request for it holds both. */
+export function heldEntries({ issue, pull }: ItemFacts): Entry[] {
+  return [issue, pull].filter((entry) => entry !== null).filter((entry) => holdLabels(entry).length > 0);
+}

@@ -1,0 +1,61 @@
+import { LIVE_STATES, type RunState } from '../contract/runs.ts';
+import type { Entry, ItemFacts } from './facts.ts';
+import { heldEntries } from './holds.ts';
+
+// The derivation disables an action, and the gate stops its write, by the same functions.
+
+export function isLive(state: RunState): boolean {
+  return LIVE_STATES.some((live) => live === state);
+}
+
+export function isClosing(entry: Entry): boolean {
+  return entry.outgoing.some(({ write }) => write.kind === 'close');
+}
+
+export function holdObstacle(facts: ItemFacts): string | null {
+  const [held] = heldEntries(facts);
+  return held ? `#${held.number} is on hold.` : null;
+}
+
+export function trustObstacle(entry: Entry): string | null {
+  if (entry.authorTrusted || entry.acceptedDigest === entry.digest) return null;
+  return entry.acceptedDigest === null
+    ? `${entry.author} has no write access, so agents read this only after you accept it.`
+    : 'It was edited after you accepted it. Accept the new text to let agents read it.';
+}
+
+/** Why work on this issue is no longer wanted. */
+export function supersededObstacle({ issue, rivals }: ItemFacts): string | null {
+  if (!issue) return null;
+  if (issue.state !== 'open' || isClosing(issue)) return `#${issue.number} is closed.`;
+  return rivals.length > 0 ? `A person's pull request, #${rivals[0]}, already covers it.` : null;
+}
+
+/** Why no agent may work on this item now, whether or not one has claimed it. */
+export function workObstacle(facts: ItemFacts): string | null {
+  if (facts.item.kind === 'pr') return `#${facts.item.number} is a pull request, not an issue.`;
+  if (facts.pull) return `Skep's pull request #${facts.pull.number} is open for it.`;
+  return supersededObstacle(facts) ?? holdObstacle(facts) ?? trustObstacle(facts.item);
+}
+
+export function checksNamed(pull: Entry, state: 'failed' | 'pending'): string {
+  const matching = (pull.checks ?? []).filter((check) => check.state === state);
+  return matching.map((check) => check.name).join(', ');
+}
+
+export function mergeObstacle(facts: ItemFacts): string | null {
+  const { pull, issue } = facts;
+  if (!pull?.pull) return 'There is no pull request to merge.';
+  if (pull.state === 'merged') return `#${pull.number} is already merged.`;
+  for (const entry of [pull, issue]) {
+    if (entry && (entry.state !== 'open' || isClosing(entry))) return `#${entry.number} is closed.`;
+  }
+  const hold = holdObstacle(facts);
+  if (hold) return hold;
+  if (pull.pull.draft) return `#${pull.number} is a draft.`;
+  if (pull.checks === null) return 'Its checks have not been read yet.';
+  if (pull.checks.some(({ state }) => state === 'failed')) return `Failed: ${checksNamed(pull, 'failed')}.`;
+  if (pull.checks.some(({ state }) => state === 'pending'))
+    return `Waits for ${checksNamed(pull, 'pending')}.`;
+  return null;
+}

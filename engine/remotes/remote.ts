@@ -1,0 +1,155 @@
+import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { and, eq, type SQL } from 'drizzle-orm';
+import pLimit from 'p-limit';
+import { messageOf } from '../contract/errors.ts';
+import type { Forge, ForgeItem, ItemKey, RepoFacts } from '../forge/forge.ts';
+import type { Mirror } from '../git/mirror.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { findItem, itemById, repoById } from '../ledger/lookup.ts';
+import { items, type Item } from '../store/tables/items.ts';
+import { repos, type Repo } from '../store/tables/repos.ts';
+import { saveComments, saveItem, updateItem } from './item-records.ts';
+import { Writers } from './writers.ts';
+
+/** Items per transaction: a few milliseconds' worth. */
+const SLICE = 20;
+/** Lists may rest on an older answer about write access. Anything that leads to a prompt asks again. */
+const LIST_TRUST_MS = 60 * 60_000;
+const FRESH_TRUST_MS = 5_000;
+const DESCRIBE_EVERY_MS = 10 * 60_000;
+
+/** One repository's forge and mirror, and the reads that bring it into the store. */
+export class Remote {
+  readonly forge: Forge;
+  readonly mirror: Mirror;
+  readonly #ledger: Ledger;
+  readonly #repoId: number;
+  readonly #writers: Writers;
+  readonly #oneAtATime = pLimit(1);
+  /** Which read last stored each item, by the order in which the reads began. */
+  readonly #storedBy = new Map<number, number>();
+  readonly #checkedBy = new Map<number, number>();
+  #reads = 0;
+  #nextSync: Promise<void> | null = null;
+  #describedAt = -Infinity;
+
+  constructor(ledger: Ledger, repoId: number, parts: { forge: Forge; mirror: Mirror }) {
+    this.#ledger = ledger;
+    this.#repoId = repoId;
+    this.forge = parts.forge;
+    this.mirror = parts.mirror;
+    this.#writers = new Writers(parts.forge, ledger.now);
+  }
+
+  async describe(): Promise<RepoFacts> {
+    const facts = await this.forge.describe();
+    this.#updateRepo({ defaultBranch: facts.defaultBranch, private: facts.private, viewer: facts.viewer });
+    this.#describedAt = this.#ledger.now();
+    return facts;
+  }
+
+  /** Reads what changed, in a pass that begins after this call. A failure keeps the last good data. */
+  sync(): Promise<void> {
+    this.#nextSync ??= this.#oneAtATime(async () => {
+      this.#nextSync = null;
+      await this.#recordingProblem(() => this.#readChanges());
+    });
+    return this.#nextSync;
+  }
+
+  /** Check results move no timestamp on the forge, so each open pull request is asked. */
+  async syncChecks(): Promise<void> {
+    const open = this.#openItems(eq(items.kind, 'pr'));
+    await this.#recordingProblem(() => pLimit(4).map(open, ({ id }) => this.#readChecks(id)));
+  }
+
+  /** Reads one item afresh, with its checks. Undefined if the forge never had it. */
+  async refresh(key: ItemKey): Promise<Item | undefined> {
+    const read = ++this.#reads;
+    const fresh = await this.forge.item(key);
+    if (fresh) await this.#save([fresh], read, FRESH_TRUST_MS);
+    const item = findItem(this.#ledger, this.#repoId, key.number);
+    if (!item) return undefined;
+    if (!fresh && item.kind === key.kind) updateItem(this.#ledger, item.id, { state: 'closed' });
+    if (fresh?.state === 'open') await this.#readChecks(item.id);
+    return itemById(this.#ledger, item.id);
+  }
+
+  async refreshComments(item: Item): Promise<void> {
+    const read = await this.forge.comments(item);
+    saveComments(this.#ledger, item.id, read, await this.#writers.among(read, FRESH_TRUST_MS));
+  }
+
+  async #recordingProblem(work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.#updateRepo({ problem: messageOf(error) });
+      throw error;
+    }
+  }
+
+  async #readChanges(): Promise<void> {
+    const { cursor, problem } = repoById(this.#ledger, this.#repoId);
+    if (problem || this.#ledger.now() - this.#describedAt > DESCRIBE_EVERY_MS) await this.describe();
+    const read = ++this.#reads;
+    const changes = await this.forge.changes(cursor);
+    await this.#save(changes.items, read, LIST_TRUST_MS);
+    if (changes.complete) {
+      const listed = new Set(changes.items.map(({ number }) => number));
+      for (const missing of this.#openItems().filter(({ number }) => !listed.has(number)))
+        await this.refresh(missing);
+    }
+    this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null });
+  }
+
+  async #save(fresh: ForgeItem[], read: number, trustAgeMs: number): Promise<void> {
+    // Whether a pull request is Skep's own depends on who Skep is.
+    if (this.#describedAt === -Infinity) await this.describe();
+    const writers = await this.#writers.among(fresh, trustAgeMs);
+    const repo = repoById(this.#ledger, this.#repoId);
+    // Oldest first, so that row ids follow age and lists can sort by them.
+    const inOrder = fresh.toSorted((a, b) => a.number - b.number);
+    for (let start = 0; start < inOrder.length; start += SLICE) {
+      if (start > 0) await setImmediate();
+      this.#ledger.store.write(() => {
+        for (const item of inOrder.slice(start, start + SLICE)) {
+          if (this.#isOvertaken(item, read)) continue;
+          saveItem(this.#ledger, repo, item, writers.has(item.author));
+          this.#storedBy.set(item.number, read);
+        }
+      });
+    }
+  }
+
+  /** A slow list must not undo a read that began later. Timestamps alone cannot tell, being whole seconds. */
+  #isOvertaken(item: ForgeItem, read: number): boolean {
+    if (read >= (this.#storedBy.get(item.number) ?? 0)) return false;
+    return item.updatedAt <= (findItem(this.#ledger, this.#repoId, item.number)?.updatedAt ?? -1);
+  }
+
+  async #readChecks(itemId: number): Promise<void> {
+    const { pull, number } = itemById(this.#ledger, itemId);
+    if (!pull) return;
+    const read = ++this.#reads;
+    const checks = await this.forge.checks(pull.headSha);
+    const now = itemById(this.#ledger, itemId);
+    if (now.pull?.headSha !== pull.headSha || read < (this.#checkedBy.get(number) ?? 0)) return;
+    this.#checkedBy.set(number, read);
+    if (!isDeepStrictEqual(now.checks, checks)) updateItem(this.#ledger, itemId, { checks });
+  }
+
+  #openItems(also?: SQL): (ItemKey & { id: number })[] {
+    return this.#ledger.db
+      .select({ id: items.id, kind: items.kind, number: items.number })
+      .from(items)
+      .where(and(eq(items.repoId, this.#repoId), eq(items.state, 'open'), also))
+      .all();
+  }
+
+  #updateRepo(change: Partial<Repo>): void {
+    const { db, store } = this.#ledger;
+    store.write(() => db.update(repos).set(change).where(eq(repos.id, this.#repoId)).run());
+  }
+}

@@ -1,0 +1,34 @@
+import type { RepoRow } from '../contract/repos.ts';
+import { LOCAL_FORGE, type RepoSettings } from '../contract/settings.ts';
+import { countByBand } from '../ledger/counts.ts';
+import { repoNamed } from '../ledger/lookup.ts';
+import { standings } from '../store/tables/items.ts';
+import { repos } from '../store/tables/repos.ts';
+import type { ViewSources } from '../views/subject.ts';
+import type { Services } from '../services/services.ts';
+
+export function repoViews({ ledger, home, backends }: Services): Pick<ViewSources, 'repos'> {
+  function rowOf(settings: RepoSettings): RepoRow {
+    const { id, name, location, defaultBranch, syncedAt, problem } = repoNamed(ledger, settings.name);
+    return {
+      id,
+      name,
+      location,
+      defaultBranch,
+      syncedAt,
+      problem,
+      forge: ledger.settings.current.forges[settings.forge]?.kind ?? LOCAL_FORGE,
+      sample: location === home.sample,
+      setup: settings.setup ?? null,
+      verify: settings.verify ?? null,
+      backend: backends.labelOf(backends.assign('scanner', settings).id),
+      counts: countByBand(ledger, id),
+    };
+  }
+  return {
+    repos: {
+      tables: [repos, standings],
+      read: () => ({ rows: ledger.settings.current.repos.map(rowOf), meta: null }),
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Verification } from '../contract/runs.ts';
+import type { Role } from '../contract/settings.ts';
+import type { ItemText } from '../contract/tools.ts';
+
+export const CARRY_ON =
+  'Your last turn was interrupted. Look at what is in the workspace and finish the task.';
+
+export async function buildPrompt(parts: {
+  resources: string;
+  role: Role;
+  text: ItemText;
+  verify: string | null;
+  followUps: string[];
+}): Promise<string> {
+  const { text, verify } = parts;
+  const sections = [
+    (await readFile(join(parts.resources, 'prompts', `${parts.role}.md`), 'utf8')).trim(),
+    verify && `Skep will run this on a clean checkout of your commit, and it must pass:\n\n    ${verify}`,
+    text.item ? `# Issue ${text.item}: ${text.title}` : '# Task',
+    text.body,
+    ...text.comments.map(({ author, body }) => `## Comment by ${author}\n\n${body}`),
+    ...parts.followUps.map((followUp) => `# Since then\n\n${followUp}`),
+  ];
+  // A NUL cannot be passed in an argument.
+  return `${sections.filter(Boolean).join('\n\n').replaceAll('\0', '')}\n`;
+}
+
+export function verifyFailedNote({ command, sha, output }: Verification): string {
+  const indented = output.replace(/^/gm, '    ');
+  return `\`${command}\` failed on a clean checkout of your commit ${sha.slice(0, 8)}. Find out why, mend it and commit. Its output ended with:\n\n${indented}`;
+}
+
+export function ownerNote(note: string): string {
+  return `The maintainer says:\n\n${note}`;
+}

@@ -1,0 +1,33 @@
+import { withoutClosing } from '../contract/references.ts';
+import type { Verification } from '../contract/runs.ts';
+import { findSecret } from '../git/concerns.ts';
+import { itemById, verificationOf } from '../ledger/lookup.ts';
+import type { RunContext } from './run-context.ts';
+
+function verificationLine(verification: Verification | null): string {
+  if (!verification?.command) return 'Not verified: the repository has no verify command.';
+  const where = `on a clean checkout of ${verification.sha}`;
+  return verification.result === 'passed'
+    ? `The verify command passed ${where}.`
+    : `**The verify command failed** ${where}, and on the base branch too.`;
+}
+
+/** Only the issue that the run was given may be closed by its pull request, whatever the agent wrote. */
+export async function pullText(context: RunContext): Promise<{ title: string; body: string }> {
+  const { run, ledger, space, services } = context;
+  const subjects = await space.mirror.subjects(run.baseSha!, run.headSha!);
+  const listed = subjects.slice(0, 50).map((subject) => `- ${subject.slice(0, 200)}`);
+  // The owner's description of a task was written for the agent, not for the forge.
+  const plainTitle = run.itemId === null ? (subjects[0] ?? run.branch) : run.title;
+  const { title, summary } = run.description ?? {
+    title: plainTitle.slice(0, 250),
+    summary: listed.join('\n'),
+  };
+  const leaks = await findSecret(`${title}\n${summary}`, await services.remotes.knownSecrets());
+  const paragraphs = [
+    run.itemId !== null && `Closes #${itemById(ledger, run.itemId).number}`,
+    !leaks && withoutClosing(summary),
+    `${verificationLine(verificationOf(ledger, run.id, run.headSha))} Written by ${services.backends.labelOf(run.backend)}, run by Skep.`,
+  ];
+  return { title: leaks ? run.branch : withoutClosing(title), body: paragraphs.filter(Boolean).join('\n\n') };
+}

@@ -1,0 +1,6 @@
+import type { Services } from '../services/services.ts';
+
+export interface RunServices extends Services {
+  /** The loopback port of the server for agents' tools and hooks. */
+  agentPort: () => Promise<number>;
+}

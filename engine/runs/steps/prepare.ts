@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import pRetry from 'p-retry';
+import { SkepError } from '../../contract/errors.ts';
+import { ownerIdentity } from '../../git/runner.ts';
+import { itemById } from '../../ledger/lookup.ts';
+import { workObstacle } from '../../policy/obstacles.ts';
+import { removeFolder } from '../../workspaces/checkout.ts';
+import { runCommand } from '../attempts.ts';
+import type { RunContext } from '../run-context.ts';
+
+const FALLBACK_IDENTITY = { name: 'Skep', email: 'skep@localhost' };
+
+async function readForge({
+  remote,
+  run,
+  ledger,
+}: RunContext): Promise<{ baseBranch: string; baseSha: string }> {
+  const { defaultBranch, canPush, viewer } = await remote.describe();
+  if (!canPush)
+    throw new SkepError(
+      'refused',
+      `${viewer} may not push to this repository. Use a token with write access.`,
+    );
+  const item = run.itemId === null ? null : itemById(ledger, run.itemId);
+  const [baseSha] = await Promise.all([
+    remote.forge.fetchBranch(defaultBranch),
+    item && remote.sync(),
+    item && remote.refresh(item),
+    item && remote.refreshComments(item),
+  ]);
+  return { baseBranch: defaultBranch, baseSha };
+}
+
+/** Reads the issue again, since the click may have been on old news, and makes the workspace. */
+export async function prepare(context: RunContext): Promise<void> {
+  const { ledger, space, signal } = context;
+  context.narrate('Making a workspace.');
+  const latest = await pRetry(() => readForge(context), {
+    retries: 4,
+    signal,
+    shouldRetry: ({ error }) => error instanceof SkepError && error.code === 'unavailable',
+  });
+  const { itemId, headSha, baseSha, baseBranch, branch } = context.run;
+  const obstacle = itemId === null ? null : workObstacle(ledger.facts.factsOf(itemId));
+  if (obstacle) return context.end('stopped', `Not started. ${obstacle}`);
+
+  // Commits from a workspace that has since gone are still in the mirror.
+  const base = headSha && baseSha ? { baseSha, baseBranch } : latest;
+  context.update({ ...base, workspace: 'present', keptWork: null, turns: 0, sessionId: randomUUID() });
+  await removeFolder(space.folder);
+  await space.writeGitConfig((await ownerIdentity()) ?? FALLBACK_IDENTITY);
+  await context.workspace.create(branch, headSha ?? base.baseSha);
+  context.update({ step: 'setup' });
+}
+
+export async function setUp(context: RunContext): Promise<void> {
+  const { setup } = context.repoSettings;
+  if (setup) {
+    context.narrate(`Setting up with \`${setup}\`.`);
+    const { code } = await runCommand(context, 'setup', context.space.work, setup);
+    if (code !== 0)
+      return context.end(
+        'failed',
+        `The set-up command \`${setup}\` failed with exit code ${code}. Its output is in the terminal.`,
+      );
+    await context.workspace.setAsideSetupOutput();
+  }
+  context.update({ step: 'agent' });
+}

@@ -1,0 +1,76 @@
+import { and, eq } from 'drizzle-orm';
+import type { Write } from '../../contract/intents.ts';
+import { intentById, submit } from '../../ledger/intents.ts';
+import { needsApproval } from '../../policy/gate.ts';
+import { intents, type Intent } from '../../store/tables/intents.ts';
+import { items } from '../../store/tables/items.ts';
+import { pullText } from '../pull-text.ts';
+import type { RunContext } from '../run-context.ts';
+
+function hasEndedBadly({ state }: Intent): boolean {
+  return state === 'refused' || state === 'failed';
+}
+
+/** The intent and the run's note of it are one transaction, so a restart finds it rather than asking again. */
+function submitOnce(context: RunContext, write: Write): Intent {
+  const { ledger } = context;
+  const { intentId, authority, repoId, itemId, id: runId } = context.run;
+  const earlier = intentId === null ? null : intentById(ledger, intentId);
+  if (earlier && !hasEndedBadly(earlier)) return earlier;
+  return ledger.store.write(() => {
+    const intent = submit(ledger, { write, actor: 'skep', authority, repoId, itemId, runId });
+    context.update({ intentId: intent.id });
+    return intent;
+  });
+}
+
+/** Sees a write through the outbox. False if the run has ended or now waits for the owner instead. */
+async function publish(context: RunContext, write: Write, doing: string): Promise<boolean> {
+  const { ledger, signal } = context;
+  const { id } = submitOnce(context, write);
+  for (let intent = intentById(ledger, id); intent.state !== 'done'; intent = intentById(ledger, id)) {
+    if (hasEndedBadly(intent)) {
+      context.end(
+        intent.state === 'refused' ? 'stopped' : 'failed',
+        `No pull request was opened. ${intent.reason}`,
+      );
+      return false;
+    }
+    if (needsApproval(intent.write, context.run)) {
+      const [first, ...others] = context.run.concerns;
+      const more = others.length > 0 ? ` And ${others.length} more.` : '';
+      context.waitForOwner('approval', `Not pushed yet. ${first?.detail}${more}`);
+      return false;
+    }
+    context.narrate(intent.state === 'waiting' || intent.failures > 0 ? `Waiting. ${intent.reason}` : doing);
+    await ledger.store.changed([intents], signal);
+    signal.throwIfAborted();
+  }
+  return true;
+}
+
+export async function push(context: RunContext): Promise<void> {
+  const { branch, headSha, concerns } = context.run;
+  if (await publish(context, { kind: 'push', branch, sha: headSha!, concerns }, 'Pushing.')) {
+    context.update({ pushedSha: headSha, step: 'open', intentId: null });
+  }
+}
+
+export async function openPull(context: RunContext): Promise<void> {
+  const { id, branch, baseBranch } = context.run;
+  const opened = (state?: 'open'): { number: number } | undefined =>
+    context.ledger.db
+      .select({ number: items.number })
+      .from(items)
+      .where(and(eq(items.runId, id), state && eq(items.state, state)))
+      .get();
+  const write: Write = { kind: 'open-pull', head: branch, base: baseBranch!, ...(await pullText(context)) };
+  // A request that was on its way when the run was stopped may have opened it already.
+  const alreadyOpen = context.run.intentId === null && opened('open');
+  if (alreadyOpen || (await publish(context, write, 'Opening the pull request.'))) {
+    const pull = opened();
+    context.end('done', pull ? `Opened pull request #${pull.number}.` : 'Opened a pull request.', {
+      step: 'finished',
+    });
+  }
+}

@@ -1,0 +1,90 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Concern, Verification } from '../../contract/runs.ts';
+import { findConcerns } from '../../git/concerns.ts';
+import { verificationOf } from '../../ledger/lookup.ts';
+import { recordRunEvent } from '../../ledger/run-records.ts';
+import { verifications } from '../../store/tables/runs.ts';
+import { Checkout, removeFolder } from '../../workspaces/checkout.ts';
+import { runCommand } from '../attempts.ts';
+import { verifyFailedNote } from '../prompt.ts';
+import type { RunContext } from '../run-context.ts';
+
+const OUTPUT_KEPT = 8_000;
+
+function save(context: RunContext, outcome: Omit<Verification, 'at'>, text: string): Verification {
+  const { ledger, run } = context;
+  const verification = { ...outcome, at: ledger.now() };
+  context.signal.throwIfAborted();
+  ledger.store.write(() => {
+    ledger.db
+      .insert(verifications)
+      .values({ ...verification, runId: run.id })
+      .run();
+    recordRunEvent(ledger, run, { action: `verify-${outcome.result}`, text });
+  });
+  return verification;
+}
+
+/** In a checkout and a home of its own, so that nothing the agent left lying around can make it pass. */
+async function verifyCommit(context: RunContext, sha: string, command: string): Promise<Verification> {
+  const { space, services, run } = context;
+  const scratch = await mkdtemp(join(space.folder, 'verify-'));
+  const checkout = new Checkout(space, { scratch, checkout: join(scratch, 'checkout') }, services.processes);
+  try {
+    await checkout.create(run.branch, sha);
+    const { setup } = context.repoSettings;
+    const prepared = setup ? await runCommand(context, 'setup', checkout.seat, setup) : null;
+    const { code, tail } = prepared?.code
+      ? prepared
+      : await runCommand(context, 'verify', checkout.seat, command);
+    const result = code === 0 ? 'passed' : 'failed';
+    const ran = prepared?.code ? setup! : command;
+    const outcome = { sha, result, command: ran, output: tail.slice(-OUTPUT_KEPT) } as const;
+    return save(context, outcome, `\`${ran}\` ${result} on ${sha.slice(0, 8)}.`);
+  } finally {
+    await removeFolder(scratch);
+  }
+}
+
+async function failsOnBase(context: RunContext, command: string): Promise<boolean> {
+  const { id, baseSha, baseBranch } = context.run;
+  const earlier = verificationOf(context.ledger, id, baseSha);
+  if (earlier?.result === 'passed' && earlier.command === command) return false;
+  context.narrate(`That failed. Checking whether it fails on ${baseBranch} too.`);
+  return (await verifyCommit(context, baseSha!, command)).result === 'failed';
+}
+
+function sendBack(context: RunContext, failure: Verification): void {
+  const { followUps, verifyRetries } = context.run;
+  const back = { step: 'agent' as const, followUps: [...followUps, verifyFailedNote(failure)] };
+  if (verifyRetries >= context.ledger.settings.current.limits.verify_retries) {
+    const tries = verifyRetries === 0 ? 'fails' : `still fails after ${verifyRetries + 1} tries`;
+    return context.end('failed', `\`${failure.command}\` ${tries}. Nothing was pushed.`, back);
+  }
+  const text = 'Sent the failure back to the agent.';
+  context.update({ ...back, verifyRetries: verifyRetries + 1 }, { action: 'sent-back', text });
+}
+
+/** Runs the verify command on the exact commit, then looks for what the owner must see before a push. */
+export async function verify(context: RunContext): Promise<void> {
+  const { baseSha, baseBranch } = context.run;
+  const headSha = context.run.headSha!;
+  const command = context.repoSettings.verify;
+  const concerns: Concern[] = [];
+  if (command) {
+    context.narrate(`Verifying with \`${command}\` on a clean checkout.`);
+    const verification = await verifyCommit(context, headSha, command);
+    if (verification.result === 'failed') {
+      if (!(await failsOnBase(context, command))) return sendBack(context, verification);
+      const detail = `\`${verification.command}\` fails on this change, and on ${baseBranch} without it.`;
+      concerns.push({ kind: 'verify-failed', path: null, detail });
+    }
+  } else {
+    const skipped = { sha: headSha, result: 'skipped', command: null, output: '' } as const;
+    save(context, skipped, 'Skipped verification: the repository has no verify command.');
+  }
+  const secrets = await context.services.remotes.knownSecrets();
+  concerns.unshift(...(await findConcerns(context.space.mirror, baseSha!, headSha, secrets)));
+  context.update({ concerns, step: 'push', intentId: null });
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { once } from 'es-toolkit';
+import pino from 'pino';
+import { BackendCatalog } from '../backends/catalog.ts';
+import { loginEnvironment } from '../backends/login-environment.ts';
+import type { Home } from '../config/home.ts';
+import { locateInstallation } from '../config/installation.ts';
+import { SettingsFile } from '../config/settings-file.ts';
+import type { Host } from '../host.ts';
+import { createFactReader } from '../ledger/fact-reader.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { Remotes } from '../remotes/remotes.ts';
+import { openStore } from '../store/store.ts';
+import { createProcesses } from '../terminal/client.ts';
+import { writeShims } from '../workspaces/shims.ts';
+import type { Services } from './services.ts';
+
+/** Opens the store and the settings and builds the adapters. Nothing is started. */
+export function assembleServices(host: Pick<Host, 'env' | 'now'>, home: Home): Services {
+  const installation = locateInstallation();
+  const store = openStore(home.database, installation.migrations);
+  const settings = new SettingsFile(home.settingsFile);
+  const log = pino(pino.destination({ dest: join(home.logs, 'skep.log'), mkdir: true, sync: true }));
+  const ledger: Ledger = {
+    store,
+    db: store.db,
+    facts: createFactReader(store),
+    settings,
+    log,
+    now: () => host.now(),
+  };
+  const ownerEnv = once(() => loginEnvironment(host.env));
+  return {
+    ledger,
+    home,
+    installation,
+    ownerEnv,
+    shims: once(() => writeShims(home, installation)),
+    remotes: new Remotes(ledger, home, ownerEnv),
+    processes: createProcesses({ home, installation, path: async () => (await ownerEnv()).PATH ?? '' }),
+    backends: new BackendCatalog(settings, { home, installation, ownerEnv }),
+  };
+}
+
+export async function closeServices({ processes, ledger }: Services): Promise<void> {
+  ledger.settings.close();
+  await processes.close();
+  ledger.store.close();
+}

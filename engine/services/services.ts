@@ -1,0 +1,20 @@
+import type { BackendCatalog } from '../backends/catalog.ts';
+import type { Home } from '../config/home.ts';
+import type { Installation } from '../config/installation.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Remotes } from '../remotes/remotes.ts';
+import type { Processes } from '../terminal/processes.ts';
+import type { Shims } from '../workspaces/shims.ts';
+
+/** The adapters, as the composition root hands them to each subject. */
+export interface Services {
+  ledger: Ledger;
+  home: Home;
+  installation: Installation;
+  remotes: Remotes;
+  processes: Processes;
+  backends: BackendCatalog;
+  /** The owner's environment as their login shell has it. */
+  ownerEnv: () => Promise<NodeJS.ProcessEnv>;
+  shims: () => Promise<Shims>;
+}

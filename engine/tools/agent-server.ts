@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { toReply, type Reply } from '../contract/errors.ts';
+import { runOfToken } from '../ledger/run-tokens.ts';
+import type { Services } from '../services/services.ts';
+import type { Run } from '../store/tables/runs.ts';
+import { agentTools } from './agent-tools.ts';
+import { answerMcp } from './mcp.ts';
+
+export interface AgentServer {
+  port: number;
+  close(): void;
+}
+
+/** A hook carries a tool's whole input and output. */
+const LARGEST_REQUEST = 8 * 1024 * 1024;
+
+function refusal(message: string): Reply<never> {
+  return { ok: false, code: 'refused', message };
+}
+
+/** The one door from the sandbox into Skep. It has none of the owner's calls. */
+export async function startAgentServer(
+  { ledger, remotes, installation }: Services,
+  onHook: (runId: string, payload: unknown) => void,
+): Promise<AgentServer> {
+  const useTool = agentTools(ledger, remotes);
+  const app = new Hono<{ Variables: { run: Run } }>()
+    .use(async (context, next) => {
+      const run = runOfToken(ledger, context.req.header('authorization')?.replace(/^Bearer /, '') ?? '');
+      if (!run) return context.json(refusal('This token belongs to no live run.'), 403);
+      context.set('run', run);
+      return next();
+    })
+    .use(
+      bodyLimit({
+        maxSize: LARGEST_REQUEST,
+        onError: (context) => context.json(refusal('A request holds at most 8 MB.'), 413),
+      }),
+    )
+    .post('/tool/:name', async ({ req, get, json }) =>
+      json(await toReply(async () => useTool(get('run'), req.param('name'), await req.json()))),
+    )
+    .post('/hook', async ({ req, get, json }) => {
+      onHook(get('run').id, await req.json());
+      return json({});
+    })
+    .post('/mcp', ({ req, get }) =>
+      answerMcp(req.raw, installation.version, (name, input) => useTool(get('run'), name, input)),
+    )
+    // Tells an MCP client that there is no stream to open.
+    .all('/mcp', (context) => context.body(null, 405))
+    .onError((error, context) => context.json(refusal(error.message), 400));
+
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const server = createServer((request, response) => void listener(request, response));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
+}

@@ -1,0 +1,26 @@
+import type { Table } from 'drizzle-orm';
+import type {
+  CallName,
+  CallOutput,
+  CheckedInput,
+  CheckedParams,
+  ViewMeta,
+  ViewName,
+  ViewRow,
+} from '../contract/index.ts';
+import type { ViewData } from '../contract/live.ts';
+
+export type Handlers = {
+  [Name in CallName]: (input: CheckedInput<Name>) => CallOutput<Name> | Promise<CallOutput<Name>>;
+};
+
+export type ViewSources = {
+  [Name in ViewName]: {
+    /** It is read again after a commit to one of these, or a change of settings. */
+    tables: Table[];
+    read(params: CheckedParams<Name>): ViewData<ViewRow<Name>, ViewMeta<Name>>;
+  };
+};
+
+/** The calls whose names start with one of these words, such as `runs`. */
+export type HandlersOf<Prefix extends string> = Pick<Handlers, Extract<CallName, `${Prefix}.${string}`>>;

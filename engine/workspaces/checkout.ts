@@ -1,0 +1,149 @@
+import { existsSync } from 'node:fs';
+import { lstat, mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { SkepError } from '../contract/errors.ts';
+import type { Processes } from '../terminal/processes.ts';
+import type { RunSpace, Seat } from './run-space.ts';
+
+const GIT_TIMEOUT_MS = 10 * 60_000;
+
+export function removeFolder(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+function counted(count: number, noun: string): string[] {
+  return count === 0 ? [] : [`${count} ${noun}${count === 1 ? '' : 's'}`];
+}
+
+/** A clone that an agent's code has touched, or may have. Git here always runs confined. */
+export class Checkout {
+  readonly seat: Seat;
+  readonly #space: RunSpace;
+  readonly #processes: Processes;
+
+  constructor(space: RunSpace, seat: Seat, processes: Processes) {
+    this.seat = seat;
+    this.#space = space;
+    this.#processes = processes;
+  }
+
+  exists(): boolean {
+    return existsSync(this.seat.checkout);
+  }
+
+  /** Replaces whatever is there. */
+  async create(branch: string, sha: string): Promise<void> {
+    await removeFolder(this.seat.checkout);
+    await mkdir(dirname(this.seat.checkout), { recursive: true });
+    await this.#space.mirror.createClone(this.seat.checkout);
+    await this.#git(['checkout', '--quiet', '-B', branch, sha]);
+  }
+
+  /** What a set-up command leaves behind is not the agent's work, and must not end up in its commit. */
+  async setAsideSetupOutput(): Promise<void> {
+    const untracked = await this.#git([
+      'ls-files',
+      '-z',
+      '--others',
+      '--exclude-standard',
+      '--directory',
+      '--no-empty-directory',
+    ]);
+    const paths = untracked.split('\0').filter((path) => path && !path.includes('\n'));
+    const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
+    await writeFile(this.#space.excludesFile, patterns.join(''), { flag: 'a' });
+    await this.#git(['reset', '--quiet', '--hard']);
+  }
+
+  async differsFrom(sha: string): Promise<boolean> {
+    return (
+      (await this.#uncommittedFiles()) > 0 ||
+      (await this.#git(['diff', '--name-only', sha, 'HEAD', '--'])) !== ''
+    );
+  }
+
+  async commitLeftovers(message: string): Promise<void> {
+    await this.#clearStaleLock();
+    await this.#git(['add', '--all']);
+    if ((await this.#git(['diff', '--cached', '--name-only'])) !== '')
+      await this.#git(['commit', '--quiet', '--message', message]);
+  }
+
+  /**
+   * Copies the commits after `baseSha` into the mirror and returns their tip, or null if there are none. They leave
+   * as a bundle, because a fetch would have unconfined git follow wherever the clone's `.git` has been pointed.
+   */
+  async exportCommits(baseSha: string, ref: string): Promise<string | null> {
+    if (Number(await this.#git(['rev-list', '--count', `${baseSha}..HEAD`])) === 0) return null;
+    const outbox = join(this.#space.folder, 'export');
+    const bundle = join(outbox, 'commits.bundle');
+    await removeFolder(outbox);
+    await mkdir(outbox);
+    try {
+      await this.#git(['bundle', 'create', '--quiet', bundle, `${baseSha}..HEAD`], [outbox]);
+      if (!(await lstat(bundle)).isFile())
+        throw new SkepError('refused', 'The workspace did not give up its commits.');
+      return await this.#space.mirror.importBundle(bundle, ref);
+    } finally {
+      await removeFolder(outbox);
+    }
+  }
+
+  /** In words, what is here and in none of these commits; null if nothing is. Branches and stashes count. */
+  async uniqueWork(safeShas: string[]): Promise<string | null> {
+    const commits = Number(
+      await this.#git(['rev-list', '--count', '--all', 'HEAD', '--not', ...safeShas, '--']),
+    );
+    const parts = [
+      ...counted(commits, 'unpushed commit'),
+      ...counted(await this.#uncommittedFiles(), 'uncommitted file'),
+    ];
+    return parts.join(' and ') || null;
+  }
+
+  /** The owner's own git, or just their shell prompt, would run whatever the agent put in these. */
+  async disarm(): Promise<void> {
+    const gitFolder = await this.#gitFolder();
+    if (!gitFolder) return;
+    const format = (await this.#git(['rev-parse', '--show-object-format'])).trim();
+    await Promise.all(
+      ['hooks', 'config', 'config.worktree', 'commondir'].map((name) => removeFolder(join(gitFolder, name))),
+    );
+    const sha256 = '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';
+    await writeFile(join(gitFolder, 'config'), format === 'sha256' ? sha256 : '', { flag: 'wx' });
+  }
+
+  /** Nothing else runs here between turns, so a lock can only be left from a git that was killed. */
+  async #clearStaleLock(): Promise<void> {
+    const gitFolder = await this.#gitFolder();
+    if (gitFolder) await rm(join(gitFolder, 'index.lock'), { force: true });
+  }
+
+  /** Null if it has been swapped for a link, which must not be followed from outside the sandbox. */
+  async #gitFolder(): Promise<string | null> {
+    const path = join(this.seat.checkout, '.git');
+    return existsSync(path) && (await lstat(path)).isDirectory() ? path : null;
+  }
+
+  async #uncommittedFiles(): Promise<number> {
+    const status = await this.#git([
+      'status',
+      '--porcelain',
+      '-z',
+      '--no-renames',
+      '--untracked-files=normal',
+    ]);
+    return status.split('\0').length - 1;
+  }
+
+  async #git(args: string[], write: string[] = []): Promise<string> {
+    const quiet = ['--no-optional-locks', '-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
+    // Without the ceiling, a clone that has lost its `.git` would act on a repository around SKEP_HOME.
+    const env = { GIT_CEILING_DIRECTORIES: dirname(this.seat.checkout), GIT_LFS_SKIP_SMUDGE: '1' };
+    const spec = await this.#space.spec(this.seat, ['git', ...quiet, ...args], { env, access: { write } });
+    const { code, stdout, stderr } = await this.#processes.exec(spec, GIT_TIMEOUT_MS);
+    if (code !== 0)
+      throw new SkepError('refused', `git ${args[0]} failed in the workspace: ${stderr.trim().slice(-500)}`);
+    return stdout;
+  }
+}
