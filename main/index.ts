@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
-import { loginEnvironment } from '../engine/backends/login-environment.ts';
 import { createHome, homeRoot, type Home } from '../engine/config/home.ts';
 import { locateInstallation } from '../engine/config/installation.ts';
 import { messageOf } from '../engine/contract/errors.ts';
@@ -17,11 +16,8 @@ import { Windows } from './windows.ts';
 const APP_ID = 'app.skep.desktop';
 
 async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
-  const [{ startEngine }, env] = await Promise.all([
-    import('../engine/engine.ts'),
-    loginEnvironment(process.env),
-  ]);
-  return startEngine({ homeRoot: home.root, env, now: Date.now, notify });
+  const { startEngine } = await import('../engine/engine.ts');
+  return startEngine({ homeRoot: home.root, env: process.env, now: Date.now, notify });
 }
 
 async function open(home: Home): Promise<void> {
