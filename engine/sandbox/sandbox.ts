@@ -8,7 +8,7 @@ import { messageOf, SkepError } from '../contract/errors.ts';
 import type { Confinement, SandboxStatus } from './confinement.ts';
 import { explainFailure, missingRequirement } from './diagnosis.ts';
 import { entryScript, type Invocation } from './entry-script.ts';
-import { findProgram, pathFolders } from './programs.ts';
+import { findProgram, isWithin, pathFolders } from './programs.ts';
 import { baseVisibility, visibleName } from './visibility.ts';
 
 type Manager = typeof import('@anthropic-ai/sandbox-runtime').SandboxManager;
@@ -21,6 +21,15 @@ const SHARED_SCRATCH = ['/tmp/claude', '/private/tmp/claude'];
 
 function literal(paths: string[]): { path: string; literal: true }[] {
   return [...new Set(paths)].map((path) => ({ path, literal: true }));
+}
+
+/**
+ * On Linux srt mounts readable folders last, which would make a writable folder inside one read-only.
+ * Hiding the writable folder by its own name makes srt mount it once more, on top.
+ */
+function shadowedWrites(write: string[], read: string[]): string[] {
+  if (process.platform !== 'linux') return [];
+  return write.filter((path) => read.some((folder) => folder !== path && isWithin(folder, path)));
 }
 
 /** Confines processes with srt. srt keeps global state and starts servers, so only the supervisor has one. */
@@ -120,7 +129,7 @@ export class Sandbox {
       config.socatPath ?? null,
     );
     const filesystem = {
-      denyRead: literal(visibility.hidden),
+      denyRead: literal([...visibility.hidden, ...shadowedWrites(write, [...base.shown, ...read])]),
       allowRead: literal(visibility.shown),
       allowWrite: literal(write),
       denyWrite: literal([...protect, ...SHARED_SCRATCH]),

@@ -11,8 +11,8 @@ import type { Surroundings } from './protocol.ts';
 
 const KILLED = 137;
 /** Focus and mouse reports, and answers to a program's queries. */
-// eslint-disable-next-line no-control-regex
 const AUTOMATIC_REPLY =
+  // eslint-disable-next-line no-control-regex
   /\x1b\[(?:[IO]|<[\d;]+[Mm]|[?>]?[\d;]*(?:[cnRt]|\$y))|\x1b[\]P][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 
 interface Options {

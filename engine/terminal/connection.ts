@@ -51,7 +51,7 @@ export function startSupervisor(
 
   const calls = createBirpc<SupervisorCalls, EngineEvents>(events, {
     // A failed send means that the supervisor is gone, which `ended` reports.
-    post: (message) => child.send?.(message, () => {}),
+    post: (message: object) => child.send?.(message, () => {}),
     on: (receive) => child.on('message', receive),
     eventNames: ['write', 'kill', 'announce', 'attach', 'type', 'resize', 'acknowledge', 'detach'],
     timeout: -1,

@@ -49,7 +49,7 @@ export function processBench() {
   const temporary = join(runFolder, 'tmp');
   for (const folder of [ownerHome, workspace, temporary]) mkdirSync(folder, { recursive: true });
   const installation = locateInstallation();
-  const owner: NodeJS.ProcessEnv = { ...baseEnvironment(process.env), HOME: ownerHome };
+  const owner: NodeJS.ProcessEnv = { PATH: process.env.PATH, HOME: ownerHome };
   const context = { home, installation, ownerEnv: async () => owner };
 
   function start() {

@@ -5,8 +5,8 @@ import { replay } from './replay.ts';
 const SPARE_LINES = 100;
 /** Characters waiting to be parsed at which the pty is paused. */
 const BACKLOG_LIMIT = 1_000_000;
-/** Foreground, background and cursor. Programs ask in order to choose between their light and dark themes. */
-const COLOURS = { 10: 'e6e6/e6e6/e6e6', 11: '1414/1414/1414', 12: 'e6e6/e6e6/e6e6' };
+/** The window's foreground, background and cursor. Programs ask in order to choose a light or dark theme. */
+const COLOURS = { 10: 'dcdc/dede/e3e3', 11: '0c0c/0d0d/0f0f', 12: 'dcdc/dede/e3e3' };
 /** The cursor's visibility and the mouse's encoding, which the serialiser leaves out. */
 const UNSERIALISED_MODES = [25, 1006];
 /** A soft reset, then mouse, focus, paste and synchronised-output modes off. */
