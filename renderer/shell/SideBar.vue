@@ -91,7 +91,6 @@ function listHidden(event: Event): void {
               :href="`#${section.id}`"
               class="row entry inset-focus"
               :class="{ dragged: dragged?.id === section.id }"
-              :aria-label="section.label"
               :aria-description="count?.value ? `${count.value} ${count.meaning}` : undefined"
               :aria-current="navigation.section === section.id ? 'page' : undefined"
               v-on="menuListeners(() => menuOf(section))"
@@ -108,6 +107,7 @@ function listHidden(event: Event): void {
               <span class="grow words">{{ section.label }}</span>
               <span
                 v-if="count?.value"
+                aria-hidden="true"
                 class="numeric small"
                 :class="count.needsYou ? 'badge' : 'muted words'"
                 >{{ formatCount(count.value) }}</span

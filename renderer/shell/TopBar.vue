@@ -43,7 +43,7 @@ const { summary, paused } = storeToRefs(overview);
         <CircleAlert />{{ counted(summary.reposWithProblems, 'repository', 'repositories') }} not syncing
       </button>
       <span v-else-if="summary.syncedAt" class="muted">Synced <UiTime :at="summary.syncedAt" ago /></span>
-      <span v-else-if="summary.repos > 0" class="muted">Not synced yet</span>
+      <span v-else-if="summary.remoteRepos > 0" class="muted">Not synced yet</span>
       <UiButton
         class="pause"
         :kind="paused ? 'primary' : 'plain'"

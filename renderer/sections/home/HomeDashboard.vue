@@ -65,7 +65,7 @@ const live = computed(() => overview.liveRuns.slice(0, MOST));
               >Describe a task</UiButton
             >
           </HomeList>
-          <SetupChecks v-if="readiness.troubled" />
+          <SetupChecks v-if="readiness.troubled" only-problems />
         </div>
         <div class="cards"><HomeCard v-for="section in cards" :key="section.id" :section="section" /></div>
       </div>

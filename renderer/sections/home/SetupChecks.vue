@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, CircleDashed, CircleX, RefreshCw, UserRound } from '@lucide/vue';
+import { computed } from 'vue';
 import type { BackendStatus, HealthCheck } from '#contract/app.ts';
 import { call } from '../../bridge.ts';
 import type { Look } from '../../ui/command.ts';
@@ -7,7 +8,7 @@ import { useOverlays } from '../../ui/overlays/store.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
-import { useReadiness } from './readiness.ts';
+import { isAboutAgent, useReadiness } from './readiness.ts';
 import SetupLine from './SetupLine.vue';
 
 const LOOKS: Record<BackendStatus['state'] | HealthCheck['state'], Look> = {
@@ -19,8 +20,12 @@ const LOOKS: Record<BackendStatus['state'] | HealthCheck['state'], Look> = {
   failed: { label: 'Failed', icon: CircleX, tone: 'bad' },
 };
 
+const { onlyProblems } = defineProps<{ onlyProblems?: boolean }>();
 const readiness = useReadiness();
 const overlays = useOverlays();
+const checks = computed(() =>
+  readiness.found?.checks.filter((check) => !isAboutAgent(check) && !(onlyProblems && check.state === 'ok')),
+);
 
 async function signIn({ id, label }: BackendStatus): Promise<void> {
   const { terminal } = await call('backends.signIn', { backend: id });
@@ -65,7 +70,7 @@ async function takeApiKey({ id }: BackendStatus): Promise<void> {
         </div>
       </SetupLine>
       <SetupLine
-        v-for="check in readiness.found.checks"
+        v-for="check in checks"
         :key="check.id"
         :name="check.label"
         :look="LOOKS[check.state]"

@@ -1,18 +1,28 @@
 import { defineStore } from 'pinia';
-import { computed, shallowRef } from 'vue';
+import { computed, shallowRef, watch } from 'vue';
 import type { BackendStatus, HealthCheck } from '#contract/app.ts';
 import { call } from '../../bridge.ts';
+import { useOverview } from '../../shell/overview.ts';
 import { useTask } from '../../ui/task.ts';
 
-/** Whether this computer can run agents. Looking starts programs, so it is done once and then on request. */
+/** These repeat what the list of backends says, for the ones in use. */
+export function isAboutAgent({ id }: HealthCheck): boolean {
+  return id.startsWith('backend:');
+}
+
+/** Whether this computer can run agents. Looking starts programs, so it is never done on a timer. */
 export const useReadiness = defineStore('readiness', () => {
   const { pending, problem, perform } = useTask();
   const found = shallowRef<{ backends: BackendStatus[]; checks: HealthCheck[] } | null>(null);
 
-  const hasAgent = computed(() => found.value?.backends.some(({ state }) => state === 'ready') ?? false);
   const troubled = computed(() => {
     if (!found.value) return problem.value !== null;
-    return !hasAgent.value || found.value.checks.some(({ state }) => state === 'failed');
+    const { backends, checks } = found.value;
+    const hasAgent = backends.some(({ state }) => state === 'ready');
+    return (
+      !hasAgent ||
+      checks.some((check) => check.state === 'failed' || (isAboutAgent(check) && check.state !== 'ok'))
+    );
   });
 
   function check(): Promise<void> {
@@ -21,7 +31,11 @@ export const useReadiness = defineStore('readiness', () => {
       found.value = { backends, checks };
     });
   }
-  void check();
 
-  return { found, pending, problem, hasAgent, troubled, check };
+  const overview = useOverview();
+  watch([() => overview.summary?.settingsProblem, () => overview.summary?.reposWithProblems], check, {
+    immediate: true,
+  });
+
+  return { found, pending, problem, troubled, check };
 });

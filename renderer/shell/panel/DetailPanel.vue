@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { onBeforeUnmount, onMounted, useTemplateRef } from 'vue';
+import { defineAsyncComponent, onBeforeUnmount, onMounted, useTemplateRef } from 'vue';
 import { remembered } from '../../ui/remembered.ts';
 import UiResizer from '../../ui/UiResizer.vue';
 import { useNavigation, type PanelTarget } from '../navigation.ts';
 import ItemPanel from './ItemPanel.vue';
-import ManualPanel from './ManualPanel.vue';
 import RunPanel from './RunPanel.vue';
+
+const ManualPanel = defineAsyncComponent(() => import('./ManualPanel.vue'));
 
 defineProps<{ target: PanelTarget }>();
 const navigation = useNavigation();

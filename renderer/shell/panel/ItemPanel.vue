@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, onUnmounted, watch } from 'vue';
+import { computed, defineAsyncComponent, onUnmounted, watch } from 'vue';
 import { call } from '../../bridge.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
@@ -11,10 +11,11 @@ import { useNavigation, type ItemTab } from '../navigation.ts';
 import DiffTab from './DiffTab.vue';
 import HistoryList from './HistoryList.vue';
 import ItemChecks from './ItemChecks.vue';
-import ItemText from './ItemText.vue';
 import MovedNotice from './MovedNotice.vue';
 import PanelHead from './PanelHead.vue';
 import { usePinnedDiff } from './pinned-diff.ts';
+
+const ItemText = defineAsyncComponent(() => import('./ItemText.vue'));
 
 const TABS: { id: ItemTab; label: string }[] = [
   { id: 'text', label: 'Text' },

@@ -11,7 +11,8 @@ const FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
 // Dark in both themes: a CLI picks its colours once, before any window is watching.
 const THEME: ITheme = {
   background: '#0c0d0f',
-  foreground: '#dcdee3',
+  // Bright enough that dim text, drawn at half strength, can still be read.
+  foreground: '#ecedf0',
   cursor: '#dcdee3',
   selectionBackground: '#2d4670',
   black: '#24272c',

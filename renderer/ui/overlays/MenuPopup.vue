@@ -8,11 +8,17 @@ import { useOverlays, type MenuRequest } from './store.ts';
 const { request } = defineProps<{ request: MenuRequest }>();
 const overlays = useOverlays();
 const opener = document.activeElement as HTMLElement | null;
+const byKeyboard = opener?.matches(':focus-visible');
 
 const place = computed((): Place => {
   const { point, anchor } = request;
   return point ? { getBoundingClientRect: () => new DOMRect(point.x, point.y) } : placeOf(anchor);
 });
+
+/** reka-ui does this only if it saw the key, which came before this menu existed. */
+function startOnFirstEntry(event: FocusEvent): void {
+  if (byKeyboard) (event.target as HTMLElement).querySelector<HTMLElement>('[role=menuitem]')?.focus();
+}
 
 function close(): void {
   overlays.menu = null;
@@ -40,6 +46,7 @@ function choose(event: Event, command: Command): void {
         :aria-label="request.label"
         :aria-labelledby="undefined"
         loop
+        @focus.once="startOnFirstEntry"
         @close-auto-focus.prevent
       >
         <!-- An entry that cannot be used stays reachable, so that its reason can be read out. -->
@@ -53,13 +60,12 @@ function choose(event: Event, command: Command): void {
             class="entry"
             :class="{ danger: command.danger }"
             :aria-disabled="Boolean(command.disabled)"
-            :aria-label="command.label"
             :aria-description="command.disabled ?? undefined"
           >
             <component :is="command.icon" v-if="command.icon" />
             <span class="grow wrap">
               {{ command.label }}
-              <span v-if="command.disabled" class="why small">{{ command.disabled }}</span>
+              <span v-if="command.disabled" class="why small" aria-hidden="true">{{ command.disabled }}</span>
             </span>
             <kbd v-if="command.shortcut">{{ command.shortcut }}</kbd>
           </div>
