@@ -1,0 +1,145 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+  closeSync,
+} from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { homedir, tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { installFromConda } from '../../build/conda.ts';
+
+export const GITEA_VERSION = '1.25.5';
+export const PASSWORD = 'test-password-1';
+
+export interface GiteaSettings {
+  /** Gitea as its users have it, checking mergeability in the background rather than at once. */
+  defaultQueue?: boolean;
+  /** The most rows that one page may hold. */
+  pageSize?: number;
+}
+
+export interface GiteaServer {
+  url: string;
+  /** The token of "maintainer", the site's administrator, with every scope. */
+  token: string;
+  stop(): Promise<void>;
+}
+
+const CACHE = join(homedir(), '.cache', 'skep-tests');
+const INSTALLED = join(CACHE, `gitea-${GITEA_VERSION}`);
+
+/** A conda environment cannot be moved. Each installer builds its own, and the first to link to it wins. */
+async function install(): Promise<string> {
+  if (!existsSync(INSTALLED)) {
+    mkdirSync(CACHE, { recursive: true });
+    const draft = mkdtempSync(`${INSTALLED}-`);
+    try {
+      await installFromConda(`gitea=${GITEA_VERSION}`, join(draft, 'env'));
+      symlinkSync(join(draft, 'env'), INSTALLED, 'junction');
+    } catch (error) {
+      rmSync(draft, { recursive: true, force: true });
+      if (!existsSync(INSTALLED)) throw error;
+    }
+  }
+  return join(readlinkSync(INSTALLED), 'bin');
+}
+
+/** Installs Gitea on first use. Returns why `suite` must skip, which is then said by name, or null. Under CI=true it throws instead. */
+export async function giteaSkipReason(suite: string): Promise<string | null> {
+  try {
+    await install();
+    return null;
+  } catch (error) {
+    if (process.env.CI === 'true') throw error;
+    const reason = `Gitea ${GITEA_VERSION} could not be installed. ${String(error)}`;
+    console.warn(`Skipping "${suite}": ${reason}`);
+    return reason;
+  }
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+function configuration(port: number, { defaultQueue = false, pageSize = 50 }: GiteaSettings): string {
+  return `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = ${port}
+ROOT_URL = http://127.0.0.1:${port}/
+OFFLINE_MODE = true
+DISABLE_SSH = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 20000
+[security]
+INSTALL_LOCK = true
+[api]
+MAX_RESPONSE_ITEMS = ${pageSize}
+[log]
+LEVEL = Warn
+[cron.update_checker]
+ENABLED = false
+${defaultQueue ? '' : '[queue]\nTYPE = immediate'}
+`;
+}
+
+export async function startGiteaServer(settings: GiteaSettings): Promise<GiteaServer> {
+  const bin = await install();
+  const program = join(bin, 'gitea');
+  const folder = mkdtempSync(join(tmpdir(), 'skep-gitea-'));
+  const env = { HOME: folder, GITEA_WORK_DIR: folder, PATH: [bin, '/usr/bin', '/bin'].join(delimiter) };
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  mkdirSync(join(folder, 'custom', 'conf'), { recursive: true });
+  writeFileSync(join(folder, 'custom', 'conf', 'app.ini'), configuration(port, settings));
+
+  const command = (line: string) => promisify(execFile)(program, line.split(' '), { cwd: folder, env });
+  await command('migrate');
+  const { stdout } = await command(
+    `admin user create --admin --username maintainer --password ${PASSWORD} --email maintainer@example.test ` +
+      '--must-change-password=false --access-token --access-token-scopes all',
+  );
+
+  const logFile = join(folder, 'gitea.log');
+  const log = openSync(logFile, 'a');
+  const server = spawn(program, ['web'], { cwd: folder, env, stdio: ['ignore', log, log] });
+  closeSync(log);
+  const exited = once(server, 'exit');
+  const kill = () => void server.kill('SIGKILL');
+  process.once('exit', kill);
+
+  async function stop() {
+    process.off('exit', kill);
+    kill();
+    await exited;
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  const deadline = Date.now() + 120_000;
+  while (!(await fetch(`${url}/api/healthz`).catch(() => null))?.ok) {
+    if (server.exitCode !== null || Date.now() > deadline) {
+      const printed = readFileSync(logFile, 'utf8');
+      await stop();
+      throw new Error(`Gitea did not start:\n${printed}`);
+    }
+    await sleep(50);
+  }
+  return { url, token: /\b[0-9a-f]{40}\b/.exec(stdout)![0], stop };
+}
