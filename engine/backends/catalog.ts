@@ -1,5 +1,3 @@
-import type { Home } from '../config/home.ts';
-import type { Installation } from '../config/installation.ts';
 import type { SettingsFile } from '../config/settings-file.ts';
 import type { BackendStatus } from '../contract/app.ts';
 import { SkepError } from '../contract/errors.ts';
@@ -10,28 +8,26 @@ import {
   type RepoSettings,
   type Role,
 } from '../contract/settings.ts';
+import type { BackendContext } from './access.ts';
 import type { Backend } from './backend.ts';
 import { createBackend, createPracticeBackend } from './index.ts';
-
-interface Context {
-  home: Home;
-  installation: Installation;
-  ownerEnv: () => Promise<NodeJS.ProcessEnv>;
-}
 
 /** The backends that the settings name, and which of them takes which work. */
 export class BackendCatalog {
   readonly #settings: SettingsFile;
-  readonly #context: Context;
+  readonly #context: BackendContext;
+  readonly #made = new WeakMap<BackendSettings, Backend>();
 
-  constructor(settings: SettingsFile, context: Context) {
+  constructor(settings: SettingsFile, context: BackendContext) {
     this.#settings = settings;
     this.#context = context;
   }
 
   get(id: string): Backend {
     if (id === PRACTICE_BACKEND) return createPracticeBackend(this.#context.installation);
-    return createBackend(id, this.settingsOf(id), this.#context);
+    const settings = this.settingsOf(id);
+    if (!this.#made.has(settings)) this.#made.set(settings, createBackend(id, settings, this.#context));
+    return this.#made.get(settings)!;
   }
 
   settingsOf(id: string): BackendSettings {

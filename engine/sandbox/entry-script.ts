@@ -51,7 +51,8 @@ export function entryScript(
       .map((name) => `"$${name}"`)
       .join(' ')}`,
     `export ${INSIDE_ENTRY} PATH="$SKEP_PATH" TMPDIR="$SKEP_TMPDIR"`,
-    '[ -n "$TMPDIR" ] || unset TMPDIR',
+    // zsh ignores TMPDIR, and cannot run a here-document without somewhere to write.
+    'if [ -n "$TMPDIR" ]; then export TMPPREFIX="$TMPDIR/zsh"; else unset TMPDIR; fi',
     `unset ${Object.keys(carried).join(' ')}`,
     'exec "$@"',
   ].join('\n');

@@ -12,6 +12,7 @@ const PRIVATE_SYSTEM_FOLDERS = ['/run/user', '/run/secrets', '/run/credentials',
 
 /** Under the home folder. Where a tool keeps logins beside its programs, only the programs are named. */
 const TOOLCHAINS = [
+  '.tool-versions',
   '.local/bin',
   '.cargo/bin',
   '.bun/bin',

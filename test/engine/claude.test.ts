@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -123,10 +123,8 @@ describe.skipIf(!bin)(SUITE, () => {
     expect(run.heard()).toMatch(/also mind the bees[^]*The check failed/);
     expect(JSON.stringify(run.model.requests.at(-1)!.messages)).toContain('First turn over.');
 
-    expect(readdirSync(run.ownerHome, { recursive: true })).toEqual([
-      '.claude',
-      join('.claude', 'settings.json'),
-    ]);
+    expect(readdirSync(run.ownerHome).sort()).toEqual(['.claude', 'app data']);
+    expect(readdirSync(join(run.ownerHome, '.claude'))).toEqual(['settings.json']);
     expect(readFileSync(ownSettings, 'utf8')).toBe('{"note":"dummy-secret"}');
   });
 
@@ -139,6 +137,18 @@ describe.skipIf(!bin)(SUITE, () => {
     await run.signalled('turn-ended');
     expect(run.model.requests[0]!.heard).toContain(join(run.runFolder, 'prompt.md'));
     expect(run.heard()).toContain('The very first line');
+  });
+
+  test('starts afresh when a crash left the transcript empty', async () => {
+    const run = await claudeBench([{ say: 'Lost.' }, { say: 'Again.' }]);
+    const first = await run.begin('The whole task.');
+    await run.signalled('turn-ended');
+    await first.kill();
+    const projects = join(run.home.agents, 'claude', 'runs', run.sessionId, 'projects');
+    truncateSync(join(projects, readdirSync(projects)[0]!, `${run.sessionId}.jsonl`));
+    await run.begin('The whole task. Carry on.', { followUp: 'Carry on.' });
+    await run.signalled('turn-ended');
+    expect(run.heard()).toContain('The whole task. Carry on.');
   });
 
   test("a run neither sees another's transcript nor leaves settings for it", async () => {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import which from 'which';
 import type { Confinement } from '../../engine/sandbox/confinement.ts';
 import { explainFailure } from '../../engine/sandbox/diagnosis.ts';
 import { baseEnvironment } from '../../engine/sandbox/environment.ts';
@@ -43,6 +44,7 @@ describe.skipIf(isWindows)('a confined process', () => {
     expect(await readable([...secrets, ...open], { read: [join(ownerHome, 'notes [x]*')] })).toEqual(open);
     // Opening a folder above SKEP_HOME does not open SKEP_HOME.
     expect(await readable([home.database], { read: [root] })).toEqual([]);
+    expect(await readable([home.database, ...open], { read: [ownerHome] })).toEqual(open);
   });
 
   test('runs toolchains from the home folder without their logins', async () => {
@@ -77,6 +79,10 @@ describe.skipIf(isWindows)('a confined process', () => {
     expect(readFileSync(guarded, 'utf8')).toBe('as it was');
     expect(outside.filter(existsSync)).toEqual([]);
     expect(existsSync(join(temporary, 't'))).toBe(true);
+  });
+
+  test.runIf(which.sync('zsh', { nothrow: true }))('can use here-documents in zsh', async () => {
+    expect((await sandboxBench().run(['zsh', '-c', 'cat <<END\nhere\nEND'])).stdout).toBe('here\n');
   });
 
   test('reaches the listed ports at their own address, and no others', async () => {

@@ -43,7 +43,7 @@ export async function serve(listener: RequestListener) {
 export function processBench() {
   const root = scratchFolder();
   const ownerHome = join(root, 'owner');
-  const home = createHome(join(root, 'skep home'));
+  const home = createHome(join(ownerHome, 'app data', 'skep'));
   const workspace = join(home.workspaces, 'one');
   const runFolder = join(home.runs, 'one');
   const temporary = join(runFolder, 'tmp');

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { lstat, mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Turn } from '../backend.ts';
 import { HOOK_EVENTS } from './hooks.ts';
 
 /** Linux allows 128 KB in one argument. On Windows a launcher may pass it through cmd.exe, so none goes that way. */
 const LONGEST_PROMPT = process.platform === 'win32' ? 0 : 100_000;
+/** Bytes of transcript. */
+const SURELY_A_CONVERSATION = 1_000_000;
 /** The sandbox is the boundary. Rules are used because the CLI refuses its bypass mode to root. */
 const ALLOWED_TOOLS = [
   'Bash',
@@ -70,11 +72,16 @@ export async function prepareSession(
   ];
 }
 
+/** A crash can leave a transcript with no message, which the CLI would neither resume nor replace. It is removed. */
 async function hasTranscript(folder: string, sessionId: string): Promise<boolean> {
   const projects = join(folder, 'projects');
   for (const project of await readdir(projects).catch(() => [])) {
-    const info = await lstat(join(projects, project, `${sessionId}.jsonl`)).catch(() => null);
-    if (info?.isFile()) return true;
+    const file = join(projects, project, `${sessionId}.jsonl`);
+    const info = await lstat(file).catch(() => null);
+    if (!info?.isFile()) continue;
+    if (info.size > SURELY_A_CONVERSATION || (await readFile(file, 'utf8')).includes('"type":"user"'))
+      return true;
+    await rm(file);
   }
   return false;
 }
