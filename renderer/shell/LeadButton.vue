@@ -30,6 +30,6 @@ const lead = computed(() => {
 <style scoped>
 .button.lead {
   --height: 26px;
-  min-width: 64px;
+  min-width: 72px;
 }
 </style>

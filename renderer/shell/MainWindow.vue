@@ -52,9 +52,9 @@ onUnmounted(window.skep.onNavigate(navigation.follow));
           </UiNotice>
           <component :is="section.page" v-if="section && overview.ready" />
         </main>
-        <DetailPanel v-if="navigation.panel" :target="navigation.panel" />
+        <DetailPanel v-if="navigation.panel" class="panel" :target="navigation.panel" />
+        <TerminalDock v-if="navigation.dock" class="terminal" :request="navigation.dock" />
       </div>
-      <TerminalDock v-if="navigation.dock" :request="navigation.dock" />
       <TaskBar />
     </div>
   </div>
@@ -62,14 +62,40 @@ onUnmounted(window.skep.onNavigate(navigation.follow));
 </template>
 
 <style scoped>
-.frame,
-.middle {
-  display: flex;
-  flex: 1;
-  min-height: 0;
-}
 .frame {
+  display: flex;
   height: 100%;
+}
+.middle {
+  container-type: size;
+  display: grid;
+  flex: 1;
+  grid-template: 'page panel' minmax(0, 1fr) 'dock dock' auto / minmax(0, 1fr) auto;
+}
+main {
+  grid-area: page;
+}
+.panel {
+  grid-area: panel;
+  max-width: calc(100cqw - 350px);
+}
+.terminal {
+  grid-area: dock;
+  max-height: calc(100cqh - 160px);
+}
+/* A diff wants the full height, when that leaves the terminal enough columns. */
+@media (width >= 1300px) {
+  .middle {
+    grid-template-areas: 'page panel' 'dock panel';
+  }
+  .panel {
+    max-width: calc(100cqw - 520px);
+  }
+}
+@media (width < 1300px) {
+  .panel + .terminal {
+    max-height: 30cqh;
+  }
 }
 .column,
 main {

@@ -43,10 +43,13 @@ const section = useSections().find(({ id }) => id === navigation.section)!;
   height: 52px;
   padding: 4px 14px 0 var(--gutter);
 }
+/* One line at any width, so that opening the panel does not push the list down. */
 .filters {
   flex: none;
-  flex-wrap: wrap;
   justify-content: space-between;
-  padding: 0 14px 8px var(--gutter);
+  height: 36px;
+  padding: 0 14px 4px var(--gutter);
+  overflow-x: auto;
+  scrollbar-width: none;
 }
 </style>

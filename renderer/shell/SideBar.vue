@@ -158,7 +158,7 @@ nav {
 }
 .heading {
   padding: 0 10px 3px;
-  font-size: 11.5px;
+  font-size: 11px;
 }
 .entry {
   position: relative;

@@ -63,7 +63,6 @@ const { summary, paused } = storeToRefs(overview);
   height: 46px;
   padding: 0 14px 0 var(--gutter);
   border-bottom: 1px solid var(--line);
-  font-size: 12.5px;
   white-space: nowrap;
 }
 .search {

@@ -152,7 +152,7 @@ export function itemMenu(item: ItemRow): Menu {
     commands.push({
       label: 'Show run',
       icon: CirclePlay,
-      run: () => useNavigation().showRun(run, 'history'),
+      run: () => useNavigation().showRun(run, 'terminal'),
     });
   if (url)
     commands.push({ label: 'Open in browser', icon: ExternalLink, run: () => desktop('openLink', { url }) });

@@ -75,8 +75,8 @@ async function press(event: MouseEvent): Promise<void> {
   overflow: hidden;
   border: 1px solid transparent;
   border-radius: var(--radius);
-  font-size: 12.5px;
-  font-weight: 520;
+  font-size: var(--small);
+  font-weight: 500;
   white-space: nowrap;
 }
 .button svg {
@@ -86,7 +86,6 @@ async function press(event: MouseEvent): Promise<void> {
 .compact {
   --height: 24px;
   padding: 0 8px;
-  font-size: var(--small);
 }
 .square {
   width: var(--height);

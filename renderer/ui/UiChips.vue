@@ -22,7 +22,7 @@ const chosen = defineModel<Value>({ required: true });
 <style scoped>
 .chips {
   display: flex;
-  flex-wrap: wrap;
+
   gap: 6px;
 }
 button {
@@ -31,7 +31,7 @@ button {
   border: 1px solid var(--line);
   border-radius: var(--radius);
   color: var(--soft);
-  font-size: 12.5px;
+  font-size: var(--small);
   font-weight: 500;
   white-space: nowrap;
 }

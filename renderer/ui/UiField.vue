@@ -45,7 +45,7 @@ const id = useId();
   gap: 5px;
 }
 label {
-  font-size: 12.5px;
+  font-size: var(--small);
   font-weight: 540;
 }
 .control {

@@ -20,7 +20,7 @@ defineProps<{ look: Look }>();
   border-radius: 11px;
   background: var(--wash);
   color: var(--tone);
-  font-size: 11.5px;
+  font-size: 11px;
   font-weight: 530;
   white-space: nowrap;
 }

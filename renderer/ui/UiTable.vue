@@ -177,7 +177,7 @@ watch(shown, async (after, before) => {
   flex: none;
   overflow: hidden;
   border-bottom: 1px solid var(--line);
-  font-size: 11.5px;
+  font-size: 11px;
   line-height: 28px;
   white-space: nowrap;
 }

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
-import { launchApp, scratchFolder, type Launched } from '../support/desktop.ts';
-import { createRepository } from '../support/git.ts';
+import { launchApp, type Launched } from '../support/desktop.ts';
+import { createRepository, temporaryFolder } from '../support/git.ts';
+import { giteaSkipReason, startGitea, type Gitea } from '../support/gitea.ts';
 
 declare const skep: any;
 
@@ -27,13 +28,17 @@ case "$(cat "$SKEP_PROMPT_FILE")" in
     done ;;
 esac`;
 
-const test = base.extend<{ home: string; launch: () => Promise<Launched>; project: Launched }>({
-  home: ({}, use) => use(scratchFolder()),
+const test = base.extend<{
+  home: string;
+  launch: (env?: Record<string, string>) => Promise<Launched>;
+  project: Launched;
+}>({
+  home: ({}, use) => use(temporaryFolder()),
   launch: async ({ home }, use) => {
     const started: Launched[] = [];
     const errors: string[] = [];
-    await use(async () => {
-      const launched = await launchApp({ home });
+    await use(async (env) => {
+      const launched = await launchApp({ home, env });
       launched.page.on('pageerror', (error) => errors.push(error.message));
       launched.page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
       started.push(launched);
@@ -114,6 +119,27 @@ test('first run says what is missing and leads to the sample', async ({ launch }
   await expectAccessible(page);
   await button(page, 'Actionable 3').click();
   await expect(button(page, 'Actionable 3')).toHaveAttribute('aria-pressed', 'true');
+});
+
+test('a signed-out CLI offers its sign-in and the API key', async ({ home, launch }) => {
+  const cli = '[ "$1" = --version ] && echo 1.2.3 && exit; echo "Paste the code"; read -r code';
+  const settings = { backends: { claude: { kind: 'claude', command: ['sh', '-c', cli, 'sh'] } } };
+  writeFileSync(join(home, 'skep.yaml'), JSON.stringify(settings));
+  const { page } = await launch({ ANTHROPIC_API_KEY: 'dummy-key' });
+
+  await button(page, 'Sign in').click();
+  await expect(terminal(page)).toContainText('Paste the code');
+  // Escape belongs to the program, and must not close the dialog.
+  await page.keyboard.press('Escape');
+  await page.keyboard.type('code\n');
+  await expect(page.getByRole('dialog')).toContainText('The sign-in has ended');
+  await expectAccessible(page);
+  await button(page, 'Close').click();
+
+  await button(page, 'Use my API key').click();
+  await expect(
+    page.getByRole('listitem', { name: 'Claude Code' }).getByRole('img', { name: 'Ready' }),
+  ).toBeVisible();
 });
 
 test('settings that cannot be read get a banner, not the first run', async ({ home, launch }) => {
@@ -325,4 +351,86 @@ test('review shows the concerns and all that a diff could hide', async ({ projec
   await link(page, 'Runs').click();
   await expect(row(page, 'WORKFLOW')).toContainText('Done');
   await expectAccessible(page);
+});
+
+test.describe('on Gitea', () => {
+  let gitea: Gitea;
+  test.beforeAll(async () => {
+    const reason = await giteaSkipReason('the window on Gitea');
+    test.skip(reason !== null, reason ?? '');
+    gitea = await startGitea();
+  });
+  test.afterAll(() => gitea?.stop());
+
+  async function addByAddress({ page }: Launched, name: string) {
+    await button(page, 'Add my repository').click();
+    await page.getByLabel('Folder or address').fill(`${gitea.url}/${name}`);
+    await page.getByLabel('Token variable').fill('GITEA_TOKEN');
+    await button(page, 'Continue').click();
+    await button(page.getByRole('dialog'), 'Add repository').click();
+    await expect(page.getByRole('article', { name })).toBeVisible();
+    await link(page, 'Activity').click();
+    return page;
+  }
+
+  test('Accept shows what Markdown hides, and accepts only that version', async ({ launch }) => {
+    const repo = await gitea.createRepo();
+    const body = 'Plain\u200b words <!-- and hidden ones -->';
+    const number = await repo.openIssue({ title: 'From outside', body, as: 'outsider' });
+    await repo.comment(number, 'Me too', 'outsider');
+    await repo.comment(number, 'Confirmed', 'collaborator');
+    const page = await addByAddress(await launch({ GITEA_TOKEN: gitea.token }), repo.name);
+    const dialog = page.getByRole('dialog');
+
+    await row(page, 'From outside').click();
+    await expect(page.getByRole('article', { name: 'Comment by outsider' })).toContainText(
+      'Not shown to agents',
+    );
+    await expect(page.getByRole('article', { name: 'Comment by collaborator' })).not.toContainText(
+      'Not shown',
+    );
+
+    await button(panel(page), 'Accept').click();
+    await expect(dialog.getByRole('mark')).toHaveText(['U+200B', '<!-- and hidden ones -->']);
+    await expectAccessible(page);
+
+    await repo.api('PATCH', `/issues/${number}`, { body: 'Other words' }, 'outsider');
+    await call(page, 'items.get', { item: `${repo.name}#${number}` });
+    await button(dialog, 'Accept this text').click();
+    await expect(dialog.getByRole('alert')).toContainText('changed');
+    await button(dialog, 'Show the new text').click();
+    await expect(dialog).toContainText('Other words');
+    await button(dialog, 'Accept this text').click();
+    await expect(button(row(page, 'From outside'), 'Fix')).toBeVisible();
+  });
+
+  test('Merge takes the commit whose diff is shown, never a newer one', async ({ launch }) => {
+    const repo = await gitea.createRepo();
+    const pull = await repo.openPull({ title: 'A change', files: { 'a.txt': 'first version\n' } });
+    const page = await addByAddress(await launch({ GITEA_TOKEN: gitea.token }), repo.name);
+    await row(page, 'A change').click();
+    await expect(panel(page)).toContainText('first version');
+
+    const newer = await repo.commit(pull.branch, { 'a.txt': 'second version\n' });
+    await repo.status(newer, 'lint', 'skipped');
+    await expect(async () => {
+      const item = await call(page, 'items.get', { item: `${repo.name}#${pull.number}` });
+      expect(item).toMatchObject({ stage: 'ready', pull: { headSha: newer } });
+    }).toPass();
+    await expect(panel(page)).toContainText('There is a newer commit');
+    await expect(panel(page)).toContainText('first version');
+    await button(panel(page), 'Merge').click();
+    await expect(page.getByRole('dialog', { name: 'That did not work' })).toBeVisible();
+    await expectAccessible(page);
+    expect(await repo.pulls()).toMatchObject([{ merged: false }]);
+
+    await button(page, 'Dismiss').click();
+    await button(panel(page), 'Show the new diff').click();
+    await expect(panel(page)).toContainText('second version');
+    await panel(page).getByRole('tab', { name: 'Checks' }).click();
+    await expect(panel(page).getByRole('list', { name: 'Checks' })).toContainText('Skipped');
+    await button(panel(page), 'Merge').click();
+    await expect.poll(() => repo.pulls()).toMatchObject([{ merged: true }]);
+    expect(await repo.readFile('a.txt')).toBe('second version\n');
+  });
 });

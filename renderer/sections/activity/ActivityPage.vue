@@ -85,8 +85,8 @@ function chooseRepo(event: MouseEvent): void {
         aria-haspopup="menu"
         :action="chooseRepo"
       >
-        {{ repo?.name ?? 'All repositories' }}
-      </UiButton>
+        <span :class="{ optional: !repo }">{{ repo?.name ?? 'All repositories' }}</span></UiButton
+      >
     </template>
 
     <UiNotice v-if="problem">{{ problem }}</UiNotice>
@@ -125,6 +125,12 @@ function chooseRepo(event: MouseEvent): void {
   flex: none;
   gap: 6px;
   margin-right: 8px;
+}
+@container page (width < 760px) {
+  .optional {
+    position: absolute;
+    opacity: 0;
+  }
 }
 @container page (width < 520px) {
   .button.new {

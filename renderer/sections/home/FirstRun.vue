@@ -16,21 +16,16 @@ async function trySample(): Promise<void> {
 </script>
 
 <template>
-  <div class="first-run">
-    <div class="scroll">
-      <div class="stack column intro">
-        <SkepMark class="mark" />
-        <h1>Welcome to Skep</h1>
-        <p class="muted lede">
-          Skep has your coding agents turn issues into verified pull requests, on this computer, and tells you
-          when one needs you.
-        </p>
-        <SetupChecks />
-      </div>
-    </div>
-    <!-- Outside the scrolling part, so that the checks never move these as they arrive. -->
-    <div class="stack column start">
-      <div class="row">
+  <div class="scroll first-run">
+    <div class="stack column">
+      <SkepMark class="mark" />
+      <h1>Welcome to Skep</h1>
+      <p class="muted lede">
+        Skep has your coding agents turn issues into verified pull requests, on this computer, and tells you
+        when one needs you.
+      </p>
+      <div class="checks"><SetupChecks /></div>
+      <div class="row start">
         <UiButton kind="primary" :icon="FolderPlus" :action="addRepository">Add my repository</UiButton>
         <UiButton :icon="Play" :action="trySample">Try the sample</UiButton>
       </div>
@@ -45,21 +40,15 @@ async function trySample(): Promise<void> {
 <style scoped>
 .first-run {
   container: page / inline-size;
-  display: flex;
-  flex: 1;
-  flex-direction: column;
-  min-height: 0;
-}
-.scroll {
-  flex: 0 1 620px;
 }
 .column {
   width: min(680px, 100%);
   margin: 0 auto;
-  padding: 0 var(--gutter);
+  padding: 9vh var(--gutter) 24px;
 }
-.intro {
-  padding-top: 7vh;
+/* Room for the usual checks, so that the buttons stay put as they arrive. */
+.checks {
+  min-height: 250px;
 }
 .mark {
   width: 40px;
@@ -75,7 +64,7 @@ h1 {
   font-size: 14.5px;
 }
 .start {
-  padding-block: 20px;
+  margin-top: 8px;
 }
 .start .button {
   --height: 34px;

@@ -30,7 +30,9 @@ const yours = computed(() => {
   const tasks = overview.liveRuns.filter(({ state, item }) => state === 'needs-you' && item === null);
   return [...tasks, ...(items.value?.rows ?? [])].slice(0, MOST);
 });
-const live = computed(() => overview.liveRuns.slice(0, MOST));
+// Runs that need the owner are in the list above.
+const live = computed(() => overview.liveRuns.filter(({ state }) => state !== 'needs-you').slice(0, MOST));
+const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['needs-you']);
 </script>
 
 <template>
@@ -57,7 +59,7 @@ const live = computed(() => overview.liveRuns.slice(0, MOST));
           <HomeList
             title="Live runs"
             :rows="live"
-            :total="overview.counts.live"
+            :total="liveTotal"
             when-empty="No agent is at work. Press Fix on an issue, or describe a task."
             :show-all="() => navigation.go('runs', { filter: 'live' })"
           >

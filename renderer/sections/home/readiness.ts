@@ -33,9 +33,11 @@ export const useReadiness = defineStore('readiness', () => {
   }
 
   const overview = useOverview();
-  watch([() => overview.summary?.settingsProblem, () => overview.summary?.reposWithProblems], check, {
-    immediate: true,
-  });
+  const setUp = (): unknown[] => [
+    overview.summary?.settingsProblem,
+    overview.repos.map(({ backend, problem }) => [backend, problem !== null]),
+  ];
+  watch(() => JSON.stringify(setUp()), check, { immediate: true });
 
   return { found, pending, problem, troubled, check };
 });

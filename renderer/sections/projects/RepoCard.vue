@@ -132,7 +132,7 @@ h2 {
 .bands button {
   display: grid;
   padding: 6px 10px 7px;
-  font-size: 11.5px;
+  font-size: 11px;
 }
 .bands button + button {
   border-left: 1px solid var(--line);

@@ -55,7 +55,7 @@ async function add(): Promise<void> {
     :description="
       proposal
         ? 'This is what Skep found. Nothing is saved until you add it.'
-        : 'A git folder on this computer needs no account. Gitea and Forgejo work by address.'
+        : 'A git folder on this computer, or a repository on Gitea or Forgejo.'
     "
     :confirm="proposal ? 'Add repository' : 'Continue'"
     :disabled="source.trim() ? null : 'Give a folder or an address first.'"

@@ -157,7 +157,7 @@ input::placeholder {
 }
 .heading {
   padding: 10px 10px 4px;
-  font-size: 11.5px;
+  font-size: 11px;
 }
 .option {
   gap: 10px;

@@ -45,9 +45,8 @@ onBeforeUnmount(() => {
 aside {
   position: relative;
   display: flex;
-  flex: none;
   flex-direction: column;
-  max-width: calc(100% - 350px);
+  min-height: 0;
   border-left: 1px solid var(--line);
   outline: none;
 }

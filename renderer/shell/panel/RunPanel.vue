@@ -74,7 +74,7 @@ const buttons = computed(() => commands.value.filter((command) => command.id !==
           {{ command.label }}
         </UiButton>
         <UiButton
-          v-if="run.workspace"
+          v-if="run.workspace && !inReview"
           :icon="FolderOpen"
           :action="() => desktop('showWorkspace', { run: id })"
           >Show workspace</UiButton

@@ -70,9 +70,7 @@ function showDetails({ id, pull }: RunRow): void {
 .dock {
   position: relative;
   display: flex;
-  flex: none;
   flex-direction: column;
-  max-height: calc(100vh - 260px);
   border-top: 1px solid var(--line);
 }
 </style>

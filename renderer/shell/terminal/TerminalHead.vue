@@ -8,6 +8,9 @@ import { RUN_LOOKS, runName } from '../looks.ts';
 
 const { run } = defineProps<{ run: RunRow | null }>();
 const stop = computed(() => run && runCommands(run).find(({ id }) => id === 'stop'));
+const status = computed(
+  () => run && (run.why.includes(run.backend) ? run.why : `${run.backend} · ${run.why}`),
+);
 </script>
 
 <template>
@@ -16,7 +19,7 @@ const stop = computed(() => run && runCommands(run).find(({ id }) => id === 'sto
       <strong class="truncate name">{{ runName(run) }}</strong>
       <UiPill :look="RUN_LOOKS[run.state]" />
     </template>
-    <span class="grow truncate muted small">{{ run && `${run.backend} · ${run.why}` }}</span>
+    <span class="grow truncate muted small">{{ status }}</span>
     <slot />
     <UiButton v-if="stop" small :disabled="stop.disabled" :action="stop.run">{{ stop.label }}</UiButton>
     <slot name="end" />
@@ -33,6 +36,7 @@ const stop = computed(() => run && runCommands(run).find(({ id }) => id === 'sto
   color-scheme: dark;
 }
 .name {
+  flex: none;
   max-width: 32%;
 }
 </style>

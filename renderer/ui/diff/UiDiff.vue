@@ -70,7 +70,7 @@ function listFiles(event: MouseEvent): void {
       <span>{{ counted(diff.files.length, 'file') }}</span>
       <span class="tone-good toned numeric">+{{ total('additions') }}</span>
       <span class="tone-bad toned numeric">−{{ total('deletions') }}</span>
-      <span class="grow truncate muted">
+      <span class="grow muted">
         at <code>{{ shortSha(diff.headSha) }}</code>
         <span v-if="omitted" class="flag"> · {{ omitted }} not shown</span>
         <span v-if="suspect.size" class="flag">
@@ -125,8 +125,8 @@ function listFiles(event: MouseEvent): void {
 }
 .summary {
   flex: none;
-  height: 36px;
-  padding: 0 10px 0 18px;
+  min-height: 36px;
+  padding: 4px 10px 4px 18px;
 }
 .flag {
   color: var(--violet);

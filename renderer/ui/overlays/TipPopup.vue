@@ -15,6 +15,7 @@ const overlays = useOverlays();
         <TooltipContent
           class="floating tip-popup small wrap"
           side="bottom"
+          align="start"
           :side-offset="6"
           :collision-padding="8"
         >

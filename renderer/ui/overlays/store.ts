@@ -39,13 +39,15 @@ export const useOverlays = defineStore('overlays', () => {
     toasts.value.push({ id: ++lastToast, text, failed });
   }
 
-  /** Shows a failure at the control that caused it, or as a toast if that control has gone. */
-  async function attempt(anchor: HTMLElement | null, work: () => unknown): Promise<void> {
+  /** Shows a failure at the control that caused it, or where that control was, or else as a toast. */
+  async function attempt(control: HTMLElement | null, work: () => unknown): Promise<void> {
+    const places = [control, control?.parentElement];
     failure.value = null;
     try {
       await work();
     } catch (error) {
-      if (anchor?.isConnected) failure.value = { anchor, text: messageOf(error) };
+      const anchor = places.find((place) => place?.isConnected);
+      if (anchor) failure.value = { anchor, text: messageOf(error) };
       else toast(messageOf(error), true);
     }
   }
