@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Verification } from '../contract/runs.ts';
+import type { Concern, Verification } from '../contract/runs.ts';
 import type { Role } from '../contract/settings.ts';
 import type { ItemText } from '../contract/tools.ts';
 
@@ -34,4 +34,13 @@ export function verifyFailedNote({ command, sha, output }: Verification): string
 
 export function ownerNote(note: string): string {
   return `The maintainer says:\n\n${note}`;
+}
+
+export function concernInWords({ path, detail }: Concern): string {
+  return path ? `${path}: ${detail}` : detail;
+}
+
+export function concernsNote(concerns: Concern[]): string {
+  const listed = concerns.map((concern) => `- ${concernInWords(concern)}`).join('\n');
+  return `Your commits were not pushed:\n\n${listed}\n\nMend that. Anything that must not be pushed has to leave the branch's history too.`;
 }

@@ -10,7 +10,7 @@ import type { Run, RunChange } from '../store/tables/runs.ts';
 import type { Handlers, HandlersOf } from '../views/subject.ts';
 import { claim, claimObstacle, preflight } from './claim.ts';
 import { removeWorkspace } from './clean-up.ts';
-import { ownerNote } from './prompt.ts';
+import { concernsNote, ownerNote } from './prompt.ts';
 import { ending } from './run-context.ts';
 import { runRows } from './run-rows.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -35,10 +35,7 @@ export function runCalls(
     const intent = run.intentId === null ? null : intentById(ledger, run.intentId);
     if (intent?.state === 'waiting')
       updateIntent(ledger, intent, { state: 'refused', reason: 'You sent it back.' });
-    const concerns = run.concerns.map(({ detail }) => `- ${detail}`).join('\n');
-    const held =
-      concerns &&
-      `Your commits were not pushed:\n\n${concerns}\n\nMend that. Anything that must not be pushed has to leave the branch's history too.`;
+    const held = run.concerns.length > 0 && concernsNote(run.concerns);
     const followUps = [...run.followUps, ...[held, note && ownerNote(note)].flatMap((text) => text || [])];
     return {
       followUps,

@@ -4,6 +4,7 @@ import { intentById, submit } from '../../ledger/intents.ts';
 import { needsApproval } from '../../policy/gate.ts';
 import { intents, type Intent } from '../../store/tables/intents.ts';
 import { items } from '../../store/tables/items.ts';
+import { concernInWords } from '../prompt.ts';
 import { pullText } from '../pull-text.ts';
 import type { RunContext } from '../run-context.ts';
 
@@ -39,7 +40,7 @@ async function publish(context: RunContext, write: Write, doing: string): Promis
     if (needsApproval(intent.write, context.run)) {
       const [first, ...others] = context.run.concerns;
       const more = others.length > 0 ? ` And ${others.length} more.` : '';
-      context.waitForOwner('approval', `Not pushed yet. ${first?.detail}${more}`);
+      context.waitForOwner('approval', `Not pushed yet. ${concernInWords(first!)}${more}`);
       return false;
     }
     context.narrate(intent.state === 'waiting' || intent.failures > 0 ? `Waiting. ${intent.reason}` : doing);

@@ -1,0 +1,209 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Write } from '../../engine/contract/intents.ts';
+import { closedIssues, parseItemRef, withoutClosing } from '../../engine/contract/references.ts';
+import { derive } from '../../engine/policy/derive.ts';
+import type { Entry, ItemFacts, RunFacts } from '../../engine/policy/facts.ts';
+import { judge, MERGE_EXPIRY_MS, type Request } from '../../engine/policy/gate.ts';
+import { isHoldLabel } from '../../engine/policy/holds.ts';
+
+const SEEDED = { seed: 20270102, numRuns: 3000 };
+const NOW = 1_000_000_000;
+const pick = fc.constantFrom;
+/** Mostly the first, so that enough cases get past every check. */
+const mostly = <Value>(usual: Value, ...rare: Value[]) =>
+  pick(...Array<Value>(rare.length * 5).fill(usual), ...rare);
+
+function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
+  const number = kind === 'issue' ? 1 : 2;
+  const check = fc.record({
+    name: pick('build'),
+    state: mostly('passed', 'skipped', 'pending', 'failed'),
+    url: pick(null),
+  });
+  const pull = fc.record({
+    headSha: mostly('a', 'b'),
+    headRef: pick('topic'),
+    baseRef: mostly('main', 'release'),
+    fromFork: fc.boolean(),
+    draft: mostly(false, true),
+    mergeable: pick(true, false, null),
+  });
+  const outgoing = mostly<Write[]>(
+    [],
+    [{ kind: 'close' }],
+    [{ kind: 'add-label', label: 'hold' }],
+    [{ kind: 'remove-label', label: 'hold' }],
+  );
+  return fc.record({
+    ...{ id: pick(number), ref: pick(`a/b#${number}`), number: pick(number), kind: pick(kind) },
+    state: kind === 'pr' ? mostly('open', 'closed', 'merged') : mostly('open', 'closed'),
+    author: pick('someone'),
+    updatedAt: pick(0),
+    labels: mostly<string[]>(['bug'], ['hold']),
+    authorTrusted: fc.boolean(),
+    digest: pick('new'),
+    acceptedDigest: pick(null, 'old', 'new'),
+    own: fc.boolean(),
+    pull: kind === 'pr' ? pull : pick(null),
+    checks: fc.option(fc.array(check, { maxLength: 2 })),
+    unmergeableSince: mostly<number | null>(null, NOW - 1, NOW - 60_000),
+    outgoing: outgoing.map((writes) => writes.map((write) => ({ write, reason: null }))),
+    mergeFailure: pick(null),
+  }) as fc.Arbitrary<Entry>;
+}
+
+const run = fc
+  .record({
+    id: pick('run'),
+    state: pick('queued', 'working', 'needs-you', 'done', 'failed', 'stopped'),
+    step: pick('prepare', 'agent', 'verify', 'push', 'open'),
+    waitsFor: pick('terminal', 'answer', 'approval'),
+    why: pick('Because.'),
+    pushedSha: pick(null, 'a'),
+    approvedSha: pick(null, 'a', 'b'),
+    workspace: pick('none', 'present', 'kept'),
+  })
+  .map((facts): RunFacts => ({ ...facts, waitsFor: facts.state === 'needs-you' ? facts.waitsFor : null }));
+
+const itemFacts: fc.Arbitrary<ItemFacts> = fc
+  .record({
+    issue: entry('issue'),
+    pull: entry('pr'),
+    shape: pick('issue', 'issue with pull', 'pull with issue', 'pull'),
+    run: fc.option(run),
+    verified: pick(null, 'passed', 'failed', 'skipped'),
+    rivals: mostly<number[]>([], [3]),
+  })
+  .map(({ shape, issue, pull, ...rest }) => {
+    if (shape === 'issue') return { ...rest, item: issue, issue, pull: null };
+    if (shape === 'pull') return { ...rest, item: pull, issue: null, pull, rivals: [] };
+    const own: Entry = { ...pull, own: true, ...(shape === 'issue with pull' && { state: 'open' }) };
+    return { ...rest, item: shape === 'issue with pull' ? issue : own, issue, pull: own };
+  });
+
+const isHeld = ({ issue, pull }: ItemFacts) =>
+  [issue, pull].some(
+    (one) => one?.labels.includes('hold') || one?.outgoing.some(({ write }) => write.kind === 'add-label'),
+  );
+const isReadable = (issue: Entry) => issue.authorTrusted || issue.acceptedDigest === issue.digest;
+const MERGE: Write = { kind: 'merge', headSha: 'a', baseRef: 'main' };
+const click = (write: Write): Request => ({ write, actor: 'owner', authority: 'owner', createdAt: NOW });
+
+test("when the move is the owner's, the row has a button that works and a reason", () => {
+  fc.assert(
+    fc.property(itemFacts, (facts) => {
+      const { standing } = derive(facts, NOW);
+      expect(standing.why).not.toBe('');
+      expect(standing.band === 'needs-you').toBe(standing.mover === 'owner');
+      if (standing.mover !== 'owner') return;
+      expect(standing.actions.find(({ id }) => id === standing.lead)).toMatchObject({ disabled: null });
+    }),
+    SEEDED,
+  );
+});
+
+test('Fix is offered only for an open, unheld, uncovered issue that agents may read', () => {
+  let offered = 0;
+  fc.assert(
+    fc.property(itemFacts, (facts) => {
+      if (!derive(facts, NOW).standing.actions.some(({ id, disabled }) => id === 'fix' && !disabled)) return;
+      offered += 1;
+      expect(facts).toMatchObject({ item: { kind: 'issue', state: 'open' }, pull: null, rivals: [] });
+      expect([isHeld(facts), isReadable(facts.item)]).toEqual([false, true]);
+    }),
+    SEEDED,
+  );
+  expect(offered).toBeGreaterThan(20);
+});
+
+test('a merge passes only for the commit that was shown, with nothing against it; and then its button is on', () => {
+  let allowed = 0;
+  fc.assert(
+    fc.property(itemFacts, fc.boolean(), (item, paused) => {
+      const { outcome } = judge(click(MERGE), { now: NOW, level: 1, paused, item, run: null });
+      const button = derive(item, NOW).standing.actions.find(({ id }) => id === 'merge');
+      if (
+        button?.disabled === null &&
+        item.pull?.pull?.headSha === 'a' &&
+        item.pull.pull.baseRef === 'main'
+      ) {
+        expect(outcome).toBe('allow');
+      }
+      if (outcome !== 'allow') return expect(outcome).toBe('refuse');
+      allowed += 1;
+      expect(item.pull).toMatchObject({
+        state: 'open',
+        pull: { headSha: 'a', baseRef: 'main', draft: false },
+      });
+      expect(item.pull!.checks!.filter(({ state }) => state === 'pending' || state === 'failed')).toEqual([]);
+      expect([isHeld(item), item.issue?.state ?? 'open']).toEqual([false, 'open']);
+      const later = { now: NOW + MERGE_EXPIRY_MS + 1, level: 6, paused, item, run: null };
+      expect(judge(click(MERGE), later).outcome).toBe('refuse');
+      for (const level of [1, 2, 3, 4, 5]) {
+        const unasked = { ...click(MERGE), actor: 'skep', authority: 'level' } as const;
+        expect(judge(unasked, { now: NOW, level, paused: false, item, run: null }).outcome).toBe('refuse');
+      }
+    }),
+    SEEDED,
+  );
+  expect(allowed).toBeGreaterThan(20);
+});
+
+test('a push with concerns needs approval of that very commit, and never comes from an agent', () => {
+  const write: Write = {
+    kind: 'push',
+    branch: 'topic',
+    sha: 'a',
+    concerns: [{ kind: 'secret', path: null, detail: '' }],
+  };
+  let allowed = 0;
+  fc.assert(
+    fc.property(
+      fc.option(itemFacts),
+      run,
+      pick('skep', 'agent'),
+      mostly(false, true),
+      (item, asking, actor, paused) => {
+        if (
+          judge({ ...click(write), actor }, { now: NOW, level: 2, paused, item, run: asking }).outcome !==
+          'allow'
+        )
+          return;
+        allowed += 1;
+        expect([actor, paused, asking.approvedSha]).toEqual(['skep', false, 'a']);
+        expect(['queued', 'working', 'needs-you']).toContain(asking.state);
+        if (item?.issue)
+          expect([isHeld(item), isReadable(item.issue), item.rivals]).toEqual([false, true, []]);
+      },
+    ),
+    SEEDED,
+  );
+  expect(allowed).toBeGreaterThan(20);
+});
+
+test('holds are whole labels in any case', () => {
+  expect(['hold', 'HOLD', 'On-Hold', 'hold/security', 'do-not-merge/wip'].every(isHoldLabel)).toBe(true);
+  expect(['threshold', 'holding', 'placeholder', 'household'].some(isHoldLabel)).toBe(false);
+});
+
+test('closing keywords are found for this repository, and can be disarmed', () => {
+  const text =
+    'Fixes #1, closes: Acme/API#2, resolves other/repo#3, prefix #4, fixed https://git.test/acme/api/issues/5';
+  expect(closedIssues(text, 'acme/api')).toEqual([1, 2, 5]);
+  const word = pick('fix', 'Fixes', 'closed', 'resolve', ':', ' ', '\n', '#', '#7', 'acme/api', '-');
+  fc.assert(
+    fc.property(
+      fc.array(word),
+      (words) => void expect(closedIssues(withoutClosing(words.join('')), 'acme/api')).toEqual([]),
+    ),
+    SEEDED,
+  );
+});
+
+test('an item is named by its reference or its address', () => {
+  for (const text of [' acme/api#12 ', 'https://git.test/sub/acme/api/issues/12#issuecomment-3']) {
+    expect(parseItemRef(text)).toEqual({ repo: 'acme/api', number: 12 });
+  }
+  expect(() => parseItemRef('api 12')).toThrow('Write it like acme/api#12');
+});
