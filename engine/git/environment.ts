@@ -4,7 +4,7 @@ export type GitConfig = Record<string, string | string[]>;
 /** Git understands this name on Windows too. */
 const NOTHING = '/dev/null';
 
-const FIXED_CONFIG: GitConfig = {
+export const FIXED_CONFIG: GitConfig = {
   'core.hooksPath': NOTHING,
   // Git before 2.35 would run a program named "false"; every version reads an empty value as off.
   'core.fsmonitor': '',

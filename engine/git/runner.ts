@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import { simpleGit } from 'simple-git';
 import { SkepError } from '../contract/errors.ts';
-import { gitEnvironment, type GitConfig } from './environment.ts';
+import { FIXED_CONFIG, gitEnvironment, type GitConfig } from './environment.ts';
 import { GitError, gitWords, withoutCredentials } from './errors.ts';
 
 export interface GitOptions {
@@ -127,9 +127,9 @@ async function run(cwd: string, args: string[], options: GitOptions): Promise<Gi
     await simpleGit({
       baseDir: cwd,
       abort: abort.signal,
-      // The environment is built from an allow-list, and the settings in it are Skep's own.
+      // Skep chose every setting here, and has already dropped the inherited variables that steer git.
       allowEnvironment: Object.keys(env),
-      allowConfig: Object.entries(env).flatMap(([name, key]) => (/^GIT_CONFIG_KEY_/.test(name) ? key : [])),
+      allowConfig: [...Object.keys(FIXED_CONFIG), ...Object.keys(config), 'skep.*'],
       // By default simple-git gives up on the output 50 ms after the exit, which loses some under load.
       completion: { onClose: true, onExit: false },
       // An empty buffer, unlike an empty string, makes it close git's input.

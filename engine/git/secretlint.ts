@@ -50,6 +50,8 @@ export async function matchSecretlint(content: string, path: string): Promise<Fi
     const value = [...reported, content.slice(...range)].reduce((a, b) => (b.length > a.length ? b : a));
     const isAddress = rule === 'basicauth' || rule === 'database-connection-string';
     if (messageId === 'AWSAccountID' || (isAddress && EXAMPLE_ADDRESS.test(value))) return [];
+    // These two patterns also match names, such as npm_config_… and xoxb-your-token.
+    if (messageId === 'NPM_ACCESS_TOKEN' && value.lastIndexOf('_') > 'npm'.length) return [];
     if (rule === 'slack' && !/\d{6}/.test(value)) return [];
     return { kind: KINDS[rule] ?? `a ${rule[0]!.toUpperCase()}${rule.slice(1)} token`, value };
   });

@@ -81,9 +81,10 @@ export class GiteaBranches {
     const client = this.#client;
     const name = client.repo;
     const url = `${client.server.url}/${client.repoPath}.git`;
-    const token = await client.token();
+    // Gitea holds git to the token's scopes only when the token comes as a password.
+    const authorization = `Basic ${btoa(`skep:${await client.token()}`)}`;
     try {
-      return await work(url, { config: await httpConfig(url, `token ${token}`) });
+      return await work(url, { config: await httpConfig(url, authorization) });
     } catch (error) {
       if (!(error instanceof GitError)) throw asForgeError(error, 'unreachable');
       // Git says little about why. The API names a bad token, a missing repository or a rename.

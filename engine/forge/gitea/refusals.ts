@@ -43,7 +43,9 @@ export function refusal(server: Server, repo: string, status: number, said: stri
       `The repository ${repo} was not found at ${url}. Check its name, and that the token in ${tokenSource} may see it.`,
     );
   }
-  if (said === null && status !== 413) return notGitea(server, `it answered HTTP ${status}`);
+  // Gitea reports a failed merge in a shape of its own, and a proxy may be what finds a request too large.
+  if (said === null && status !== 409 && status !== 413)
+    return notGitea(server, `it answered HTTP ${status}`);
   if (status === 401) {
     return refuse(
       'unauthorized',
