@@ -9,6 +9,7 @@ import {
   mergeObstacle,
   supersededObstacle,
   trustObstacle,
+  workObstacle,
 } from './obstacles.ts';
 import { runActions } from './run-actions.ts';
 
@@ -48,10 +49,12 @@ function placeIssue(facts: ItemFacts): Placement {
   const { item, run } = facts;
   const hold = holdObstacle(facts);
   const untrusted = trustObstacle(item);
-  // A hold or an edit stops a run at the push. Until then, what the run is doing matters more.
-  const stoppedAtPush =
-    run?.state === 'working' && STAGE_OF_STEP[run.step] === 'publishing' && (hold ?? untrusted);
-  if (run && isLive(run.state) && !stoppedAtPush) return placeByRun(run);
+  if (run && isLive(run.state)) {
+    // A hold or an edit stops a run at its push or its next turn. Until then, what the run is doing matters more.
+    const atPush = run.state === 'working' && STAGE_OF_STEP[run.step] === 'publishing';
+    const canBeStopped = atPush || run.waitsFor === 'answer';
+    if (!canBeStopped || workObstacle(facts) === null) return placeByRun(run);
+  }
   if (hold) return { stage: 'held', mover: 'nobody', why: hold, lead: null };
   const covered = supersededObstacle(facts);
   if (covered) return { stage: 'covered', mover: 'other', why: covered, lead: null };

@@ -12,13 +12,13 @@ import { createViewDiffer } from '../../engine/views/view-differ.ts';
 import { createRepository } from '../support/git.ts';
 import { scratchFolder, until } from '../support/processes.ts';
 
-test('applying the messages gives each reading back, with no gap in their numbers', () => {
+test('applying the messages gives each reading back, with no gap in their numbers', async () => {
   const row = fc.record({ id: fc.nat(8), value: fc.nat(2) });
   const reading = fc.record({
     rows: fc.uniqueArray(row, { selector: ({ id }) => id }),
     meta: fc.option(fc.nat(1)),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(reading), (readings) => {
       const diff = createViewDiffer();
       let shown: ViewData | null = null;

@@ -90,8 +90,8 @@ const isReadable = (issue: Entry) => issue.authorTrusted || issue.acceptedDigest
 const MERGE: Write = { kind: 'merge', headSha: 'a', baseRef: 'main' };
 const click = (write: Write): Request => ({ write, actor: 'owner', authority: 'owner', createdAt: NOW });
 
-test("when the move is the owner's, the row has a button that works and a reason", () => {
-  fc.assert(
+test("when the move is the owner's, the row has a button that works and a reason", async () => {
+  await fc.assert(
     fc.property(itemFacts, (facts) => {
       const { standing } = derive(facts, NOW);
       expect(standing.why).not.toBe('');
@@ -103,9 +103,9 @@ test("when the move is the owner's, the row has a button that works and a reason
   );
 });
 
-test('Fix is offered only for an open, unheld, uncovered issue that agents may read', () => {
+test('Fix is offered only for an open, unheld, uncovered issue that agents may read', async () => {
   let offered = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(itemFacts, (facts) => {
       if (!derive(facts, NOW).standing.actions.some(({ id, disabled }) => id === 'fix' && !disabled)) return;
       offered += 1;
@@ -117,9 +117,9 @@ test('Fix is offered only for an open, unheld, uncovered issue that agents may r
   expect(offered).toBeGreaterThan(20);
 });
 
-test('a merge passes only for the commit that was shown, with nothing against it; and then its button is on', () => {
+test('a merge passes only for the commit that was shown, with nothing against it; and then its button is on', async () => {
   let allowed = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(itemFacts, fc.boolean(), (item, paused) => {
       const { outcome } = judge(click(MERGE), { now: NOW, level: 1, paused, item, run: null });
       const button = derive(item, NOW).standing.actions.find(({ id }) => id === 'merge');
@@ -130,7 +130,8 @@ test('a merge passes only for the commit that was shown, with nothing against it
       ) {
         expect(outcome).toBe('allow');
       }
-      if (outcome !== 'allow') return expect(outcome).toBe('refuse');
+      expect(outcome).not.toBe('wait');
+      if (outcome !== 'allow') return;
       allowed += 1;
       expect(item.pull).toMatchObject({
         state: 'open',
@@ -150,7 +151,7 @@ test('a merge passes only for the commit that was shown, with nothing against it
   expect(allowed).toBeGreaterThan(20);
 });
 
-test('a push with concerns needs approval of that very commit, and never comes from an agent', () => {
+test('a push with concerns needs approval of that very commit, and never comes from an agent', async () => {
   const write: Write = {
     kind: 'push',
     branch: 'topic',
@@ -158,7 +159,7 @@ test('a push with concerns needs approval of that very commit, and never comes f
     concerns: [{ kind: 'secret', path: null, detail: '' }],
   };
   let allowed = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.option(itemFacts),
       run,
@@ -187,12 +188,12 @@ test('holds are whole labels in any case', () => {
   expect(['threshold', 'holding', 'placeholder', 'household'].some(isHoldLabel)).toBe(false);
 });
 
-test('closing keywords are found for this repository, and can be disarmed', () => {
+test('closing keywords are found for this repository, and can be disarmed', async () => {
   const text =
     'Fixes #1, closes: Acme/API#2, resolves other/repo#3, prefix #4, fixed https://git.test/acme/api/issues/5';
   expect(closedIssues(text, 'acme/api')).toEqual([1, 2, 5]);
   const word = pick('fix', 'Fixes', 'closed', 'resolve', ':', ' ', '\n', '#', '#7', 'acme/api', '-');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(word),
       (words) => void expect(closedIssues(withoutClosing(words.join('')), 'acme/api')).toEqual([]),
