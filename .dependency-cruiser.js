@@ -56,7 +56,7 @@ export default {
     forbid(
       'renderer-imports-only-the-contract',
       { path: '^renderer/' },
-      { pathNot: ['^renderer/', CONTRACT, '^node_modules/', '^resources/'] },
+      { pathNot: ['^renderer/', CONTRACT, '^node_modules/', '^(resources|docs)/'] },
     ),
     forbid('renderer-never-imports-electron', { path: '^renderer/' }, { path: ELECTRON }),
   ],

@@ -6,16 +6,20 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { test as base, expect } from '@playwright/test';
 import { ROOT } from '../../bin/runtime.js';
-import { desktopEnv, launchApp, packagedApp, scratchFolder, type Launched } from '../support/desktop.ts';
+import { desktopEnv, launchApp, packagedApp, type Launched } from '../support/desktop.ts';
+import { temporaryFolder } from '../support/git.ts';
 
 declare const skep: any;
 
 const LAUNCHER = join(ROOT, 'bin/skep.js');
 
 const test = base.extend<{ home: string; launched: Launched; site: { url: string; requests: string[] } }>({
-  home: ({}, use) => use(scratchFolder()),
+  home: ({}, use) => use(temporaryFolder()),
   launched: async ({ home }, use) => {
     const launched = await launchApp({ home });
+    // Electron counts a page as loading for a moment longer than Playwright does, and would fail a second load.
+    const window = await launched.app.browserWindow(launched.page);
+    await expect.poll(() => window.evaluate(({ webContents }) => webContents.isLoading())).toBe(false);
     await use(launched);
     await launched.app.close();
   },

@@ -1,8 +1,10 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import { desktopFlags, findRuntime, ROOT } from '../../bin/runtime.js';
+import { temporaryFolder } from './git.ts';
+
+export { temporaryFolder as scratchFolder };
 
 export interface LaunchOptions {
   /** SKEP_HOME. */
@@ -22,18 +24,6 @@ const INHERITED = [
   ...['SystemRoot', 'ComSpec', 'PATHEXT', 'TEMP', 'TMP'],
 ];
 
-const scratchFolders: string[] = [];
-process.on('exit', () => {
-  for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-});
-
-/** An empty folder that is removed when the test process ends. */
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'skep-'));
-  scratchFolders.push(folder);
-  return folder;
-}
-
 /** Only what a program needs to reach the virtual desktop, with a throw-away HOME unless `env` names one. */
 export function desktopEnv(env: Record<string, string> = {}): Record<string, string> {
   if (process.platform === 'linux' && !process.env.SKEP_VIRTUAL_DESKTOP) {
@@ -42,7 +32,7 @@ export function desktopEnv(env: Record<string, string> = {}): Record<string, str
     );
   }
   const inherited = INHERITED.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
-  const HOME = env.HOME ?? scratchFolder();
+  const HOME = env.HOME ?? temporaryFolder();
   const bus = process.env.DBUS_SESSION_BUS_ADDRESS;
   return {
     ...Object.fromEntries(inherited),

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
 import which from 'which';
-import { desktopEnv, scratchFolder } from './desktop.ts';
+import { desktopEnv } from './desktop.ts';
+import { temporaryFolder } from './git.ts';
 
 export interface ShownNotification {
   title: string;
@@ -33,7 +34,7 @@ export function dunstSkipReason(): string | null {
 /** Starts a real notification server on the tests' own bus. Start it before the app. */
 export async function startDunst(): Promise<Dunst> {
   const env = desktopEnv();
-  const config = join(scratchFolder(), 'dunstrc');
+  const config = join(temporaryFolder(), 'dunstrc');
   writeFileSync(
     config,
     '[global]\nmarkup = full\nstack_duplicates = false\nhistory_length = 0\n[all]\ntimeout = 0\n',

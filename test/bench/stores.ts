@@ -1,0 +1,152 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { stringify } from 'yaml';
+import { homeAt } from '../../engine/config/home.ts';
+import { locateInstallation } from '../../engine/config/installation.ts';
+import { startEngine } from '../../engine/engine.ts';
+import type { Engine } from '../../engine/host.ts';
+import { readFlag, writeFlag } from '../../engine/ledger/flags.ts';
+import { openStore, type Store } from '../../engine/store/store.ts';
+import { audit } from '../../engine/store/tables/audit.ts';
+import { items } from '../../engine/store/tables/items.ts';
+import { localItems } from '../../engine/store/tables/local-forge.ts';
+import { repos } from '../../engine/store/tables/repos.ts';
+import { runs } from '../../engine/store/tables/runs.ts';
+import { desktopEnv } from '../support/desktop.ts';
+import { createRepository, temporaryFolder } from '../support/git.ts';
+
+export const LARGE = { repos: 20, items: 10_000, runs: 20_000, audit: 1_000_000 };
+export const AGENT = [process.execPath, join(import.meta.dirname, 'agent.ts')];
+
+const YEAR_MS = 365 * 86_400_000;
+const ROWS_PER_STATEMENT = 500;
+const PATIENCE = { timeout: 600_000 };
+const WORDS =
+  'cache parser retry token header stream queue index upload timeout crash slow empty wrong'.split(' ');
+
+function createHome(repoCount: number): string {
+  const home = join(temporaryFolder(), 'skep');
+  const settings = {
+    repos: Array.from({ length: repoCount }, (_, index) => ({
+      name: `bench/repo-${index}`,
+      path: createRepository().path,
+    })),
+    backends: { bench: { kind: 'command', command: AGENT, read: AGENT } },
+    agents: { defaults: { backend: 'bench' } },
+    limits: { agents: 32 },
+  };
+  mkdirSync(home);
+  writeFileSync(homeAt(home).settingsFile, stringify(settings));
+  return home;
+}
+
+async function withEngine(homeRoot: string, use: (engine: Engine) => Promise<unknown>) {
+  const engine = await startEngine({ homeRoot, env: desktopEnv(), now: Date.now, notify: () => {} });
+  await use(engine).finally(() => engine.close());
+}
+
+function withStore<Result>(home: string, use: (store: Store) => Result): Result {
+  const store = openStore(homeAt(home).database, locateInstallation().migrations);
+  try {
+    return use(store);
+  } finally {
+    store.close();
+  }
+}
+
+function insert<Table extends typeof audit | typeof runs | typeof localItems>(
+  store: Store,
+  table: Table,
+  count: number,
+  row: (index: number) => Table['$inferInsert'],
+) {
+  store.write(() => {
+    for (let first = 0; first < count; first += ROWS_PER_STATEMENT) {
+      const length = Math.min(ROWS_PER_STATEMENT, count - first);
+      store.db
+        .insert(table)
+        .values(Array.from({ length }, (_, index) => row(first + index)) as never)
+        .run();
+    }
+  });
+}
+
+/** One repository, so that the app opens on Home, and nothing else. */
+export async function emptyStore(): Promise<string> {
+  const home = createHome(1);
+  await withEngine(home, (engine) => engine.call('repos.sync', { repo: 'bench/repo-0' }));
+  return home;
+}
+
+/** Rows go into the real tables. The engine itself syncs the issues from the local forge and derives them. */
+export async function largeStore(random: () => number): Promise<string> {
+  const home = createHome(LARGE.repos);
+  const pick = <Value>(values: readonly Value[]) => values[Math.floor(random() * values.length)]!;
+  const text = (words: number) => Array.from({ length: words }, () => pick(WORDS)).join(' ');
+  const start = Date.now() - YEAR_MS;
+  const timeOf = (index: number, count: number) => start + Math.floor((index / count) * YEAR_MS);
+  const runId = (index: number) => index.toString(36).padStart(8, '0');
+
+  await withEngine(home, (engine) => engine.call('app.status', {}));
+  const stored = withStore(home, (store) => {
+    const stored = store.db.select().from(repos).all();
+    insert(store, localItems, LARGE.items, (index) => ({
+      repoId: stored[index % LARGE.repos]!.id,
+      number: Math.floor(index / LARGE.repos) + 1,
+      kind: 'issue' as const,
+      state: 'open' as const,
+      title: text(7),
+      body: text(Math.floor(random() * 300)),
+      labels: [pick(['bug', 'enhancement', 'docs'])],
+      createdAt: timeOf(index, LARGE.items),
+      updatedAt: timeOf(index, LARGE.items),
+    }));
+    store.write(() => store.db.update(repos).set({ cursor: null }).run());
+    return stored;
+  });
+  await withEngine(home, async (engine) => {
+    for (const { name } of stored) await engine.call('repos.sync', { repo: name });
+    expect(await engine.call('items.list', {})).toHaveLength(LARGE.items);
+  });
+
+  withStore(home, (store) => {
+    const issues = store.db
+      .select({ itemId: items.id, repoId: items.repoId })
+      .from(items)
+      .orderBy(items.repoId, items.number)
+      .all();
+    const issueOfRun = Array.from({ length: LARGE.runs }, () => pick(issues));
+    insert(store, runs, LARGE.runs, (index) => ({
+      ...issueOfRun[index]!,
+      id: runId(index),
+      role: 'scanner' as const,
+      backend: 'bench',
+      authority: 'owner' as const,
+      title: text(7),
+      state: pick(['done', 'done', 'done', 'stopped', 'failed'] as const),
+      step: 'finished' as const,
+      why: text(6),
+      branch: `skep/${runId(index)}`,
+      sessionId: runId(index),
+      createdAt: timeOf(index, LARGE.runs),
+      endedAt: timeOf(index + 1, LARGE.runs),
+    }));
+    insert(store, audit, LARGE.audit, (index) => {
+      const run = Math.floor((index / LARGE.audit) * LARGE.runs);
+      const actor = pick(['owner', 'skep', 'agent'] as const);
+      return {
+        ...issueOfRun[run]!,
+        runId: runId(run),
+        at: timeOf(index, LARGE.audit),
+        actor,
+        action: 'run.step',
+        text: text(8),
+      };
+    });
+    writeFlag(store, 'derived-with', null);
+  });
+  const isDerived = () => withStore(home, (store) => readFlag(store, 'derived-with') !== null);
+  await withEngine(home, () => expect.poll(isDerived, PATIENCE).toBe(true));
+  return home;
+}
