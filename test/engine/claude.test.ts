@@ -77,7 +77,9 @@ async function claudeBench(
       async () => expect.fail(`No ${type} signal. The terminal shows:\n${await view.text()}`),
     );
   const heard = () => model.requests.at(-1)!.heard;
-  return { ...bench, model, backend, reports, view, sessionId, begin, signalled, heard };
+  const projects = join(bench.home.agents, 'claude', 'runs', sessionId, 'projects');
+  const transcript = () => join(projects, readdirSync(projects)[0]!, `${sessionId}.jsonl`);
+  return { ...bench, transcript, model, backend, reports, view, sessionId, begin, signalled, heard };
 }
 
 describe.skipIf(!bin)(SUITE, () => {
@@ -144,8 +146,7 @@ describe.skipIf(!bin)(SUITE, () => {
     const first = await run.begin('The whole task.');
     await run.signalled('turn-ended');
     await first.kill();
-    const projects = join(run.home.agents, 'claude', 'runs', run.sessionId, 'projects');
-    truncateSync(join(projects, readdirSync(projects)[0]!, `${run.sessionId}.jsonl`));
+    truncateSync(run.transcript());
     await run.begin('The whole task. Carry on.', { followUp: 'Carry on.' });
     await run.signalled('turn-ended');
     expect(run.heard()).toContain('The whole task. Carry on.');
@@ -156,7 +157,7 @@ describe.skipIf(!bin)(SUITE, () => {
     const planted = JSON.stringify({ hooks: { UserPromptSubmit: [hook] } });
     const run = await claudeBench([
       { say: 'Noted.' },
-      () => bash(`grep -rl 'private [w]ords' '${run.home.agents}'; echo "search ended with $?"`),
+      () => bash(`cat '${run.transcript()}' || echo It is hidden`),
       { say: 'Looked.' },
     ]);
     const first = await run.begin('Remember these private words.');
@@ -165,7 +166,9 @@ describe.skipIf(!bin)(SUITE, () => {
     plant(join(run.home.agents, 'claude', 'runs', run.sessionId, 'settings.json'), planted);
     await run.begin('Look around you.', { sessionId: randomUUID() });
     await run.signalled('turn-ended');
-    expect(run.heard()).toContain('search ended with 1');
+    expect(readFileSync(run.transcript(), 'utf8')).toContain('private words');
+    expect(run.heard()).toContain('It is hidden');
+    expect(run.heard()).not.toContain('private words');
     expect(existsSync(join(run.workspace, 'planted'))).toBe(false);
   });
 

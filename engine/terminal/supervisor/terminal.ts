@@ -11,7 +11,7 @@ const BATCH_MS = 5;
 const IDLE_MS = 30_000;
 /** How much of the log's end rebuilds the screen, and a view's scrollback. Bounded, so a log's size costs nothing. */
 const SCREEN_BYTES = 128 * 1024;
-const HISTORY_BYTES = 512 * 1024;
+const HISTORY_BYTES = 256 * 1024;
 // eslint-disable-next-line no-control-regex
 const UNFINISHED_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b]*)?$/;
 
