@@ -105,6 +105,6 @@ main {
   min-width: 0;
 }
 .banner {
-  margin: 12px var(--gutter) 0;
+  margin: 12px 14px 0 var(--gutter);
 }
 </style>

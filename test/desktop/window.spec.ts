@@ -424,7 +424,7 @@ test.describe('on Gitea', () => {
     await expectAccessible(page);
     expect(await repo.pulls()).toMatchObject([{ merged: false }]);
 
-    await button(page, 'Dismiss').click();
+    await button(page.getByRole('dialog'), 'Dismiss').click();
     await button(panel(page), 'Show the new diff').click();
     await expect(panel(page)).toContainText('second version');
     await panel(page).getByRole('tab', { name: 'Checks' }).click();

@@ -16,8 +16,8 @@ defineProps<{ page: Page<ItemRow> }>();
 defineEmits<{ reach: [index: number] }>();
 const navigation = useNavigation();
 
-function isOpen({ ref, pull }: ItemRow): boolean {
-  return navigation.isShown(ref) || (pull !== null && navigation.isShown(pull.ref));
+function isOpen({ ref, pull, run }: ItemRow): boolean {
+  return [ref, pull?.ref, run].some((id) => id && navigation.isShown(id));
 }
 </script>
 

@@ -15,7 +15,7 @@ import TerminalView from './TerminalView.vue';
 
 const { request } = defineProps<{ request: { run: string; focus: boolean } }>();
 const navigation = useNavigation();
-const height = remembered<number>('dock.height', 300);
+const height = remembered<number>('dock.height', 360);
 const { data } = useLiveView('run', () => ({ run: request.run }));
 
 const run = computed(() => (data.value?.meta?.id === request.run ? data.value.meta : null));

@@ -127,6 +127,11 @@ onUnmounted(() => {
   overflow: hidden;
   background: none;
 }
+.box :deep(.xterm .xterm-scrollable-element > .scrollbar > .slider) {
+  border: 4px solid transparent;
+  border-radius: 8px;
+  background-clip: padding-box;
+}
 .hint {
   position: absolute;
   right: 18px;
