@@ -1,7 +1,7 @@
 import type { HealthCheck } from '../contract/app.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { RepoSettings } from '../contract/settings.ts';
-import { git } from '../git/runner.ts';
+import { gitVersion } from '../git/runner.ts';
 import type { Services } from '../services/services.ts';
 
 type Finding = Pick<HealthCheck, 'state' | 'detail'> & Partial<Pick<HealthCheck, 'remedy' | 'command'>>;
@@ -12,9 +12,9 @@ const INSTALL_GIT: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'winget install Git.Git',
 };
 
-async function checkGit({ home }: Services): Promise<Finding> {
+async function checkGit(): Promise<Finding> {
   try {
-    return { state: 'ok', detail: (await git(home.root, ['version'])).stdout.trim() };
+    return { state: 'ok', detail: `Version ${await gitVersion()}.` };
   } catch (error) {
     return {
       state: 'failed',
@@ -91,7 +91,7 @@ export function runChecks(services: Services): Promise<HealthCheck[]> {
   };
   return Promise.all([
     check('settings', 'Settings', () => checkSettings(services)),
-    check('git', 'Git', () => checkGit(services)),
+    check('git', 'Git', checkGit),
     check('sandbox', 'Sandbox', () => checkSandbox(services)),
     ...[...inUse].map((id) => check(`backend:${id}`, backends.labelOf(id), () => checkAgent(services, id))),
     ...repos.map((repo) => check(`repo:${repo.name}`, repo.name, () => checkRepo(services, repo))),

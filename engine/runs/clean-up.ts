@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { and, eq, inArray, notExists, or } from 'drizzle-orm';
+import { conversationFolder } from '../backends/folders.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { updateRun, type RunEvent } from '../ledger/run-records.ts';
@@ -35,7 +36,8 @@ export async function removeWorkspace(
 ): Promise<void> {
   // Stored first: a half-removed workspace must never be resumed in.
   if (run.step !== 'finished') updateRun(ledger, run.id, { ...change, step: 'prepare' });
-  await Promise.all([workspacePath(home, run.id), join(home.runs, run.id)].map(removeFolder));
+  const conversation = conversationFolder(home, run.backend, run.sessionId);
+  await Promise.all([workspacePath(home, run.id), join(home.runs, run.id), conversation].map(removeFolder));
   updateRun(ledger, run.id, { workspace: 'none', keptWork: null }, event);
 }
 

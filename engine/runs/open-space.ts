@@ -1,7 +1,7 @@
 import { SkepError } from '../contract/errors.ts';
 import { PRACTICE_BACKEND } from '../contract/settings.ts';
 import { findRepoSettings, repoById } from '../ledger/lookup.ts';
-import { baseEnvironment } from '../sandbox/environment.ts';
+import { baseEnvironment, proxyEnvironment } from '../sandbox/environment.ts';
 import { PACKAGE_HOSTS } from '../sandbox/hosts.ts';
 import type { Repo } from '../store/tables/repos.ts';
 import type { Run } from '../store/tables/runs.ts';
@@ -37,7 +37,7 @@ export async function openSpace(services: RunServices, run: Run): Promise<RunSpa
     runId: run.id,
     repoId: repo.id,
     mirror: services.remotes.mirrorOf(repo),
-    baseEnv: baseEnvironment(ownerEnv),
+    baseEnv: { ...baseEnvironment(ownerEnv), ...(!confined && proxyEnvironment(ownerEnv)) },
     binFolders: repo.location === home.sample ? [shims.skep, shims.node] : [shims.skep],
     hosts: [...PACKAGE_HOSTS, ...(findRepoSettings(ledger, repo)?.hosts ?? [])],
     confined,

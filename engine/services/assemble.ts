@@ -37,7 +37,7 @@ export function assembleServices(host: Pick<Host, 'env' | 'now'>, home: Home): S
     ownerEnv,
     shims: once(() => writeShims(home, installation)),
     remotes: new Remotes(ledger, home, ownerEnv),
-    processes: createProcesses({ home, installation, path: async () => (await ownerEnv()).PATH ?? '' }),
+    processes: createProcesses({ home, installation, ownerEnv }),
     backends: new BackendCatalog(settings, { home, installation, ownerEnv }),
   };
 }

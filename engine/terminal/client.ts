@@ -18,10 +18,8 @@ const AUTOMATIC_REPLY =
 interface Options {
   home: Home;
   installation: Installation;
-  /** The owner's login PATH. */
-  path: () => Promise<string>;
-  /** Where the owner's proxy variables are read from. The default is the engine's own environment. */
-  ownerEnv?: () => Promise<NodeJS.ProcessEnv>;
+  /** For finding the sandbox's programs, the owner's toolchains and their proxy. */
+  ownerEnv: () => Promise<NodeJS.ProcessEnv>;
 }
 
 interface Supervisor extends Connection {
@@ -46,7 +44,7 @@ function checkTerminalId(id: string): void {
 }
 
 /** The engine's end of the supervisor process, which holds every pty, log and sandbox. */
-export function createProcesses({ home, installation, path, ownerEnv }: Options): Processes {
+export function createProcesses({ home, installation, ownerEnv }: Options): Processes {
   const homeTag = `${createHash('sha256').update(home.root).digest('hex').slice(0, 16)}/`;
   const engineTag = `${homeTag}${randomUUID()}.`;
   const views = new Map<number, { terminal: string; listener: (event: TerminalEvent) => void }>();
@@ -106,7 +104,7 @@ export function createProcesses({ home, installation, path, ownerEnv }: Options)
   }
 
   async function surroundings(): Promise<Surroundings> {
-    return { ...sandboxSurroundings((await ownerEnv?.()) ?? process.env), PATH: await path() };
+    return sandboxSurroundings(await ownerEnv());
   }
 
   async function spawn(terminal: string, spec: ProcessSpec): Promise<TerminalProcess> {

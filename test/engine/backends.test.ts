@@ -131,8 +131,8 @@ describe("Claude Code's hooks", () => {
     expect(stop('completed')).toEqual({ type: 'turn-ended', message: null });
   });
 
-  test('anything else that is posted means nothing', () => {
-    fc.assert(
+  test('anything else that is posted means nothing', async () => {
+    await fc.assert(
       fc.property(fc.jsonValue(), (payload) => readHook(payload) === null),
       { seed: 2 },
     );

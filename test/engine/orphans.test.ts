@@ -115,7 +115,7 @@ describe.skipIf(isWindows).each([
     const source = `
       import { createProcesses } from ${JSON.stringify(new URL('../../engine/terminal/client.ts', import.meta.url))};
       const [options, spec] = JSON.parse(process.argv[1]);
-      const processes = createProcesses({ ...options, path: async () => process.env.PATH });
+      const processes = createProcesses({ ...options, ownerEnv: async () => process.env });
       const child = await processes.spawn('one', spec);
       processes.attach('one', (event) => event.data?.includes('all started') && console.log(child.identity.pid));`;
     const input = JSON.stringify([{ home, installation }, spec(nodeScript(UNRULY_AGENT), access, env)]);

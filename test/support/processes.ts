@@ -53,7 +53,7 @@ export function processBench() {
   const context = { home, installation, ownerEnv: async () => owner };
 
   function start() {
-    const started = createProcesses({ ...context, path: async () => owner.PATH! });
+    const started = createProcesses(context);
     onTestFinished(() => started.close());
     return started;
   }

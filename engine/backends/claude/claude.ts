@@ -15,6 +15,7 @@ import {
   type BackendContext,
 } from '../access.ts';
 import type { Backend, Launch, Turn } from '../backend.ts';
+import { backendFolder, conversationFolder } from '../folders.ts';
 import { API_KEY, chooseCredentials, SIGN_IN_HOSTS, type Credentials } from './credentials.ts';
 import { readHook } from './hooks.ts';
 import { conversationArguments, prepareSession } from './session.ts';
@@ -35,7 +36,7 @@ const QUIET = {
 export function createClaudeBackend(id: string, settings: BackendSettings, context: BackendContext): Backend {
   const label = id === 'claude' ? 'Claude Code' : `Claude Code (${id})`;
   const name = expandTilde(settings.command[0]!);
-  const root = join(context.home.agents, encodeURIComponent(id).replaceAll('.', '%2E'));
+  const root = backendFolder(context.home, id);
   const signInFolder = join(root, 'sign-in');
   /** The CLI's home when it runs outside a run. No run can reach it. */
   const ownHome = join(root, 'home');
@@ -127,7 +128,7 @@ export function createClaudeBackend(id: string, settings: BackendSettings, conte
         `${label} is not signed in for Skep. Sign in from Skep's window, or name ${API_KEY} in backends.${id}.pass_env.`,
       );
     }
-    const folder = join(root, 'runs', turn.sessionId);
+    const folder = conversationFolder(context.home, id, turn.sessionId);
     const flags = await prepareSession(folder, turn, paying.env[API_KEY]);
     return {
       argv: [
