@@ -119,7 +119,7 @@ export class Scheduler {
     kind: Job['kind'],
     work: (job: Omit<Job, 'finished'>) => Promise<void>,
   ): Promise<void> {
-    const job = { kind, abort: new AbortController(), hooks: new EventEmitter() as Hooks };
+    const job = { kind, abort: new AbortController(), hooks: new EventEmitter<{ hook: [unknown] }>() };
     const result = work(job);
     const finished = result
       .catch((error: unknown) => this.#services.ledger.log.warn({ err: error, runId }, "A run's job failed"))

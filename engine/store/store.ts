@@ -17,7 +17,7 @@ export class Store {
   readonly #changedTables = new Set<string>();
   readonly #changedItems = new Set<number>();
   #deriveItems: (ids: number[]) => void = () => {};
-  #announcement: NodeJS.Immediate | null = null;
+  #announcing = false;
   #writing = false;
 
   constructor(sqlite: Database.Database, migrationsFolder: string) {
@@ -41,7 +41,8 @@ export class Store {
         this.#deriveItems([...this.#changedItems]);
         return value;
       })();
-      this.#announcement ??= setImmediate(() => this.#announce());
+      if (!this.#announcing) setImmediate(() => this.#announce());
+      this.#announcing = true;
       return result;
     } finally {
       this.#writing = false;
@@ -85,7 +86,7 @@ export class Store {
   }
 
   #announce(): void {
-    this.#announcement = null;
+    this.#announcing = false;
     const changed = new Set(this.#changedTables);
     this.#changedTables.clear();
     for (const watcher of this.#watchers) {

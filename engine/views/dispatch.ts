@@ -1,3 +1,4 @@
+import type { Table } from 'drizzle-orm';
 import type { z } from 'zod';
 import { parseInput } from '../contract/define.ts';
 import { SkepError } from '../contract/errors.ts';
@@ -28,7 +29,7 @@ export function subscribeToView(
   if (!Object.hasOwn(views, name)) throw new SkepError('not-found', `There is no view "${name}".`);
   const schema: z.ZodType = views[name as ViewName].params;
   const checked = parseInput(schema, params);
-  const source = sources[name as ViewName] as { read(params: unknown): ViewData } & ViewSources[ViewName];
+  const source: { tables: Table[]; read(params: unknown): ViewData } = sources[name as ViewName];
   const diff = createViewDiffer();
   const send = (): void => {
     const message = diff(source.read(checked));
