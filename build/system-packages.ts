@@ -26,7 +26,12 @@ export const VIRTUAL_DESKTOP: Packages = {
   xauth: { program: 'xauth' },
   dbus: { program: 'dbus-run-session' },
 };
-export const NOTIFICATION_SERVER: Packages = { dunst: { program: 'dunst' } };
+/** Without one of these, the tests that need it skip. */
+export const TEST_EXTRAS: Packages = {
+  dunst: { program: 'dunst' },
+  zsh: { program: 'zsh' },
+  fish: { program: 'fish' },
+};
 
 function missingOf(packages: Packages): string[] {
   const libraries = outputOf('/sbin/ldconfig', ['-p']);

@@ -11,7 +11,7 @@ import {
   DESKTOP_EXTRAS,
   ELECTRON_LIBRARIES,
   ensureSystemPackages,
-  NOTIFICATION_SERVER,
+  TEST_EXTRAS,
   SANDBOX,
   VIRTUAL_DESKTOP,
   type Packages,
@@ -19,7 +19,7 @@ import {
 import { runOnVirtualDesktop } from './virtual-desktop.ts';
 
 const TO_USE: Packages = { ...ELECTRON_LIBRARIES, ...DESKTOP_EXTRAS, ...SANDBOX };
-const TO_TEST: Packages = { ...TO_USE, ...VIRTUAL_DESKTOP, ...(IS_CI && NOTIFICATION_SERVER) };
+const TO_TEST: Packages = { ...TO_USE, ...VIRTUAL_DESKTOP, ...(IS_CI && TEST_EXTRAS) };
 
 async function build(required: Packages, wanted: Packages): Promise<void> {
   await ensureSystemPackages(required, wanted);
@@ -65,7 +65,7 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
     await run(process.execPath, ['bin/skep.js', ...args]);
   },
   async test() {
-    await build(TO_TEST, NOTIFICATION_SERVER);
+    await build(TO_TEST, TEST_EXTRAS);
     await runTool('vitest', ['run']);
     await packageApp(['--dir']);
     await testDesktop([]);

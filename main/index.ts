@@ -1,4 +1,7 @@
+import { once } from 'node:events';
+import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import { createHome, homeRoot, type Home } from '../engine/config/home.ts';
 import { locateInstallation } from '../engine/config/installation.ts';
@@ -14,6 +17,7 @@ import { Windows } from './windows.ts';
 
 /** Windows shows notifications only under the id that the installer registered. */
 const APP_ID = 'app.skep.desktop';
+const PAGE_PATIENCE_MS = 1_000;
 
 async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
   const { startEngine } = await import('../engine/engine.ts');
@@ -24,11 +28,11 @@ async function open(home: Home): Promise<void> {
   const icon = join(locateInstallation().resources, 'icon.png');
   const windows = new Windows({ preload: join(import.meta.dirname, '../preload/index.cjs'), icon });
   serveAppFiles(join(import.meta.dirname, '../renderer'));
-  // The page's process starts while the engine loads; its first calls wait for the engine.
-  windows.showMain();
-  const engine = loadEngine(
-    home,
-    createNotifier(icon, (destination) => windows.navigate(destination)),
+  // Loading the engine holds this thread, which also serves the page. So the page goes first; its calls wait.
+  const pageLoaded = once(windows.showMain().webContents, 'dom-ready');
+  const notify = createNotifier(icon, (destination) => windows.navigate(destination));
+  const engine = Promise.race([pageLoaded, setTimeout(PAGE_PATIENCE_MS)]).then(() =>
+    loadEngine(home, notify),
   );
   serveBridge({ engine, windows, settingsFile: home.settingsFile });
   closeEngineOnQuit(engine);
@@ -58,6 +62,7 @@ async function main(): Promise<void> {
     console.log('Skep is already open.');
     return app.exit(0);
   }
+  enableCompileCache(join(home.root, 'desktop', 'compiled'));
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   registerAppScheme();
   installMenu();

@@ -10,7 +10,7 @@ export async function checkWithoutEngine(): Promise<HealthCheck[]> {
     { ...createHome(homeRoot()), database: ':memory:' },
   );
   try {
-    return await runChecks(services);
+    return await runChecks(services, { repos: true });
   } finally {
     await closeServices(services);
   }

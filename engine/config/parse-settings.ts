@@ -79,7 +79,11 @@ export function parseSettings(text: string): Settings {
   const line = (offset: number): string => `skep.yaml, line ${lineCounter.linePos(offset).line}`;
   if (text.includes('\0')) throw new SkepError('invalid', 'skep.yaml is not UTF-8 text. Save it as UTF-8.');
   const [syntax] = document.errors;
-  if (syntax) throw new SkepError('invalid', `${line(syntax.pos[0])}: ${syntax.message}`);
+  if (syntax)
+    throw new SkepError(
+      'invalid',
+      `${line(syntax.pos[0])}: This is not valid YAML. Check its indentation, quotes and brackets. (${syntax.message})`,
+    );
 
   const parsed = settingsSchema.safeParse(document.toJS() ?? {});
   const problems: Problem[] = parsed.success

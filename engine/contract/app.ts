@@ -52,7 +52,9 @@ export const appCalls = {
     'Describe the engine',
     {},
   ),
-  'app.doctor': call<HealthCheck[]>()('Run the health checks', {}),
+  'app.doctor': call<HealthCheck[]>()('Run the health checks', {
+    repos: z.boolean().default(true).describe('Also ask the forge about each repository'),
+  }),
   'app.pause': call()('Hold or release all new work and all writes that you did not just ask for', {
     paused: z.boolean(),
   }),

@@ -8,9 +8,8 @@ const MB = 1024 * 1024;
 export const DIFF_LIMITS = {
   /** Either version of a file. Its lines are then not counted. */
   fileBytes: 4 * MB,
-  patchBytes: MB / 2,
   /** All the patches that are kept. */
-  totalBytes: 5 * MB,
+  totalBytes: 10 * MB,
   /** All that git prints, including the patches that are left out. */
   outputBytes: 32 * MB,
 };
@@ -50,7 +49,7 @@ export async function readDiff(mirror: Mirror, baseSha: string, headSha: string)
     if (change.oldId === change.newId && change.status !== 'T') omitted = null;
     else if (!counts[index]) {
       omitted = blobsOf(change).some((id) => sizes.get(id)! > DIFF_LIMITS.fileBytes) ? 'too-large' : 'binary';
-    } else if (nextSection > sections.length || size > Math.min(room, DIFF_LIMITS.patchBytes)) {
+    } else if (nextSection > sections.length || size > room) {
       omitted = 'too-large';
     } else room -= size;
     return {

@@ -129,7 +129,7 @@ async function run(cwd: string, args: string[], options: GitOptions): Promise<Gi
       abort: abort.signal,
       // Skep chose every setting here, and has already dropped the inherited variables that steer git.
       allowEnvironment: Object.keys(env),
-      allowConfig: [...Object.keys(FIXED_CONFIG), ...Object.keys(config), 'skep.*'],
+      allowConfig: [...Object.keys(FIXED_CONFIG), ...Object.keys(config), 'skep.defaultbranch'],
       // By default simple-git gives up on the output 50 ms after the exit, which loses some under load.
       completion: { onClose: true, onExit: false },
       // An empty buffer, unlike an empty string, makes it close git's input.

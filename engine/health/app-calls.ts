@@ -22,7 +22,7 @@ export function appCalls(services: Services): HandlersOf<'app' | 'settings' | 'b
       summary: readSummary(ledger),
     }),
 
-    'app.doctor': () => runChecks(services),
+    'app.doctor': (scope) => runChecks(services, scope),
 
     'app.pause'({ paused }) {
       ledger.store.write(() => {

@@ -28,7 +28,7 @@ async function checkGit(): Promise<Finding> {
 async function checkSandbox({ ledger, processes }: Services): Promise<Finding> {
   if (ledger.settings.current.confinement === 'off') {
     const detail = 'Confinement is off, so agents can read and change whatever you can.';
-    return { state: 'warning', detail, remedy: 'Remove `confinement: off` from skep.yaml.' };
+    return { state: 'warning', detail, remedy: 'Turn confinement on in the settings file.' };
   }
   const status = await processes.sandboxStatus();
   if (status.available) return { state: 'ok', detail: 'Agents and their commands run confined.' };
@@ -64,15 +64,15 @@ async function checkRepo({ ledger, remotes }: Services, repo: RepoSettings): Pro
       remedy: 'Use a token with write access.',
     };
   if (repo.verify)
-    return { state: 'ok', detail: `Changes to ${defaultBranch} are verified with \`${repo.verify}\`.` };
+    return { state: 'ok', detail: `Changes to ${defaultBranch} are verified with: ${repo.verify}` };
   return {
     state: 'warning',
     detail: 'It has no verify command, so changes go unverified.',
-    remedy: 'Set `verify` for it.',
+    remedy: 'Add one in Projects.',
   };
 }
 
-export function runChecks(services: Services): Promise<HealthCheck[]> {
+export function runChecks(services: Services, scope: { repos: boolean }): Promise<HealthCheck[]> {
   const { backends, ledger } = services;
   const { repos } = ledger.settings.current;
   const inUse = new Set(
@@ -94,6 +94,8 @@ export function runChecks(services: Services): Promise<HealthCheck[]> {
     check('git', 'Git', checkGit),
     check('sandbox', 'Sandbox', () => checkSandbox(services)),
     ...[...inUse].map((id) => check(`backend:${id}`, backends.labelOf(id), () => checkAgent(services, id))),
-    ...repos.map((repo) => check(`repo:${repo.name}`, repo.name, () => checkRepo(services, repo))),
+    ...(scope.repos ? repos : []).map((repo) =>
+      check(`repo:${repo.name}`, repo.name, () => checkRepo(services, repo)),
+    ),
   ]);
 }

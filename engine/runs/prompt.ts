@@ -37,7 +37,7 @@ export function ownerNote(note: string): string {
 }
 
 export function concernInWords({ path, detail }: Concern): string {
-  return path ? `${path}: ${detail}` : detail;
+  return path ? `${detail} (${path})` : detail;
 }
 
 export function concernsNote(concerns: Concern[]): string {

@@ -153,7 +153,8 @@ describe.skipIf(isWindows)("the login shell's environment (F2)", () => {
 
   for (const [name, [file, content]] of Object.entries(startUpFiles)) {
     const shell = which.sync(name, { nothrow: true });
-    test.runIf(shell)(`is read from ${name}`, async () => {
+    test(`is read from ${name}`, async ({ skip }) => {
+      skip(!shell, `${name} is not installed`);
       const env = bare(shell!);
       plant(join(env.HOME, file), content);
       const found = await loginEnvironment(env);

@@ -51,7 +51,7 @@ test.each([
   ['backend: mine', 'backend: theirs', 'line 9: agents.defaults.backend: No backend is named "theirs"'],
   ['--fast]', '--fast], pass_env: [GITEA_TOKEN]', 'GITEA_TOKEN is a forge token'],
   ['  - {', '\t- {', 'line 5'],
-  ['limits:', 'level: 6\nlimits:', 'line 10: Map keys must be unique'],
+  ['limits:', 'level: 6\nlimits:', /line 10: .*keys must be unique/],
 ])('%j changed to %j is refused with its line and cause', (from, to, message) => {
   expect(() => parseSettings(EXAMPLE.replace(from, to))).toThrow(message);
 });

@@ -5,6 +5,8 @@ import { call } from '../../bridge.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { useTask } from '../../ui/task.ts';
 
+const AFTER_LAUNCH_MS = 1_000;
+
 /** These repeat what the list of backends says, for the ones in use. */
 export function isAboutAgent({ id }: HealthCheck): boolean {
   return id.startsWith('backend:');
@@ -27,7 +29,10 @@ export const useReadiness = defineStore('readiness', () => {
 
   function check(): Promise<void> {
     return perform(async () => {
-      const [backends, checks] = await Promise.all([call('backends.list', {}), call('app.doctor', {})]);
+      const [backends, checks] = await Promise.all([
+        call('backends.list', {}),
+        call('app.doctor', { repos: false }),
+      ]);
       found.value = { backends, checks };
     });
   }
@@ -35,9 +40,11 @@ export const useReadiness = defineStore('readiness', () => {
   const overview = useOverview();
   const setUp = (): unknown[] => [
     overview.summary?.settingsProblem,
-    overview.repos.map(({ backend, problem }) => [backend, problem !== null]),
+    overview.repos.map(({ backend }) => backend),
   ];
-  watch(() => JSON.stringify(setUp()), check, { immediate: true });
+  watch(() => JSON.stringify(setUp()), check);
+  // On first run the checks are the page. Otherwise they can wait until the page is up.
+  setTimeout(() => void check(), overview.repos.length === 0 ? 0 : AFTER_LAUNCH_MS);
 
   return { found, pending, problem, troubled, check };
 });

@@ -94,7 +94,7 @@ describe('a diff', () => {
 
   it('lists what is too large, and still shows the rest', async () => {
     const { repo, base, mirror, publish } = createHistory();
-    const many = Array.from({ length: 12 }, (_, index) => [`c${index + 10}`, filler(500_000)]);
+    const many = Array.from({ length: 12 }, (_, index) => [`c${index + 10}`, filler(950_000)]);
     repo.commit({
       a: filler(DIFF_LIMITS.fileBytes + 2000),
       b: filler(600_000),
@@ -104,11 +104,11 @@ describe('a diff', () => {
     const { files } = await readDiff(mirror, base, await publish());
     expect(files.filter(({ omitted }) => omitted === 'too-large').map(({ path }) => path)).toEqual([
       'a',
-      'b',
       'c20',
       'c21',
     ]);
-    expect(files[1]).toMatchObject({ additions: 600, patch: '' });
+    expect(files[1]).toMatchObject({ additions: 600, omitted: null });
+    expect(files.at(-2)).toMatchObject({ additions: 950, patch: '' });
     expect(files.at(-1)!.patch).toContain('+small');
   });
 
@@ -117,6 +117,6 @@ describe('a diff', () => {
     const many = Array.from({ length: 9 }, (_, index) => [`b${index}`, filler(4_000_000)]);
     repo.commit({ a: 'first\n', ...Object.fromEntries(many), c: 'last\n' });
     const { files } = await readDiff(mirror, base, await publish());
-    expect(files.map(({ omitted }) => omitted)).toEqual([null, ...Array(10).fill('too-large')]);
+    expect(files.map(({ omitted }) => omitted)).toEqual([null, null, null, ...Array(8).fill('too-large')]);
   });
 });
