@@ -25,7 +25,7 @@ export interface Launch {
 }
 
 export type AgentSignal =
-  | { type: 'working' }
+  | { type: 'working'; inBackground?: true }
   /** It waits for the owner in the terminal, for the reason given in plain words. */
   | { type: 'waiting'; reason: string }
   | { type: 'turn-ended'; message: string | null };

@@ -44,7 +44,7 @@ export interface Standing {
   actions: Action<ItemActionId>[];
   run: string | null;
   /** The item itself if it is a pull request, or Skep's pull request for it. `items.merge` takes these. */
-  pull: { ref: string; number: number; headSha: string } | null;
+  pull: { ref: string; number: number; headSha: string; baseRef: string } | null;
 }
 
 export interface ItemRow extends Standing {
@@ -102,6 +102,10 @@ export const itemCalls = {
   'items.merge': call()('Merge a pull request, if its head is still this commit', {
     item,
     headSha: commitSha,
+    baseRef: z
+      .string()
+      .optional()
+      .describe("The branch to merge into; by default, the run's base or the default branch"),
   }),
 };
 

@@ -20,7 +20,7 @@ export type RunActionId = 'watch' | 'review' | 'retry' | 'stop' | 'discard';
 
 /** Something about a commit that the owner must see before it leaves the laptop. */
 export interface Concern {
-  kind: 'secret' | 'workflow' | 'unscanned' | 'verify-failed';
+  kind: 'secret' | 'workflow' | 'unscanned' | 'verify-failed' | 'closes-others';
   path: string | null;
   /** One plain sentence. Never holds the secret itself. */
   detail: string;

@@ -4,7 +4,7 @@ import { readDiff } from '../git/diff.ts';
 import { record } from '../ledger/audit.ts';
 import { outcomeOf, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { itemById, repoNamed, runById } from '../ledger/lookup.ts';
+import { itemById, repoById, repoNamed, runById } from '../ledger/lookup.ts';
 import { HOLD_LABEL, heldEntries, holdLabels } from '../policy/holds.ts';
 import { itemNamed } from '../remotes/find-item.ts';
 import type { Remotes } from '../remotes/remotes.ts';
@@ -108,9 +108,11 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
       await ownerAsks(item.repoId, ledger.facts.factsOf(item.id).pull?.id ?? item.id, { kind: 'close' });
     },
 
-    async 'items.merge'({ item: ref, headSha }) {
-      const { id, repoId, pull } = pullOf((await named(ref)).item);
-      await ownerAsks(repoId, id, { kind: 'merge', headSha, baseRef: pull.baseRef });
+    async 'items.merge'({ item: ref, headSha, baseRef }) {
+      const { id, repoId, runId } = pullOf((await named(ref)).item);
+      // Never the stored target, which may have been changed since the owner looked.
+      const expected = runId ? runById(ledger, runId).baseBranch : repoById(ledger, repoId).defaultBranch;
+      await ownerAsks(repoId, id, { kind: 'merge', headSha, baseRef: baseRef ?? expected! });
     },
   };
 }

@@ -24,6 +24,8 @@ const RUN_COLUMNS = {
   step: runs.step,
   waitsFor: runs.waitsFor,
   why: runs.why,
+  baseBranch: runs.baseBranch,
+  intentId: runs.intentId,
   pushedSha: runs.pushedSha,
   approvedSha: runs.approvedSha,
   workspace: runs.workspace,
@@ -74,6 +76,7 @@ export function createFactReader({ db }: Store): FactReader {
     .from(runs)
     .innerJoin(items, and(eq(items.runId, runs.id), eq(items.state, 'open')))
     .where(eq(runs.itemId, id))
+    .orderBy(desc(items.id))
     .prepare();
   const rivalPulls = db
     .select({ number: items.number })

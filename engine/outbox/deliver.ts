@@ -17,6 +17,17 @@ function jobOf(ledger: Ledger, remotes: Remotes, intent: Intent): Job {
   return { intent, remote, item: facts?.item as Job['item'], issue: facts?.issue ?? null };
 }
 
+/** While it is unknown whether a write happened, no failure is final: asking again could repeat it. */
+async function lookFor(job: Job): Promise<Touched | undefined> {
+  const { write, sentAt } = job.intent;
+  if (sentAt === null) return undefined;
+  return performerOf(write)
+    .find?.(job, write)
+    .catch((error: unknown) => {
+      throw new ForgeError('unreachable', messageOf(error), { cause: error });
+    });
+}
+
 /** A forge closes the issue itself only in some cases, and leaves the branch. */
 function tidyAfterMerge(ledger: Ledger, { itemId, repoId, authority }: Intent): void {
   const { pull, issue, run } = ledger.facts.factsOf(itemId!);
@@ -28,7 +39,12 @@ function tidyAfterMerge(ledger: Ledger, { itemId, repoId, authority }: Intent): 
 }
 
 async function finish(ledger: Ledger, { intent, remote }: Job, touched: Touched): Promise<void> {
-  const item = touched && (await remote.refresh(touched));
+  const item =
+    touched &&
+    (await remote.refresh(touched).catch((error: unknown) => {
+      // It is done either way. If the forge is only away, another go will find it and read it back.
+      if (error instanceof ForgeError && error.failure === 'unreachable') throw error;
+    }));
   ledger.store.write(() => {
     const openedId = item && item.id !== intent.itemId ? item.id : null;
     updateIntent(ledger, intentById(ledger, intent.id), { state: 'done', reason: null, openedId });
@@ -39,9 +55,9 @@ async function finish(ledger: Ledger, { intent, remote }: Job, touched: Touched)
 }
 
 async function attempt(ledger: Ledger, job: Job): Promise<void> {
-  const { write, id, sentAt } = job.intent;
+  const { write, id } = job.intent;
   const performer = performerOf(write);
-  const earlier = sentAt === null ? undefined : await performer.find?.(job, write);
+  const earlier = await lookFor(job);
   if (earlier !== undefined) return finish(ledger, job, earlier);
 
   await performer.prepare?.(job);
@@ -54,7 +70,7 @@ async function attempt(ledger: Ledger, job: Job): Promise<void> {
   updateIntent(ledger, intent, { state: 'pending', sentAt: ledger.now() });
   const touched = await performer.send(job, write).catch(async (error: unknown) => {
     // An earlier request may have landed after we looked for it, which makes this one a rejected duplicate.
-    const landed = sentAt === null ? undefined : await performer.find?.(job, write);
+    const landed = await lookFor(job);
     if (landed === undefined) throw error;
     return landed;
   });

@@ -3,7 +3,7 @@ import type { Action } from '../contract/shared.ts';
 import type { Band } from '../contract/stages.ts';
 import type { ItemFacts } from './facts.ts';
 import { heldEntries } from './holds.ts';
-import { isClosing, isLive, mergeObstacle, trustObstacle, workObstacle } from './obstacles.ts';
+import { isClosing, isLive, isReworking, mergeObstacle, trustObstacle, workObstacle } from './obstacles.ts';
 import { place, type Placement } from './placement.ts';
 import { runActions } from './run-actions.ts';
 
@@ -26,7 +26,7 @@ function bandOf({ item }: ItemFacts, { stage, mover }: Placement): Band {
 
 function actionsOfRun(facts: ItemFacts): ItemAction[] {
   if (!facts.run) return [];
-  const obstacle = workObstacle(facts);
+  const obstacle = isReworking(facts) && facts.pull ? null : workObstacle(facts);
   return runActions(facts.run).flatMap(({ id, label }) =>
     id === 'discard' ? [] : [{ id, label, disabled: id === 'retry' ? obstacle : null }],
   );
@@ -46,6 +46,7 @@ function pullActions(facts: ItemFacts, { stage, why }: Placement): ItemAction[] 
   return [
     { id: 'merge', label: 'Merge', disabled: mergeObstacle(facts) ?? busy },
     { id: 'diff', label: 'See changes', disabled: null },
+    ...(isReworking(facts) ? actionsOfRun(facts) : []),
   ];
 }
 
@@ -80,7 +81,9 @@ export function derive(facts: ItemFacts, now: number): Derived {
       lead: lead?.id ?? null,
       actions,
       run: run?.id ?? null,
-      pull: pull?.pull ? { ref: pull.ref, number: pull.number, headSha: pull.pull.headSha } : null,
+      pull: pull?.pull
+        ? { ref: pull.ref, number: pull.number, headSha: pull.pull.headSha, baseRef: pull.pull.baseRef }
+        : null,
     },
     hasRow: item.state === 'open' && !(item.kind === 'pr' && issue?.state === 'open'),
     expiresAt: placement.expiresAt ?? null,

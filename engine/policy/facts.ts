@@ -32,6 +32,9 @@ export interface RunFacts {
   step: RunStep;
   waitsFor: RunWait | null;
   why: string;
+  baseBranch: string | null;
+  /** The write that its current step waits for. */
+  intentId: number | null;
   pushedSha: string | null;
   approvedSha: string | null;
   workspace: 'none' | 'present' | 'kept';

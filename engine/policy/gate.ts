@@ -3,6 +3,8 @@ import type { ItemFacts, RunFacts } from './facts.ts';
 import { holdObstacle, isLive, mergeObstacle, supersededObstacle, trustObstacle } from './obstacles.ts';
 
 export interface Request {
+  /** Undefined until it is stored. */
+  id?: number;
   write: Write;
   actor: Actor;
   authority: Authority;
@@ -59,7 +61,7 @@ function mergeRefusal(request: Request, facts: GateFacts): string | null {
     return `#${pull.number} has new commits since you saw it. Look at it again.`;
   }
   if (pull?.pull && pull.pull.baseRef !== request.write.baseRef) {
-    return `#${pull.number} now targets ${pull.pull.baseRef}. Look at it again.`;
+    return `#${pull.number} targets ${pull.pull.baseRef}, not ${request.write.baseRef}. Look at it again.`;
   }
   if (request.authority !== 'owner' && !pull?.own)
     return "A person's pull request merges only when you say so.";
@@ -74,6 +76,7 @@ function refusal(request: Request, facts: GateFacts): string | null {
   }
   if (!publishes(write)) return mergeRefusal(request, facts);
   if (!facts.run || !isLive(facts.run.state)) return 'Its run has ended.';
+  if (request.id !== undefined && request.id !== facts.run.intentId) return 'Its run was sent back.';
   return facts.item && supersededObstacle(facts.item);
 }
 

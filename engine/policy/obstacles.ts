@@ -8,6 +8,11 @@ export function isLive(state: RunState): boolean {
   return LIVE_STATES.some((live) => live === state);
 }
 
+/** Whether a run whose pull request is open has gone back to work on it. */
+export function isReworking({ run }: ItemFacts): boolean {
+  return run !== null && isLive(run.state) && run.step !== 'open';
+}
+
 export function isClosing(entry: Entry): boolean {
   return entry.outgoing.some(({ write }) => write.kind === 'close');
 }
@@ -52,6 +57,7 @@ export function mergeObstacle(facts: ItemFacts): string | null {
   }
   const hold = holdObstacle(facts);
   if (hold) return hold;
+  if (isReworking(facts)) return 'Its run is still working on it.';
   if (pull.pull.draft) return `#${pull.number} is a draft.`;
   if (pull.checks === null) return 'Its checks have not been read yet.';
   if (pull.checks.some(({ state }) => state === 'failed')) return `Failed: ${checksNamed(pull, 'failed')}.`;

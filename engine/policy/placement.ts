@@ -6,6 +6,7 @@ import {
   holdObstacle,
   isClosing,
   isLive,
+  isReworking,
   mergeObstacle,
   supersededObstacle,
   trustObstacle,
@@ -66,8 +67,9 @@ function placeIssue(facts: ItemFacts): Placement {
 
 function evidence({ run, verified }: ItemFacts, pull: Entry): string {
   const passed = pull.checks?.some(({ state }) => state === 'passed') ? ' Checks passed.' : '';
-  if (!pull.own) return `Opened by ${pull.author}.${passed}`;
+  if (!pull.own) return `Opened by ${pull.author}, into ${pull.pull?.baseRef}.${passed}`;
   if (run?.pushedSha !== pull.pull?.headSha) return `It has new commits that Skep has not verified.${passed}`;
+  if (run?.baseBranch !== pull.pull?.baseRef) return `It now targets ${pull.pull?.baseRef}.${passed}`;
   if (verified === 'passed') return `Verified.${passed}`;
   if (verified === 'failed') return `The verify command failed, and you let it through.${passed}`;
   return `Not verified: there is no verify command.${passed}`;
@@ -76,6 +78,7 @@ function evidence({ run, verified }: ItemFacts, pull: Entry): string {
 function placePull(facts: ItemFacts, pull: Entry, now: number): Placement {
   const merge = pull.outgoing.find(({ write }) => write.kind === 'merge');
   if (merge) return { stage: 'merging', mover: 'skep', why: merge.reason ?? 'Merging.', lead: null };
+  if (facts.run && isReworking(facts)) return placeByRun(facts.run);
   const why = mergeObstacle(facts);
   if (why !== null) {
     if (holdObstacle(facts)) return { stage: 'held', mover: 'nobody', why, lead: null };
@@ -103,7 +106,8 @@ function placePull(facts: ItemFacts, pull: Entry, now: number): Placement {
       lead: pull.own ? 'diff' : null,
     };
   }
-  const seenBySkep = pull.own && facts.run?.pushedSha === pull.pull?.headSha;
+  const seenBySkep =
+    pull.own && facts.run?.pushedSha === pull.pull?.headSha && facts.run?.baseBranch === pull.pull?.baseRef;
   return {
     stage: 'ready',
     mover: 'owner',

@@ -74,14 +74,6 @@ export class Remotes {
     };
   }
 
-  /** The forge tokens themselves, which must never leave in a commit or a comment. */
-  async knownSecrets(): Promise<string[]> {
-    const env = await this.#ownerEnv();
-    return Object.values(this.#ledger.settings.current.forges).flatMap(
-      ({ token_env }) => env[token_env]?.trim() || [],
-    );
-  }
-
   async #token(variable: string): Promise<string> {
     const token = (await this.#ownerEnv())[variable]?.trim();
     if (token && /^[!-~]+$/.test(token)) return token;

@@ -4,7 +4,7 @@ import type { Role } from '../contract/settings.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { settingsOfRepo } from '../ledger/lookup.ts';
 import { recordRunEvent } from '../ledger/run-records.ts';
-import { isLive, workObstacle } from '../policy/obstacles.ts';
+import { isLive, isReworking, workObstacle } from '../policy/obstacles.ts';
 import type { Item } from '../store/tables/items.ts';
 import type { Repo } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
@@ -18,6 +18,7 @@ export function claimObstacle(ledger: Ledger, itemId: number | null, runId?: str
   if (itemId === null) return null;
   const facts = ledger.facts.factsOf(itemId);
   const holder = facts.run && isLive(facts.run.state) && facts.run.id !== runId ? facts.run.id : null;
+  if (facts.pull && facts.run?.id === runId && isReworking(facts)) return null;
   return holder ? `Run ${holder} already has ${facts.item.ref}.` : workObstacle(facts);
 }
 

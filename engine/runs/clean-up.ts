@@ -6,7 +6,8 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { updateRun, type RunEvent } from '../ledger/run-records.ts';
 import { items } from '../store/tables/items.ts';
 import { runs, type Run, type RunChange } from '../store/tables/runs.ts';
-import { Checkout, removeFolder } from '../workspaces/checkout.ts';
+import { Checkout } from '../workspaces/checkout.ts';
+import { disarmGit, removeFolder } from '../workspaces/folders.ts';
 import { workspacePath } from '../workspaces/run-space.ts';
 import { openSpace } from './open-space.ts';
 import type { RunServices } from './services.ts';
@@ -41,23 +42,21 @@ export async function removeWorkspace(
   updateRun(ledger, run.id, { workspace: 'none', keptWork: null }, event);
 }
 
-async function uniqueWork(services: RunServices, run: Run): Promise<string | null> {
+async function uniqueWork(services: RunServices, run: Run, signal: AbortSignal): Promise<string | null> {
   if (run.turns === 0 || run.step === 'prepare') return null;
   const space = await openSpace(services, run);
-  const workspace = new Checkout(space, space.work, services.processes);
+  const workspace = new Checkout(space, space.work, services.processes, signal);
   if (!workspace.exists()) return null;
-  await workspace.disarm();
+  await disarmGit(space.work.checkout);
   // A branch that was pushed but never got its pull request is still to be finished from here.
-  return workspace.uniqueWork(
-    run.state === 'done' && run.pushedSha ? [run.baseSha!, run.pushedSha] : [run.baseSha!],
-  );
+  return workspace.uniqueWork(run.baseSha!, run.state === 'done' ? run.pushedSha : null);
 }
 
 /** Removes a workspace only when it is known to hold nothing that exists nowhere else. */
 export async function cleanUp(services: RunServices, run: Run, signal: AbortSignal): Promise<void> {
   let keptWork: string | null;
   try {
-    keptWork = await uniqueWork(services, run);
+    keptWork = await uniqueWork(services, run, signal);
     const text = 'Removed the workspace, which held nothing unique.';
     if (keptWork === null) return await removeWorkspace(services, run, { action: 'workspace-removed', text });
   } catch (error) {

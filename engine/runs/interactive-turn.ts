@@ -8,6 +8,8 @@ type TurnEvent = AgentSignal | { type: 'exited'; code: number };
 
 /** A CLI that has sent no hook by now is showing a dialog. No key is ever sent to one blindly. */
 const START_PATIENCE_MS = 10_000;
+/** Background work starts another turn when it ends, but a server that the agent left running never does. */
+const BACKGROUND_PATIENCE_MS = 5 * 60_000;
 /** The CLI is not closed under the fingers of an owner who is typing in it. */
 const TYPING_PAUSE_MS = 3_000;
 
@@ -23,10 +25,7 @@ async function reasonToStay(
   message: string | null,
 ): Promise<string | null> {
   const { blocker, baseSha } = context.run;
-  if (blocker) {
-    context.update({ blocker: null });
-    return `The agent asks: ${blocker}`;
-  }
+  if (blocker) return `The agent asks: ${blocker}`;
   if (await context.workspace.differsFrom(baseSha!)) return null;
   const said = message?.replace(/\s+/g, ' ').trim().slice(-300);
   return `${label} ended its turn without a change${said ? `: ${said}` : '.'}`;
@@ -45,30 +44,40 @@ export async function followInteractiveTurn(
   const inbox = new EventEmitter<{ event: [TurnEvent] }>();
   const events = on(inbox, 'event', { signal }) as AsyncIterable<[TurnEvent]>;
   let latest: TurnEvent | null = null;
+  let silence: NodeJS.Timeout | undefined;
+  let betweenTurns = false;
   const post = (event: TurnEvent | null | undefined): void => {
     if (!event) return;
+    clearTimeout(silence);
     latest = event;
     inbox.emit('event', event);
   };
   const onHook = (payload: unknown): void => post(backend.readHook?.(payload));
   hooks.on('hook', onHook);
   void process.exited.then(({ code }) => post({ type: 'exited', code }));
-  const startWatch = setTimeout(() => {
-    if (!latest)
-      post({
-        type: 'waiting',
-        reason: `${backend.label} has not started on the task. Look at its terminal.`,
-      });
-  }, START_PATIENCE_MS);
+  const giveUpAfter = (ms: number, what: string): void => {
+    clearTimeout(silence);
+    silence = setTimeout(
+      () => post({ type: 'waiting', reason: `${backend.label} ${what}. Look at its terminal.` }),
+      ms,
+    );
+  };
+  giveUpAfter(START_PATIENCE_MS, 'has not started on the task');
 
   try {
     for await (const [event] of events) {
       if (event.type === 'exited') return event.code;
       if (event.type === 'working') {
+        // Only a new turn answers a blocker. Quitting the CLI does not.
+        if (betweenTurns) context.update({ blocker: null });
+        betweenTurns = false;
+        if (event.inBackground)
+          giveUpAfter(BACKGROUND_PATIENCE_MS, 'has ended its turn but left something running');
         if (context.run.state === 'working') continue;
         context.update({ state: 'working', waitsFor: null, why: `${backend.label} is working.` });
         continue;
       }
+      betweenTurns ||= event.type === 'turn-ended';
       const why =
         event.type === 'waiting' ? event.reason : await reasonToStay(context, backend.label, event.message);
       if (why === null) await typingPause(process, signal);
@@ -78,7 +87,7 @@ export async function followInteractiveTurn(
     }
     throw signal.reason;
   } finally {
-    clearTimeout(startWatch);
+    clearTimeout(silence);
     hooks.off('hook', onHook);
   }
 }

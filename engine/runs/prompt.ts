@@ -32,8 +32,8 @@ export function verifyFailedNote({ command, sha, output }: Verification): string
   return `\`${command}\` failed on a clean checkout of your commit ${sha.slice(0, 8)}. Find out why, mend it and commit. Its output ended with:\n\n${indented}`;
 }
 
-export function ownerNote(note: string): string {
-  return `The maintainer says:\n\n${note}`;
+export function ownerNote(note: string, question: string | null): string {
+  return `${question ? `You asked:\n\n${question}\n\n` : ''}The maintainer says:\n\n${note}`;
 }
 
 export function concernInWords({ path, detail }: Concern): string {
@@ -43,4 +43,8 @@ export function concernInWords({ path, detail }: Concern): string {
 export function concernsNote(concerns: Concern[]): string {
   const listed = concerns.map((concern) => `- ${concernInWords(concern)}`).join('\n');
   return `Your commits were not pushed:\n\n${listed}\n\nMend that. Anything that must not be pushed has to leave the branch's history too.`;
+}
+
+export function nestedRepositoryNote(path: string): string {
+  return `${path} is a git repository of its own, so your commit holds none of its files. Remove its .git, run \`git rm --cached\` on the folder, add its files and commit.`;
 }

@@ -23,7 +23,7 @@ export async function pullText(context: RunContext): Promise<{ title: string; bo
     title: plainTitle.slice(0, 250),
     summary: listed.join('\n'),
   };
-  const leaks = await findSecret(`${title}\n${summary}`, await services.remotes.knownSecrets());
+  const leaks = await findSecret(`${title}\n${summary}`, await services.knownSecrets());
   const paragraphs = [
     run.itemId !== null && `Closes #${itemById(ledger, run.itemId).number}`,
     !leaks && withoutClosing(summary),

@@ -1,7 +1,6 @@
 import { SkepError } from '../contract/errors.ts';
 import type { RunActionId } from '../contract/runs.ts';
 import { readDiff } from '../git/diff.ts';
-import { intentById, updateIntent } from '../ledger/intents.ts';
 import { repoById, repoNamed, runById } from '../ledger/lookup.ts';
 import { updateRun } from '../ledger/run-records.ts';
 import { runActions } from '../policy/run-actions.ts';
@@ -30,13 +29,13 @@ export function runCalls(
     throw new SkepError('refused', `Run ${id} ${otherwise}; it is ${run.state}.`);
   }
 
-  /** A commit that the owner has turned down must not go out later. */
+  /** Dropping the intent is what makes the gate refuse a commit that the owner has turned down. */
   function sendBack(run: Run, note: string | undefined): RunChange {
-    const intent = run.intentId === null ? null : intentById(ledger, run.intentId);
-    if (intent?.state === 'waiting')
-      updateIntent(ledger, intent, { state: 'refused', reason: 'You sent it back.' });
     const held = run.concerns.length > 0 && concernsNote(run.concerns);
-    const followUps = [...run.followUps, ...[held, note && ownerNote(note)].flatMap((text) => text || [])];
+    const followUps = [
+      ...run.followUps,
+      ...[held, note && ownerNote(note, run.blocker)].flatMap((text) => text || []),
+    ];
     return {
       followUps,
       concerns: [],
@@ -69,8 +68,7 @@ export function runCalls(
     async 'runs.retry'({ run: id, note }) {
       const allowed = (): Run => runThatAllows(id, 'retry', 'cannot be retried');
       const backend = await preflight(services, repoById(ledger, allowed().repoId));
-      await scheduler.exclusively(id, () => {
-        const run = allowed();
+      await scheduler.exclusively(id, allowed, (run) => {
         const obstacle = claimObstacle(ledger, run.itemId, id);
         if (obstacle) throw new SkepError('refused', obstacle);
         ledger.store.write(() => {
@@ -102,7 +100,6 @@ export function runCalls(
 
     async 'runs.discard'({ run: id }) {
       const allowed = (): Run => runThatAllows(id, 'discard', 'has no kept workspace');
-      allowed();
       const event = {
         actor: 'owner',
         action: 'discarded',
@@ -116,7 +113,7 @@ export function runCalls(
         followUpsAnswered: 0,
         description: null,
       };
-      await scheduler.exclusively(id, () => removeWorkspace(services, allowed(), event, afresh));
+      await scheduler.exclusively(id, allowed, (run) => removeWorkspace(services, run, event, afresh));
     },
   };
 }

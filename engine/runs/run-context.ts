@@ -1,4 +1,4 @@
-import type { EventEmitter } from 'node:events';
+import { addAbortListener, type EventEmitter } from 'node:events';
 import type { RunWait } from '../contract/runs.ts';
 import type { RepoSettings } from '../contract/settings.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -34,7 +34,7 @@ export class RunContext {
     this.services = services;
     this.ledger = services.ledger;
     this.space = parts.space;
-    this.workspace = new Checkout(parts.space, parts.space.work, services.processes);
+    this.workspace = new Checkout(parts.space, parts.space.work, services.processes, parts.signal);
     this.signal = parts.signal;
     this.hooks = parts.hooks;
     this.#runId = parts.runId;
@@ -55,6 +55,14 @@ export class RunContext {
   update(change: RunChange, event?: RunEvent): Run {
     this.signal.throwIfAborted();
     return updateRun(this.ledger, this.#runId, change, event);
+  }
+
+  /** For a read that cannot be cancelled: Stop and Quit do not wait for a forge that has stalled. */
+  untilAborted<Result>(read: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const listening = addAbortListener(this.signal, () => reject(new Error('The run was interrupted.')));
+      void read.then(resolve, reject).finally(() => listening[Symbol.dispose]());
+    });
   }
 
   /** Says what is happening, on the run's row and in its terminal. */

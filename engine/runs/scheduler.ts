@@ -51,10 +51,14 @@ export class Scheduler {
     this.#jobs.get(runId)?.hooks.emit('hook', payload);
   }
 
-  /** Runs work on a run's folders once nothing else is using them. */
-  async exclusively(runId: string, work: () => void | Promise<void>): Promise<void> {
-    while (this.#jobs.has(runId)) await this.#jobs.get(runId)!.finished;
-    await this.#begin(runId, 'chore', async () => await work());
+  /** Runs work once nothing else is using the run. `check` throws if it is no longer wanted, so none lies in wait. */
+  async exclusively(
+    runId: string,
+    check: () => Run,
+    work: (run: Run) => void | Promise<void>,
+  ): Promise<void> {
+    for (check(); this.#jobs.has(runId); check()) await this.#jobs.get(runId)!.finished;
+    await this.#begin(runId, 'chore', async () => await work(check()));
   }
 
   async close(): Promise<void> {

@@ -5,6 +5,7 @@ import { BackendCatalog } from '../backends/catalog.ts';
 import { loginEnvironment } from '../backends/login-environment.ts';
 import type { Home } from '../config/home.ts';
 import { locateInstallation } from '../config/installation.ts';
+import { knownSecrets } from '../config/known-secrets.ts';
 import { SettingsFile } from '../config/settings-file.ts';
 import type { Host } from '../host.ts';
 import { createFactReader } from '../ledger/fact-reader.ts';
@@ -35,6 +36,7 @@ export function assembleServices(host: Pick<Host, 'env' | 'now'>, home: Home): S
     home,
     installation,
     ownerEnv,
+    knownSecrets: async () => knownSecrets(settings.current, await ownerEnv()),
     shims: once(() => writeShims(home, installation)),
     remotes: new Remotes(ledger, home, ownerEnv),
     processes: createProcesses({ home, installation, ownerEnv }),

@@ -16,5 +16,6 @@ export interface Services {
   backends: BackendCatalog;
   /** The owner's environment as their login shell has it. */
   ownerEnv: () => Promise<NodeJS.ProcessEnv>;
+  knownSecrets: () => Promise<string[]>;
   shims: () => Promise<Shims>;
 }

@@ -157,9 +157,17 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
       const around = await surroundings();
       return supervisor().calls.sandboxStatus(around);
     },
-    async exec(spec, timeoutMs) {
+    async exec(spec, timeoutMs, signal) {
       const around = spec.confinement ? await surroundings() : {};
-      return fromReply(await supervisor().calls.exec(++lastId, spec, timeoutMs, around));
+      signal?.throwIfAborted();
+      const [owner, id] = [supervisor(), ++lastId];
+      const kill = (): void => void open(owner)?.kill(id);
+      signal?.addEventListener('abort', kill);
+      try {
+        return fromReply(await owner.calls.exec(id, spec, timeoutMs, around));
+      } finally {
+        signal?.removeEventListener('abort', kill);
+      }
     },
     announce(terminal, text) {
       checkTerminalId(terminal);

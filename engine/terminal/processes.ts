@@ -43,8 +43,12 @@ export interface Processes {
   sandboxStatus(): Promise<SandboxStatus>;
   /** Runs in the pty of the named terminal, after whatever ran there before. One process at a time. */
   spawn(terminal: string, spec: ProcessSpec): Promise<TerminalProcess>;
-  /** Runs with no terminal. A process that outlasts `timeoutMs` is killed. */
-  exec(spec: ProcessSpec, timeoutMs: number): Promise<{ code: number; stdout: string; stderr: string }>;
+  /** Runs with no terminal. It is killed when it outlasts `timeoutMs` or the signal aborts. */
+  exec(
+    spec: ProcessSpec,
+    timeoutMs: number,
+    signal?: AbortSignal,
+  ): Promise<{ code: number; stdout: string; stderr: string }>;
   /** Shows one line from Skep itself between processes. Control characters in it are dropped. */
   announce(terminal: string, text: string): void;
   /** Also works before the first process, and after the last one or a restart, from the log. */

@@ -25,10 +25,11 @@ function refusal(message: string): Reply<never> {
 
 /** The one door from the sandbox into Skep. It has none of the owner's calls. */
 export async function startAgentServer(
-  { ledger, remotes, installation }: Services,
+  services: Services,
   onHook: (runId: string, payload: unknown) => void,
 ): Promise<AgentServer> {
-  const useTool = agentTools(ledger, remotes);
+  const { ledger, installation } = services;
+  const useTool = agentTools(services);
   const app = new Hono<{ Variables: { run: Run } }>()
     .use(async (context, next) => {
       const run = runOfToken(ledger, context.req.header('authorization')?.replace(/^Bearer /, '') ?? '');

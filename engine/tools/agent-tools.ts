@@ -5,10 +5,9 @@ import { SkepError } from '../contract/errors.ts';
 import { tools, type ToolInput, type ToolName, type ToolOutput } from '../contract/tools.ts';
 import { findSecret } from '../git/concerns.ts';
 import { submit } from '../ledger/intents.ts';
-import type { Ledger } from '../ledger/ledger.ts';
 import { updateRun } from '../ledger/run-records.ts';
 import { trustedTextOf } from '../ledger/trusted-text.ts';
-import type { Remotes } from '../remotes/remotes.ts';
+import type { Services } from '../services/services.ts';
 import { intents } from '../store/tables/intents.ts';
 import type { Run } from '../store/tables/runs.ts';
 
@@ -22,13 +21,13 @@ type ToolHandlers = {
 const MOST_COMMENTS = 10;
 
 /** Each tool acts on the calling run's own item, so a token gives no reach beyond it. */
-export function agentTools(ledger: Ledger, remotes: Remotes): UseTool {
+export function agentTools({ ledger, knownSecrets }: Services): UseTool {
   const handlers: ToolHandlers = {
     read_item: (run) => trustedTextOf(ledger, run),
 
     async comment({ id: runId, itemId, repoId, authority }, { body }) {
       if (itemId === null) throw new SkepError('refused', 'This task has no issue to comment on.');
-      const secret = await findSecret(body, await remotes.knownSecrets());
+      const secret = await findSecret(body, await knownSecrets());
       if (secret) throw new SkepError('refused', `Not posted, because it seems to hold a secret: ${secret}.`);
       const byThisRun = and(eq(intents.itemId, itemId), eq(intents.runId, runId), eq(intents.actor, 'agent'));
       if (ledger.db.select({ total: count() }).from(intents).where(byThisRun).get()!.total >= MOST_COMMENTS) {

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { lstat, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SkepError } from '../contract/errors.ts';
+import { parseChanges, SUBMODULE_MODE } from '../git/objects.ts';
 import type { Processes } from '../terminal/processes.ts';
+import { removeFolder } from './folders.ts';
 import type { RunSpace, Seat } from './run-space.ts';
 
 const GIT_TIMEOUT_MS = 10 * 60_000;
-
-export function removeFolder(path: string): Promise<void> {
-  return rm(path, { recursive: true, force: true, maxRetries: 3 });
-}
+/** A folder in which set-up left more files than this is taken for installed packages. */
+const LARGEST_HAND_MADE_FOLDER = 500;
 
 function counted(count: number, noun: string): string[] {
   return count === 0 ? [] : [`${count} ${noun}${count === 1 ? '' : 's'}`];
@@ -20,8 +20,10 @@ export class Checkout {
   readonly seat: Seat;
   readonly #space: RunSpace;
   readonly #processes: Processes;
+  readonly #signal: AbortSignal;
 
-  constructor(space: RunSpace, seat: Seat, processes: Processes) {
+  constructor(space: RunSpace, seat: Seat, processes: Processes, signal: AbortSignal) {
+    this.#signal = signal;
     this.seat = seat;
     this.#space = space;
     this.#processes = processes;
@@ -41,15 +43,18 @@ export class Checkout {
 
   /** What a set-up command leaves behind is not the agent's work, and must not end up in its commit. */
   async setAsideSetupOutput(): Promise<void> {
-    const untracked = await this.#git([
-      'ls-files',
-      '-z',
-      '--others',
-      '--exclude-standard',
-      '--directory',
-      '--no-empty-directory',
-    ]);
-    const paths = untracked.split('\0').filter((path) => path && !path.includes('\n'));
+    const others = async (...flags: string[]): Promise<string[]> =>
+      (await this.#git(['ls-files', '-z', '--others', '--exclude-standard', ...flags]))
+        .split('\0')
+        .filter(Boolean);
+    const files = await others();
+    const installed = (await others('--directory')).filter(
+      (path) =>
+        path.endsWith('/') && files.filter((file) => file.startsWith(path)).length > LARGEST_HAND_MADE_FOLDER,
+    );
+    // File by file elsewhere, so that what the agent adds beside them still counts.
+    const loose = files.filter((file) => !installed.some((folder) => file.startsWith(folder)));
+    const paths = [...installed, ...loose].filter((path) => !path.includes('\n'));
     const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
     await writeFile(this.#space.excludesFile, patterns.join(''), { flag: 'a' });
     await this.#git(['reset', '--quiet', '--hard']);
@@ -89,40 +94,32 @@ export class Checkout {
     }
   }
 
+  /** Folders that HEAD has changed since the base and that are repositories of their own, so it holds none of their files. */
+  async nestedRepositories(baseSha: string): Promise<string[]> {
+    const { changes } = parseChanges(
+      await this.#git(['diff-tree', '-r', '-z', '--raw', '--no-abbrev', baseSha, 'HEAD']),
+    );
+    return changes.filter(({ newMode }) => newMode === SUBMODULE_MODE).map(({ path }) => path);
+  }
+
   /** In words, what is here and in none of these commits; null if nothing is. Branches and stashes count. */
-  async uniqueWork(safeShas: string[]): Promise<string | null> {
+  async uniqueWork(baseSha: string, pushedSha: string | null): Promise<string | null> {
     const commits = Number(
-      await this.#git(['rev-list', '--count', '--all', 'HEAD', '--not', ...safeShas, '--']),
+      await this.#git(['rev-list', '--count', '--all', 'HEAD', '--not', baseSha, pushedSha ?? baseSha, '--']),
     );
     const parts = [
       ...counted(commits, 'unpushed commit'),
       ...counted(await this.#uncommittedFiles(), 'uncommitted file'),
+      ...counted((await this.nestedRepositories(baseSha)).length, 'nested git folder'),
     ];
     return parts.join(' and ') || null;
   }
 
-  /** The owner's own git, or just their shell prompt, would run whatever the agent put in these. */
-  async disarm(): Promise<void> {
-    const gitFolder = await this.#gitFolder();
-    if (!gitFolder) return;
-    const format = (await this.#git(['rev-parse', '--show-object-format'])).trim();
-    await Promise.all(
-      ['hooks', 'config', 'config.worktree', 'commondir'].map((name) => removeFolder(join(gitFolder, name))),
-    );
-    const sha256 = '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';
-    await writeFile(join(gitFolder, 'config'), format === 'sha256' ? sha256 : '', { flag: 'wx' });
-  }
-
   /** Nothing else runs here between turns, so a lock can only be left from a git that was killed. */
   async #clearStaleLock(): Promise<void> {
-    const gitFolder = await this.#gitFolder();
-    if (gitFolder) await rm(join(gitFolder, 'index.lock'), { force: true });
-  }
-
-  /** Null if it has been swapped for a link, which must not be followed from outside the sandbox. */
-  async #gitFolder(): Promise<string | null> {
-    const path = join(this.seat.checkout, '.git');
-    return existsSync(path) && (await lstat(path)).isDirectory() ? path : null;
+    const gitFolder = join(this.seat.checkout, '.git');
+    // If it has been swapped for a link, that must not be followed from outside the sandbox.
+    if ((await lstat(gitFolder)).isDirectory()) await rm(join(gitFolder, 'index.lock'), { force: true });
   }
 
   async #uncommittedFiles(): Promise<number> {
@@ -141,7 +138,7 @@ export class Checkout {
     // Without the ceiling, a clone that has lost its `.git` would act on a repository around SKEP_HOME.
     const env = { GIT_CEILING_DIRECTORIES: dirname(this.seat.checkout), GIT_LFS_SKIP_SMUDGE: '1' };
     const spec = await this.#space.spec(this.seat, ['git', ...quiet, ...args], { env, access: { write } });
-    const { code, stdout, stderr } = await this.#processes.exec(spec, GIT_TIMEOUT_MS);
+    const { code, stdout, stderr } = await this.#processes.exec(spec, GIT_TIMEOUT_MS, this.#signal);
     if (code !== 0)
       throw new SkepError('refused', `git ${args[0]} failed in the workspace: ${stderr.trim().slice(-500)}`);
     return stdout;

@@ -93,8 +93,8 @@ function onItsRun(id: RunActionId): (item: ItemRow, label: string) => unknown {
 async function merge({ pull }: ItemRow): Promise<void> {
   if (!pull) return;
   const { shownPull } = useNavigation();
-  const { headSha } = shownPull?.ref === pull.ref ? shownPull : pull;
-  await call('items.merge', { item: pull.ref, headSha });
+  const { headSha, baseRef } = shownPull?.ref === pull.ref ? shownPull : pull;
+  await call('items.merge', { item: pull.ref, headSha, baseRef });
 }
 
 const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) => unknown> = {

@@ -18,7 +18,7 @@ export const useNavigation = defineStore('navigation', () => {
   const panel = ref<PanelTarget | null>(null);
   const dock = shallowRef<{ run: string; focus: boolean } | null>(null);
   /** The pull request whose diff the panel has shown, and at which commit. */
-  const shownPull = shallowRef<{ ref: string; headSha: string } | null>(null);
+  const shownPull = shallowRef<{ ref: string; headSha: string; baseRef: string } | null>(null);
 
   function go(id: string, filters: Record<string, string | undefined> = {}): void {
     if (id !== section.value) panel.value = null;

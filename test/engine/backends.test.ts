@@ -127,7 +127,7 @@ describe.skipIf(isWindows)("Claude Code's credentials", () => {
 describe("Claude Code's hooks", () => {
   test('a turn has not ended while background work runs', () => {
     const stop = (status: string) => readHook({ hook_event_name: 'Stop', background_tasks: [{ status }] });
-    expect(stop('running')).toEqual({ type: 'working' });
+    expect(stop('running')).toEqual({ type: 'working', inBackground: true });
     expect(stop('completed')).toEqual({ type: 'turn-ended', message: null });
   });
 

@@ -60,6 +60,8 @@ const run = fc
     step: pick('prepare', 'agent', 'verify', 'push', 'open'),
     waitsFor: pick('terminal', 'answer', 'approval'),
     why: pick('Because.'),
+    baseBranch: pick('main'),
+    intentId: pick(null, 1),
     pushedSha: pick(null, 'a'),
     approvedSha: pick(null, 'a', 'b'),
     workspace: pick('none', 'present', 'kept'),

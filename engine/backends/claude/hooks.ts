@@ -33,7 +33,7 @@ export function readHook(payload: unknown): AgentSignal | null {
     case 'Stop':
       // When background work ends, Claude Code starts another turn by itself.
       return data.background_tasks?.some((task) => !FINISHED.includes(task.status ?? ''))
-        ? { type: 'working' }
+        ? { type: 'working', inBackground: true }
         : { type: 'turn-ended', message: data.last_assistant_message || null };
     case 'StopFailure':
       return {

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { Backend } from '../../backends/backend.ts';
+import { itemById } from '../../ledger/lookup.ts';
 import { newRunToken } from '../../ledger/run-tokens.ts';
 import { trustedTextOf } from '../../ledger/trusted-text.ts';
 import type { ProcessSpec } from '../../terminal/processes.ts';
@@ -44,6 +45,13 @@ async function launchSpec(context: RunContext, backend: Backend, token: string):
 /** One turn of the agent, in the run's terminal. */
 export async function takeTurn(context: RunContext): Promise<void> {
   const backend = context.services.backends.get(context.run.backend);
+  const { itemId, turns } = context.run;
+  // The owner may have answered on the issue. With the forge away, the agent goes on with what is known.
+  if (itemId !== null && turns > 0) {
+    await context.untilAborted(
+      context.remote.refreshComments(itemById(context.ledger, itemId)).catch(() => {}),
+    );
+  }
   const { token, tokenHash } = newRunToken();
   const spec = await launchSpec(context, backend, token);
   const text = `${backend.label} started.`;

@@ -1,5 +1,7 @@
 import { withoutClosing } from '../../contract/references.ts';
+import { nestedRepositoryNote } from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
+import { sendBack } from '../send-back.ts';
 
 /** Looks at git to see what the agent did. What it said, and how it exited, prove nothing. */
 export async function collect(context: RunContext): Promise<void> {
@@ -19,5 +21,18 @@ export async function collect(context: RunContext): Promise<void> {
       step: 'agent',
     });
   }
-  context.update({ headSha, concerns: [], step: 'verify' });
+  const declared = (await space.mirror.readFile(headSha, '.gitmodules')) ?? '';
+  const nested = (await workspace.nestedRepositories(baseSha)).find(
+    (path) => !declared.includes(`= ${path}\n`),
+  );
+  if (nested)
+    return sendBack(
+      context,
+      `The files in ${nested} are missing from the commit`,
+      nestedRepositoryNote(nested),
+    );
+  // Skep never forces a push, so work that no longer follows from what it pushed takes a new branch.
+  const diverged = run.pushedSha !== null && !(await space.mirror.isAncestor(run.pushedSha, headSha));
+  const branch = diverged ? { branch: `${run.branch}-${headSha.slice(0, 4)}`, pushedSha: null } : {};
+  context.update({ ...branch, headSha, concerns: [], step: 'verify' });
 }

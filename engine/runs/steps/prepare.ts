@@ -4,7 +4,7 @@ import { SkepError } from '../../contract/errors.ts';
 import { ownerIdentity } from '../../git/runner.ts';
 import { itemById } from '../../ledger/lookup.ts';
 import { workObstacle } from '../../policy/obstacles.ts';
-import { removeFolder } from '../../workspaces/checkout.ts';
+import { removeFolder } from '../../workspaces/folders.ts';
 import { runCommand } from '../attempts.ts';
 import type { RunContext } from '../run-context.ts';
 
@@ -35,7 +35,7 @@ async function readForge({
 export async function prepare(context: RunContext): Promise<void> {
   const { ledger, space, signal } = context;
   context.narrate('Making a workspace.');
-  const latest = await pRetry(() => readForge(context), {
+  const latest = await pRetry(() => context.untilAborted(readForge(context)), {
     retries: 4,
     signal,
     shouldRetry: ({ error }) => error instanceof SkepError && error.code === 'unavailable',

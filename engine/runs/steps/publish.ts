@@ -61,10 +61,11 @@ export async function openPull(context: RunContext): Promise<void> {
   const { id, branch, baseBranch } = context.run;
   const opened = (state?: 'open'): { number: number } | undefined =>
     context.ledger.db
-      .select({ number: items.number })
+      .select({ number: items.number, pull: items.pull })
       .from(items)
       .where(and(eq(items.runId, id), state && eq(items.state, state)))
-      .get();
+      .all()
+      .findLast(({ pull }) => pull?.headRef === branch);
   const write: Write = { kind: 'open-pull', head: branch, base: baseBranch!, ...(await pullText(context)) };
   // A request that was on its way when the run was stopped may have opened it already.
   const alreadyOpen = context.run.intentId === null && opened('open');

@@ -1,14 +1,17 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { closedIssues } from '../../contract/references.ts';
 import type { Concern, Verification } from '../../contract/runs.ts';
 import { findConcerns } from '../../git/concerns.ts';
-import { verificationOf } from '../../ledger/lookup.ts';
+import { itemById, repoById, verificationOf } from '../../ledger/lookup.ts';
 import { recordRunEvent } from '../../ledger/run-records.ts';
 import { verifications } from '../../store/tables/runs.ts';
-import { Checkout, removeFolder } from '../../workspaces/checkout.ts';
+import { Checkout } from '../../workspaces/checkout.ts';
+import { removeFolder } from '../../workspaces/folders.ts';
 import { runCommand } from '../attempts.ts';
 import { verifyFailedNote } from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
+import { sendBack } from '../send-back.ts';
 
 const OUTPUT_KEPT = 8_000;
 
@@ -30,7 +33,12 @@ function save(context: RunContext, outcome: Omit<Verification, 'at'>, text: stri
 async function verifyCommit(context: RunContext, sha: string, command: string): Promise<Verification> {
   const { space, services, run } = context;
   const scratch = await mkdtemp(join(space.folder, 'verify-'));
-  const checkout = new Checkout(space, { scratch, checkout: join(scratch, 'checkout') }, services.processes);
+  const checkout = new Checkout(
+    space,
+    { scratch, checkout: join(scratch, 'checkout') },
+    services.processes,
+    context.signal,
+  );
   try {
     await checkout.create(run.branch, sha);
     const { setup } = context.repoSettings;
@@ -43,7 +51,8 @@ async function verifyCommit(context: RunContext, sha: string, command: string): 
     const outcome = { sha, result, command: ran, output: tail.slice(-OUTPUT_KEPT) } as const;
     return save(context, outcome, `\`${ran}\` ${result} on ${sha.slice(0, 8)}.`);
   } finally {
-    await removeFolder(scratch);
+    // It goes with the run's folder at the latest, and is no reason to fail the run.
+    await removeFolder(scratch).catch(() => {});
   }
 }
 
@@ -55,15 +64,18 @@ async function failsOnBase(context: RunContext, command: string): Promise<boolea
   return (await verifyCommit(context, baseSha!, command)).result === 'failed';
 }
 
-function sendBack(context: RunContext, failure: Verification): void {
-  const { followUps, verifyRetries } = context.run;
-  const back = { step: 'agent' as const, followUps: [...followUps, verifyFailedNote(failure)] };
-  if (verifyRetries >= context.ledger.settings.current.limits.verify_retries) {
-    const tries = verifyRetries === 0 ? 'fails' : `still fails after ${verifyRetries + 1} tries`;
-    return context.end('failed', `\`${failure.command}\` ${tries}. Nothing was pushed.`, back);
-  }
-  const text = 'Sent the failure back to the agent.';
-  context.update({ ...back, verifyRetries: verifyRetries + 1 }, { action: 'sent-back', text });
+/** A forge obeys closing keywords in commit messages too, once they are merged. */
+async function closingConcerns({ run, ledger, space }: RunContext): Promise<Concern[]> {
+  const { stdout } = await space.mirror.read(['log', '--format=%B', `${run.baseSha}..${run.headSha}`]);
+  const own = run.itemId === null ? null : itemById(ledger, run.itemId).number;
+  return closedIssues(stdout, repoById(ledger, run.repoId).name)
+    .filter((number) => number !== own)
+    .slice(0, 20)
+    .map((number) => ({
+      kind: 'closes-others',
+      path: null,
+      detail: `A commit message would close #${number}, which is not this run's issue.`,
+    }));
 }
 
 /** Runs the verify command on the exact commit, then looks for what the owner must see before a push. */
@@ -76,7 +88,9 @@ export async function verify(context: RunContext): Promise<void> {
     context.narrate(`Verifying with \`${command}\` on a clean checkout.`);
     const verification = await verifyCommit(context, headSha, command);
     if (verification.result === 'failed') {
-      if (!(await failsOnBase(context, command))) return sendBack(context, verification);
+      if (!(await failsOnBase(context, command))) {
+        return sendBack(context, `\`${verification.command}\` fails`, verifyFailedNote(verification));
+      }
       const detail = `\`${verification.command}\` fails on this change, and on ${baseBranch} without it.`;
       concerns.push({ kind: 'verify-failed', path: null, detail });
     }
@@ -84,7 +98,8 @@ export async function verify(context: RunContext): Promise<void> {
     const skipped = { sha: headSha, result: 'skipped', command: null, output: '' } as const;
     save(context, skipped, 'Skipped verification: the repository has no verify command.');
   }
-  const secrets = await context.services.remotes.knownSecrets();
+  concerns.push(...(await closingConcerns(context)));
+  const secrets = await context.services.knownSecrets();
   concerns.unshift(...(await findConcerns(context.space.mirror, baseSha!, headSha, secrets)));
   context.update({ concerns, step: 'push', intentId: null });
 }

@@ -17,6 +17,8 @@ const setup = JSON.parse(process.argv[2]!) as SupervisorSetup;
 const sandbox = new Sandbox(setup.skepHome, setup.readable);
 const terminals = new Map<string, Terminal>();
 const views = new Map<number, { terminal: Terminal; view: View }>();
+/** Commands whose sandbox is still being built. A kill takes one out, and it then never starts. */
+const starting = new Set<number>();
 const running = new Map<number, { kill(): Promise<unknown>; write?(data: string): void }>();
 let isEnding = false;
 
@@ -67,15 +69,17 @@ const calls: SupervisorCalls = {
       return { marker: spec.marker, pid: child.pid, startTime: await child.startTime };
     }),
   exec: (id, spec, timeoutMs, around) =>
-    toReply(async () =>
-      launch(id, spec, around, (command) => {
+    toReply(async () => {
+      starting.add(id);
+      return launch(id, spec, around, (command) => {
+        if (!starting.delete(id)) throw new SkepError('refused', 'It was stopped before it started.');
         const started = runPiped(command, timeoutMs);
         running.set(id, started);
         return started.result.finally(() => running.delete(id));
-      }),
-    ),
+      }).finally(() => starting.delete(id));
+    }),
   write: (id, data) => running.get(id)?.write?.(data),
-  kill: (id) => void running.get(id)?.kill(),
+  kill: (id) => void (starting.delete(id) || running.get(id)?.kill()),
   announce: (terminal, text) => terminalNamed(terminal).announce(text),
   attach(id, name) {
     const terminal = terminalNamed(name);

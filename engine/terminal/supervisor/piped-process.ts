@@ -72,7 +72,7 @@ export function runPiped(
   return {
     result,
     kill() {
-      stop('Skep is shutting down');
+      stop('Skep ended it');
       return result;
     },
   };

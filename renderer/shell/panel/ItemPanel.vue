@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, onUnmounted, watch } from 'vue';
+import { computed, defineAsyncComponent, onUnmounted, shallowRef, watch } from 'vue';
+import type { Standing } from '#contract/items.ts';
 import { call } from '../../bridge.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
@@ -30,15 +31,19 @@ const navigation = useNavigation();
 const { data, problem } = useLiveView('item', () => ({ item: reference }));
 const item = computed(() => data.value?.meta ?? null);
 
+const shown = shallowRef<Standing['pull']>(null);
 const pinned = usePinnedDiff(
-  () => item.value?.pull?.headSha ?? null,
+  // The same commit aimed at another branch is another change.
+  () => (item.value?.pull ? `${item.value.pull.headSha} ${item.value.pull.baseRef}` : null),
   () => tab.value === 'diff',
-  (headSha) => call('items.diff', { item: item.value!.pull!.ref, headSha }),
+  async () => {
+    const pull = item.value!.pull!;
+    const diff = await call('items.diff', { item: pull.ref, headSha: pull.headSha });
+    shown.value = pull;
+    return diff;
+  },
 );
-watch(
-  [pinned.diff, () => item.value?.pull?.ref],
-  ([diff, ref]) => (navigation.shownPull = diff && ref ? { ref, headSha: diff.headSha } : null),
-);
+watch(shown, (pull) => (navigation.shownPull = pull));
 onUnmounted(() => (navigation.shownPull = null));
 
 const caption = computed(() => {

@@ -8,7 +8,7 @@ defineProps<{ pinned: PinnedDiff }>();
 
 <template>
   <UiNotice v-if="pinned.moved.value" tone="attention">
-    There is a newer commit than the diff shown here.
+    There is a newer commit, or another target branch, than the diff shown here.
     <template #actions><UiButton small :action="pinned.load">Show the new diff</UiButton></template>
   </UiNotice>
 </template>

@@ -82,3 +82,25 @@ test("a merge into a checkout with the owner's own edits is refused with the cau
   await skep.call('items.merge', { item: ISSUE, headSha });
   expect(repository.git('rev-parse', 'HEAD')).toBe(headSha);
 });
+
+test('a key that the agent was handed waits too, though it has no known shape', async () => {
+  const mine = {
+    kind: 'command',
+    command: ['sh', '-c', 'echo "$MY_MODEL_ACCESS" > debug.log'],
+    pass_env: ['MY_MODEL_ACCESS'],
+  };
+  const { skep } = await localProject('', {
+    settings: { backends: { mine } },
+    env: { MY_MODEL_ACCESS: 'dummy-0123456789' },
+  });
+  expect((await skep.runReaches(await skep.fix(ISSUE), 'needs-you')).why).toContain('debug.log');
+});
+
+test("a commit message may close only the run's own issue", async () => {
+  const { skep } = await localProject(
+    'echo 42 > answer.txt; git commit -qam "Correct it" -m "Fixes #1, fixes #7"',
+  );
+  expect((await skep.runReaches(await skep.fix(ISSUE), 'needs-you')).why).toMatch(
+    /would close #7, which is not this run's issue.$/,
+  );
+});

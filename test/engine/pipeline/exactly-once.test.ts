@@ -89,4 +89,40 @@ describe.skipIf(await giteaSkipReason('each write happens once, on Gitea'))('eac
     await skep.call('runs.retry', { run });
     await skep.runReaches(run, 'done');
   });
+
+  test('a write is done even if it cannot be read back', async () => {
+    const { skep, repo, proxy } = await giteaProject();
+    const refused = proxy.inject(/^GET .*\/issues\/2$/, { refuse: 403 });
+    await skep.call('items.create', { repo: repo.name, title: 'Another' });
+    await refused;
+    expect(await repo.issues()).toHaveLength(2);
+  });
+
+  test('a commit that the owner sent back is not opened later, and rewritten work takes a new branch', async () => {
+    const script = `if grep -q "Redo it" "$SKEP_PROMPT_FILE"; then grep -q "Mind the newline" "$SKEP_PROMPT_FILE"
+      echo 43 > answer.txt; git commit -qa --amend -m Again; else ${COMMIT_FIX}; fi`;
+    const { skep, repo, proxy, issue } = await giteaProject({ script });
+    const refused = proxy.inject(OPEN_PULL, { refuse: 502, times: 100 });
+    const run = await skep.fix(issue);
+    await refused;
+    await skep.call('runs.stop', { run });
+    await repo.comment(1, 'Mind the newline');
+    await skep.call('runs.retry', { run, note: 'Redo it' });
+    proxy.heal();
+    await skep.runReaches(run, 'done');
+    const pulls = await repo.pulls();
+    expect(await Promise.all(pulls.map(({ head }) => repo.readFile('answer.txt', head.label)))).toEqual([
+      '43\n',
+    ]);
+  });
+
+  test('Quit does not wait for a forge that has stalled', async () => {
+    const { skep, proxy, issue } = await giteaProject();
+    const stalled = proxy.inject(/service=git-upload-pack/, { reply: 'hold' });
+    const run = await skep.fix(issue);
+    await stalled;
+    expect(await skep.quit()).toBe(0);
+    await skep.start();
+    await skep.runReaches(run, 'done');
+  });
 });

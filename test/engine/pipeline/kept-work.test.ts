@@ -1,10 +1,12 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { repositoryAt } from '../../support/git.ts';
+import { repositoryAt, temporaryFolder } from '../../support/git.ts';
 import { until, WAIT_FOR_RELEASE, type Skep } from '../../support/skep.ts';
 import { COMMIT_FIX, ISSUE, localProject } from './local-project.ts';
 
+const FOLDERS_MODULE = new URL('../../../engine/workspaces/folders.ts', import.meta.url).href;
 const LEAVE_WORK = `rm -f "$TMPDIR/waiting"
   if [ ! -e notes.txt ]; then
     echo first > committed.txt; git add -A; git commit -qm "Unpushed"; echo 42 > answer.txt; echo idea > notes.txt
@@ -84,11 +86,45 @@ test('a workspace with nothing unique is removed, and a retry makes a new one', 
   await skep.runReaches(run, 'done');
 });
 
-test("a kept workspace runs nothing of the agent's when the owner uses git there", async () => {
-  const plant = `git config core.fsmonitor 'touch ran; false'; echo 42 > answer.txt; exit 1`;
-  const { skep } = await localProject(plant);
+const ARM = "git config core.fsmonitor 'touch ran; false'";
+
+test.each([
+  ['its own .git', ARM],
+  ['a .git that points elsewhere', `mv .git .store; echo "gitdir: .store" > .git; ${ARM}`],
+  [
+    'a nested repository',
+    `git init -q pkg; cd pkg; touch a; git add -A; git commit -qm A; ${ARM}; cd ..; git add pkg`,
+  ],
+])(
+  "a kept workspace runs nothing of the agent's when the owner uses git there: %s",
+  async (_where, plant) => {
+    const { skep } = await localProject(`${plant}; rm -f ran pkg/ran; echo 42 > answer.txt; exit 1`);
+    const run = await skep.fix(ISSUE);
+    await isKept(skep, run);
+    expect(repositoryAt(skep.workspace(run)).git('status', '--porcelain')).toContain('M answer.txt');
+    expect(['ran', 'pkg/ran'].filter((name) => existsSync(join(skep.workspace(run), name)))).toEqual([]);
+  },
+);
+
+test('Stop ends a git filter that hangs while the change is collected', async () => {
+  const script = `git config filter.slow.clean 'touch "$TMPDIR/waiting"; sleep 600'; echo '*.txt filter=slow' > .gitattributes; echo 42 > answer.txt`;
+  const { skep } = await localProject(script);
   const run = await skep.fix(ISSUE);
+  await skep.agentWaits(run);
+  await skep.call('runs.stop', { run });
   await isKept(skep, run);
-  expect(repositoryAt(skep.workspace(run)).git('status', '--porcelain')).toBe('M answer.txt');
-  expect(existsSync(join(skep.workspace(run), 'ran'))).toBe(false);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a folder with read-only parts is removed for a user who is not root',
+  () => {
+    const folder = temporaryFolder();
+    chmodSync(folder, 0o777);
+    const script = `const { removeFolder } = await import(${JSON.stringify(FOLDERS_MODULE)}), fs = await import('node:fs');
+    if (process.getuid() === 0) process.setuid(65534);
+    fs.mkdirSync('a/b', { recursive: true }); fs.writeFileSync('a/b/c', ''); fs.chmodSync('a/b', 0o500);
+    await removeFolder('a');`;
+    execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: folder });
+    expect(existsSync(join(folder, 'a'))).toBe(false);
+  },
+);

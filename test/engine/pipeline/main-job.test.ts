@@ -65,7 +65,7 @@ test('an agent that exits with an error fails the run, whatever it committed', a
 });
 
 test('a blocker goes to the owner, and their answer to the agent', async () => {
-  const script = `if grep -q "Use 43" "$SKEP_PROMPT_FILE"; then echo 43 > answer.txt
+  const script = `if grep -q "Use 43" "$SKEP_PROMPT_FILE"; then grep -q "42 or 43" "$SKEP_PROMPT_FILE"; echo 43 > answer.txt
     else skep tool report_blocker '{"reason":"42 or 43?"}'; fi`;
   const { skep } = await localProject(script);
   const run = await skep.fix(ISSUE);
@@ -139,4 +139,57 @@ test('an agent has its tools for its own item, and only while it runs', async ()
   skep.release(run);
   await skep.runReaches(run, 'done');
   expect((await ask()).status).toBe(403);
+});
+
+test('what the agent adds beside the output of set-up is part of its change', async () => {
+  const setup = 'mkdir gen packages; touch gen/stub; for n in $(seq 600); do : > packages/$n; done';
+  const { skep } = await localProject('echo mine > gen/by-hand.js; touch packages/more', { repo: { setup } });
+  const run = await skep.fix(ISSUE);
+  await skep.runReaches(run, 'done');
+  expect((await skep.call('runs.diff', { run })).files.map(({ path }) => path)).toEqual(['gen/by-hand.js']);
+});
+
+test('a repository inside the workspace goes back to the agent, since the commit would lack its files', async () => {
+  const script = `if grep -q "pkg is a git repository" "$SKEP_PROMPT_FILE"; then rm -rf pkg/.git; git rm -q --cached pkg
+    else git init -q pkg; cd pkg; echo code > index.js; git add -A; git commit -qm Scaffold; fi`;
+  const { skep } = await localProject(script);
+  const run = await skep.fix(ISSUE);
+  await skep.runReaches(run, 'done');
+  expect((await skep.call('runs.diff', { run })).files.map(({ path }) => path)).toEqual(['pkg/index.js']);
+});
+
+test('of two retries at once, the second is refused rather than left to undo a later Stop', async () => {
+  const { skep } = await localProject(`echo draft > notes.txt; ${WAIT_FOR_RELEASE}`);
+  const run = await skep.fix(ISSUE);
+  await skep.agentWaits(run);
+  await skep.call('runs.stop', { run });
+  const retries = await Promise.allSettled([1, 2].map(() => skep.call('runs.retry', { run })));
+  expect(retries.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+});
+
+test('quitting an interactive CLI does not answer its question', async () => {
+  const hook = (event: string) =>
+    `node -e 'fetch(process.env.SKEP_RUN_URL + "/hook", { method: "POST", body: JSON.stringify({ hook_event_name: "${event}" }), headers: { authorization: "Bearer " + process.env.SKEP_RUN_TOKEN } })'`;
+  const script = `[ "$1" != --version ] || exit 0; ${hook('UserPromptSubmit')}; echo half > answer.txt
+    skep tool report_blocker '{"reason":"Which one?"}'; ${hook('PostToolUse')}; ${hook('Stop')}; ${WAIT_FOR_RELEASE}`;
+  const mine = {
+    kind: 'claude',
+    command: ['sh', '-ec', script, 'sh'],
+    env: { ANTHROPIC_AUTH_TOKEN: 'dummy' },
+  };
+  const { skep } = await localProject('', { settings: { backends: { mine } } });
+  const run = await skep.fix(ISSUE);
+  expect((await skep.runReaches(run, 'needs-you')).actions[0]).toMatchObject({
+    id: 'watch',
+    label: 'Answer',
+  });
+  await skep.agentWaits(run);
+  await until('the question', async () => (await skep.run(run)).why === 'The agent asks: Which one?');
+  skep.release(run);
+  await until('the run to be parked', async () => (await skep.run(run)).actions[0]!.id === 'retry');
+  expect(await skep.run(run)).toMatchObject({
+    state: 'needs-you',
+    step: 'agent',
+    why: 'The agent asks: Which one?',
+  });
 });

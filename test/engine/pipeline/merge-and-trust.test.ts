@@ -31,6 +31,13 @@ describe.skipIf(await giteaSkipReason('merging and trust, on Gitea'))('on Gitea'
     await repo.status(headSha, 'build', 'success');
     await sync();
 
+    await repo.commit('release', {});
+    await repo.api('PATCH', '/pulls/2', { base: 'release' });
+    await sync();
+    await expect(merge()).rejects.toThrow('targets release, not main');
+    await repo.api('PATCH', '/pulls/2', { base: 'main' });
+    await sync();
+
     const [pull] = await repo.pulls();
     const newer = await repo.commit(pull!.head.label, { 'extra.txt': 'more\n' });
     await until('Gitea to see the commit', async () => (await repo.pulls())[0]!.head.sha === newer);

@@ -16,7 +16,7 @@ test('a failure goes back to the agent with its output', async () => {
 test('it goes back a bounded number of times, and then nothing is pushed', async () => {
   const { skep } = await localProject(`${COUNT_TURN}; echo wrong > answer.txt`);
   const run = await skep.fix(ISSUE);
-  expect((await skep.runReaches(run, 'failed')).why).toContain('still fails after 3 tries');
+  expect((await skep.runReaches(run, 'failed')).why).toContain('fails after 3 tries');
   expect(turnsIn(skep.scratch(run, 'turns'))).toBe(3);
   expect(await skep.call('items.list', {})).toHaveLength(1);
 });
