@@ -9,11 +9,29 @@ export interface Notice {
   destination: Destination;
 }
 
+/** Encrypts with a key that the system's keychain holds. */
+export interface Keychain {
+  /** False where the system would only pretend to encrypt. */
+  isAvailable(): boolean;
+  encrypt(text: string): Buffer;
+  decrypt(data: Buffer): string;
+}
+
+export interface Power {
+  onBattery(): boolean;
+  /** After sleep, or a change between mains and battery. */
+  onChange(listener: () => void): () => void;
+}
+
 /** What differs between the desktop app and `skep serve`. */
 export interface Host {
   homeRoot: string;
   env: NodeJS.ProcessEnv;
   now(): number;
+  /** Waits on the clock that `now` reads, or until the signal aborts. The system's timers if left out. */
+  sleep?(ms: number, signal: AbortSignal): Promise<void>;
+  keychain?: Keychain;
+  power?: Power;
   notify(notice: Notice): void;
 }
 

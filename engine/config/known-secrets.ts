@@ -13,7 +13,7 @@ export function knownSecrets({ forges, backends }: Settings, ownerEnv: NodeJS.Pr
   const handedOn = configured.flatMap(({ pass_env }) =>
     pass_env.filter((name) => !/MODEL$/i.test(name)).map((name) => ownerEnv[name]),
   );
-  const tokens = Object.values(forges).map(({ token_env }) => ownerEnv[token_env]);
+  const tokens = Object.values(forges).map(({ token_env }) => token_env && ownerEnv[token_env]);
   const values = [...named, ...handedOn, ...tokens].map((value) => value?.trim() ?? '');
   return [...new Set(values.filter((value) => SECRET_SHAPE.test(value)))];
 }

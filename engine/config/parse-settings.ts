@@ -30,7 +30,10 @@ function* backendProblems(settings: Settings): Generator<Problem> {
       message: `No backend is named "${backend}". Known: ${known.join(', ')}`,
     };
   }
-  const tokens = Object.values(settings.forges).map((forge) => forge.token_env);
+  const tokens = Object.values(settings.forges).flatMap((forge) => [
+    forge.token_env,
+    forge.kind === 'github' && forge.app_key_env,
+  ]);
   for (const [id, backend] of Object.entries(settings.backends)) {
     if (id === PRACTICE_BACKEND)
       yield { path: ['backends', id], message: `"${id}" is built in; pick another name` };

@@ -1,4 +1,5 @@
 import type { Concern } from './runs.ts';
+import type { MergeMethod } from './settings.ts';
 
 /** Every kind of write to a forge. */
 export type Write =
@@ -9,7 +10,8 @@ export type Write =
   | { kind: 'add-label'; label: string }
   | { kind: 'remove-label'; label: string }
   | { kind: 'close' }
-  | { kind: 'merge'; headSha: string; baseRef: string }
+  | { kind: 'merge'; headSha: string; baseRef: string; method?: MergeMethod }
+  | { kind: 'update-branch'; headSha: string }
   | { kind: 'delete-branch'; branch: string; sha: string };
 
 export type Actor = 'owner' | 'skep' | 'agent';

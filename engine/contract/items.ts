@@ -3,7 +3,7 @@ import { body, call, commitSha, page, title, view } from './define.ts';
 import type { Diff } from './diff.ts';
 import type { Verification } from './runs.ts';
 import type { Action, HistoryEntry } from './shared.ts';
-import { OPEN_BANDS, type Band, type Stage } from './stages.ts';
+import { OPEN_BANDS, type Band, type OutsideReason, type Pile, type Stage } from './stages.ts';
 
 export type ItemKind = 'issue' | 'pr';
 export type ItemState = 'open' | 'closed' | 'merged';
@@ -11,11 +11,24 @@ export type ItemState = 'open' | 'closed' | 'merged';
 /**
  * - `accept`: show the raw text, from where `items.accept` pins it
  * - `watch`, `review`, `retry`, `stop`: as on the run named by `run`
+ * - `fix-anyway`: `items.fix` with `anyway`
  * - `diff`: show the change of `pull`
- * - `fix`, `merge`, `hold`, `release`, `close`: the `items.*` calls
+ * - `fix`, `merge`, `update`, `hold`, `release`, `close`: the `items.*` calls
  */
 export type ItemActionId =
-  'fix' | 'accept' | 'merge' | 'diff' | 'hold' | 'release' | 'close' | 'watch' | 'review' | 'retry' | 'stop';
+  | 'fix'
+  | 'fix-anyway'
+  | 'accept'
+  | 'merge'
+  | 'update'
+  | 'diff'
+  | 'hold'
+  | 'release'
+  | 'close'
+  | 'watch'
+  | 'review'
+  | 'retry'
+  | 'stop';
 
 export interface PullFacts {
   headSha: string;
@@ -25,7 +38,32 @@ export interface PullFacts {
   draft: boolean;
   /** Null while the forge cannot tell. False may be a passing state, so it never blocks a merge by itself. */
   mergeable: boolean | null;
+  /** What the forge's own review rules say, where it has said. */
+  review?: 'approved' | 'changes-requested' | 'required';
+  /** Set when it lacks the tip of a base that demands it. */
+  behind?: true;
+  /** Set while it is in the forge's own merge queue. */
+  queued?: true;
 }
+
+/** The part of a branch's rules that Skep holds a merge to, since forges may let an admin's token past them. */
+export interface MergeRules {
+  requiredChecks: string[];
+  requiredApprovals: number;
+  /** A pull request must contain the tip of its base. */
+  strict: boolean;
+}
+
+/** A tie from one issue to another, which may be in another repository. */
+export interface ItemLink {
+  repo: string;
+  number: number;
+  /** As the forge last said; null for a tie that was only read from text. */
+  open: boolean | null;
+}
+
+/** `skep` is what Skep or its agents opened, by Skep's records. */
+export type AuthorKind = 'person' | 'bot' | 'skep';
 
 export interface ForgeCheck {
   name: string;
@@ -37,6 +75,10 @@ export interface ForgeCheck {
 export interface Standing {
   stage: Stage;
   band: Band;
+  /** Null once it is closed. */
+  pile: Pile | null;
+  /** Set exactly when the pile is `outside`. */
+  outside: OutsideReason | null;
   mover: 'owner' | 'agent' | 'skep' | 'other' | 'nobody';
   why: string;
   /** The one action that belongs on the row. */
@@ -56,6 +98,7 @@ export interface ItemRow extends Standing {
   kind: ItemKind;
   title: string;
   author: string;
+  authorKind: AuthorKind;
   labels: string[];
   url: string | null;
   /** When it reached this stage. */
@@ -77,6 +120,9 @@ export interface ItemDetail extends ItemRow {
   /** Names this version of the title and body, for `items.accept`. */
   digest: string;
   comments: ItemComment[];
+  assignees: string[];
+  /** Writes to it that have not reached the forge, in words, with why they are late. */
+  unsent: { id: number; text: string; reason: string | null }[];
   /** The rest is about `pull`. Null checks have not been read. */
   checks: ForgeCheck[] | null;
   verification: Verification | null;
@@ -94,11 +140,27 @@ export const itemCalls = {
     title,
     body: body.default(''),
   }),
-  'items.fix': call<{ run: string }>()('Have an agent fix an issue', { item }),
+  'items.fix': call<{ run: string }>()('Have an agent fix an issue', {
+    item,
+    anyway: z
+      .boolean()
+      .default(false)
+      .describe('Even if it is assigned, filtered out, an epic or waits for another'),
+  }),
   'items.accept': call()("Let agents read this version of an outsider's issue", { item, digest: z.string() }),
+  'items.comment': call()('Comment on an item', { item, body: body.trim().min(1, 'Write the comment') }),
+  'items.label': call()('Add or remove a label', {
+    item,
+    label: z.string().trim().min(1).max(50),
+    on: z.boolean(),
+  }),
   'items.hold': call()('Put an item on hold', { item }),
   'items.release': call()('Take an item off hold', { item }),
   'items.close': call()('Close an issue or pull request', { item }),
+  'items.update': call()("Merge the base into a pull request's branch, if its head is still this commit", {
+    item,
+    headSha: commitSha,
+  }),
   'items.merge': call()('Merge a pull request, if its head is still this commit', {
     item,
     headSha: commitSha,

@@ -3,6 +3,8 @@ import { z } from 'zod';
 
 export const LOCAL_FORGE = 'local';
 export const PRACTICE_BACKEND = 'practice';
+export const GITHUB_URL = 'https://github.com';
+export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
 export const ROLES = ['scanner'] as const;
 
 /** Milliseconds, from text such as `2s` or `15m`. A bare number is refused because its unit would be a guess. */
@@ -37,14 +39,51 @@ const hosts = z
   )
   .default([]);
 
-const forge = z.strictObject({
-  kind: z.enum(['gitea']).describe('Gitea or Forgejo'),
-  url: z
-    .url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' })
-    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Keep credentials out of the address; use token_env')
-    .transform((url) => url.replace(/(\/api\/v1)?\/*$/, '')),
-  token_env: envName.describe('The environment variable that holds the access token'),
-  poll: duration('1s').prefault('30s').describe('How often to look for changes'),
+const address = z
+  .url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Keep credentials out of the address; use token_env')
+  .transform((url) => url.replace(/(\/api\/v[13])?\/*$/, ''));
+const tokenEnv = envName
+  .optional()
+  .describe('The environment variable that holds the access token. It outranks `auth`');
+
+const forge = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('gitea').describe('Gitea or Forgejo'),
+    url: address,
+    token_env: tokenEnv,
+    auth: z.literal('keychain').default('keychain'),
+    poll: duration('1s').prefault('30s').describe('How often to look for changes'),
+  }),
+  z.strictObject({
+    kind: z.literal('github').describe('GitHub or GitHub Enterprise'),
+    url: address.prefault(GITHUB_URL),
+    token_env: tokenEnv,
+    auth: z.enum(['keychain', 'gh', 'app']).default('keychain').describe('Where the token comes from'),
+    app_id: word.optional().describe("The GitHub App's id, for `auth: app`"),
+    app_key_env: envName
+      .optional()
+      .describe("The variable that holds the App's private key, instead of the keychain"),
+    client_id: word.optional().describe('Turns on signing in by a code in the browser'),
+    poll: duration('1s').prefault('55s').describe('How often to look for changes'),
+  }),
+]);
+
+const names = z.array(word);
+const insidePath = z
+  .string()
+  .min(1)
+  .refine(
+    (path) => !/^([/\\]|[a-z]:)|(^|[/\\])\.(\.|git)([/\\]|$)/i.test(path),
+    'Expected a path inside the repository',
+  );
+
+/** Which items Skep may work on. Labels match whole, in any case. */
+const workRules = z.strictObject({
+  trusted_authors: names.optional().describe('Trusted as well as people with write access'),
+  required_labels: names.optional().describe('An issue needs one of these, if any are listed'),
+  exempt_labels: names.optional().describe('An item with one of these is left alone'),
+  hold_labels: names.optional().describe('More labels that hold an item'),
 });
 
 const repo = z.strictObject({
@@ -56,6 +95,31 @@ const repo = z.strictObject({
   path: z.string().min(1).optional().describe('The folder of a repository on the local forge'),
   setup: word.nullish().describe('Prepares a fresh checkout, such as `npm ci`'),
   verify: word.nullish().describe('Must pass before a change is pushed'),
+  workdir: insidePath.optional().describe('The sub-folder in which agents and commands start'),
+  copy: z
+    .record(insidePath, z.string().min(1))
+    .default({})
+    .describe('Files to put in each workspace and never push: the path there, and the file on this computer'),
+  merge: z.enum(MERGE_METHODS).optional().describe("By default, the repository's own method"),
+  commit: section(
+    z.strictObject({
+      name: word.optional().describe('By default, your git identity'),
+      email: word.optional(),
+      sign_off: z.boolean().default(false).describe('Add a Signed-off-by line to each commit'),
+      sign: z
+        .boolean()
+        .default(false)
+        .describe('Sign each commit with your git signing key, outside the sandbox'),
+    }),
+    {},
+  ),
+  title_style: z.enum(['plain', 'conventional']).default('plain').describe('Of commits and pull requests'),
+  pull_template: insidePath.optional().describe('The template that pull request descriptions follow'),
+  coverage_badge: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('A badge from which to read test coverage'),
+  work: section(workRules, {}).describe('Overrides the keys of the top-level `work` here'),
   backend: z.string().optional().describe('Overrides `agents` for this repository'),
   hosts: hosts.describe('More hosts that its commands may reach'),
 });
@@ -82,6 +146,7 @@ export const settingsSchema = z.strictObject({
   level: z.int().min(1).max(6).default(2).describe('How much Skep may do without being asked'),
   forges: section(z.record(key, forge), {}),
   repos: section(z.array(repo), []),
+  work: section(workRules, {}),
   backends: section(z.record(key, backend), {}),
   agents: section(z.partialRecord(z.enum(['defaults', ...ROLES]), agent), {}),
   limits: section(
@@ -103,6 +168,8 @@ export const settingsSchema = z.strictObject({
 export type Settings = z.output<typeof settingsSchema>;
 export type ForgeSettings = z.output<typeof forge>;
 export type ForgeKind = ForgeSettings['kind'] | typeof LOCAL_FORGE;
+export type MergeMethod = (typeof MERGE_METHODS)[number];
+export type WorkSettings = z.output<typeof workRules>;
 export type RepoSettings = z.output<typeof repo>;
 export type BackendSettings = z.output<typeof backend>;
 export type Role = (typeof ROLES)[number];

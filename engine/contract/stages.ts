@@ -4,8 +4,12 @@ export type Phase = (typeof PHASES)[number];
 
 export const STAGES = {
   triage: { label: 'Triage', phase: 'Open' },
+  outside: { label: 'Outside', phase: 'Open' },
   held: { label: 'On hold', phase: 'Open' },
   actionable: { label: 'Actionable', phase: 'Actionable' },
+  blocked: { label: 'Blocked', phase: 'Actionable' },
+  assigned: { label: 'Assigned', phase: 'Claimed' },
+  epic: { label: 'Epic', phase: 'In progress' },
   queued: { label: 'Queued', phase: 'Claimed' },
   working: { label: 'Working', phase: 'In progress' },
   verifying: { label: 'Verifying', phase: 'In progress' },
@@ -25,9 +29,23 @@ export const STAGES = {
 export type Stage = keyof typeof STAGES;
 
 /** Every open item is in exactly one band. Lists show them in this order. */
-export const OPEN_BANDS = ['needs-you', 'in-progress', 'actionable', 'waiting', 'held'] as const;
+export const OPEN_BANDS = ['needs-you', 'in-progress', 'actionable', 'waiting', 'held', 'outside'] as const;
 export type OpenBand = (typeof OPEN_BANDS)[number];
 export type Band = OpenBand | 'done';
+
+/** Overview's totals. Every open item is in exactly one, so they always add up. */
+export const PILES = ['actionable', 'held', 'blocked', 'outside'] as const;
+export type Pile = (typeof PILES)[number];
+
+export const OUTSIDE_REASONS = {
+  untrusted: 'Opened by an outsider, and not accepted',
+  exempt: 'Has an exempt label',
+  unlabelled: 'Lacks a required label',
+  declined: 'Declined',
+  dashboard: "A bot's dependency dashboard",
+  draft: 'A draft pull request',
+} as const;
+export type OutsideReason = keyof typeof OUTSIDE_REASONS;
 
 export const LEVEL_NAMES = [
   'Inception',

@@ -1,7 +1,14 @@
 import { SkepError } from '../contract/errors.ts';
-import type { ForgeCheck, ItemKind, ItemState, PullFacts } from '../contract/items.ts';
+import type { ForgeCheck, ItemKind, ItemLink, ItemState, MergeRules, PullFacts } from '../contract/items.ts';
+import type { MergeMethod } from '../contract/settings.ts';
 
 export interface RepoFacts {
+  /** The forge's own id, which outlasts a rename. Null on the local forge. */
+  id: string | null;
+  /** Its present name, in the forge's own spelling. Null on the local forge. */
+  name: string | null;
+  /** The methods that it allows, its default first. */
+  mergeMethods: MergeMethod[];
   defaultBranch: string;
   private: boolean;
   /** The account that Skep acts as. */
@@ -28,6 +35,12 @@ export interface ForgeItem extends ItemKey {
   updatedAt: number;
   /** Set exactly when `kind` is `pr`. */
   pull: PullFacts | null;
+  byBot?: true;
+  /** Set when the reply itself shows that the author has no write access, which saves asking. */
+  byOutsider?: true;
+  /** The forge's own dependencies and sub-issues, in its order. Left out when they were not read. */
+  blockedBy?: ItemLink[];
+  children?: ItemLink[];
 }
 
 export interface ForgeComment {
@@ -37,10 +50,30 @@ export interface ForgeComment {
   createdAt: number;
 }
 
+export interface ForgeReview {
+  id: string;
+  author: string;
+  verdict: 'approved' | 'changes-requested' | 'commented' | 'dismissed';
+  sha: string | null;
+  body: string;
+  createdAt: number;
+  comments: { path: string; line: number | null; body: string }[];
+}
+
+/** All that protects a branch, from every kind of rule that the forge has. */
+export interface BranchRules extends MergeRules {
+  mergeQueue: boolean;
+  signedCommits: boolean;
+  /** Null where the rules do not narrow the repository's own list. */
+  mergeMethods: MergeMethod[] | null;
+}
+
 export interface Changes {
   items: ForgeItem[];
   /** True when `items` holds every open item, so that any other has been closed, moved or deleted. */
   complete: boolean;
+  /** Items that may have been deleted or moved away, which no list shows. */
+  vanished?: ItemKey[];
   /** Hand this back next time, once `items` is stored. */
   cursor: string;
 }
@@ -48,16 +81,19 @@ export interface Changes {
 /**
  * - `unreachable`: no usable answer came, so a write may or may not have happened. Look, then try again
  * - `busy`: nothing was done, and the same request may work shortly
+ * - `limited`: nothing was done, and nothing may be sent before `retryAt`
  * - `unauthorized`, `missing`, `rejected`: nothing was done, and trying again will not help
  */
-export type ForgeFailure = 'unreachable' | 'busy' | 'unauthorized' | 'missing' | 'rejected';
+export type ForgeFailure = 'unreachable' | 'busy' | 'limited' | 'unauthorized' | 'missing' | 'rejected';
 
 export class ForgeError extends SkepError {
   readonly failure: ForgeFailure;
+  readonly retryAt: number | null;
 
-  constructor(failure: ForgeFailure, message: string, options?: ErrorOptions) {
-    super(failure === 'unreachable' || failure === 'busy' ? 'unavailable' : 'refused', message, options);
+  constructor(failure: ForgeFailure, message: string, options?: ErrorOptions & { retryAt?: number }) {
+    super(['unreachable', 'busy', 'limited'].includes(failure) ? 'unavailable' : 'refused', message, options);
     this.failure = failure;
+    this.retryAt = options?.retryAt ?? null;
   }
 }
 
@@ -69,7 +105,11 @@ export interface ForgeReader {
   /** Null once it is deleted. */
   item(key: ItemKey): Promise<ForgeItem | null>;
   comments(key: ItemKey): Promise<ForgeComment[]>;
+  reviews(number: number): Promise<ForgeReview[]>;
+  labels(): Promise<string[]>;
+  /** Check runs and statuses, the latest of each. */
   checks(sha: string): Promise<ForgeCheck[]>;
+  rules(branch: string): Promise<BranchRules>;
   canWrite(login: string): Promise<boolean>;
   /** Brings the branch into the mirror as `refs/heads/<branch>` and returns its commit. */
   fetchBranch(branch: string): Promise<string>;
@@ -92,8 +132,13 @@ export interface ForgeWriter {
   addLabel(key: ItemKey, label: string): Promise<void>;
   removeLabel(key: ItemKey, label: string): Promise<void>;
   close(key: ItemKey): Promise<void>;
-  /** Merges by the repository's own default method, and only if the head is still `headSha`. */
-  merge(number: number, headSha: string): Promise<void>;
+  /** Merges the base into the pull request's branch, if the head is still `headSha`. Up to date already is fine. */
+  updateBranch(number: number, headSha: string): Promise<void>;
+  /**
+   * Merges only if the head is still `headSha`, by the repository's default method unless one is given. Where the
+   * forge has a merge queue this puts it there, and `pull.queued` then says so.
+   */
+  merge(number: number, headSha: string, method?: MergeMethod): Promise<void>;
 }
 
 export type Forge = ForgeReader & ForgeWriter;

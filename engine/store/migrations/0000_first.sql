@@ -11,6 +11,34 @@ CREATE TABLE `audit` (
 --> statement-breakpoint
 CREATE INDEX `audit_by_item` ON `audit` (`about_item`);--> statement-breakpoint
 CREATE INDEX `audit_by_run` ON `audit` (`run_id`);--> statement-breakpoint
+CREATE TABLE `cached_replies` (
+	`forge` text NOT NULL,
+	`url` text NOT NULL,
+	`etag` text NOT NULL,
+	`link` text,
+	`used_at` integer NOT NULL,
+	`body` text NOT NULL,
+	PRIMARY KEY(`forge`, `url`)
+);
+--> statement-breakpoint
+CREATE INDEX `cached_replies_by_use` ON `cached_replies` (`used_at`);--> statement-breakpoint
+CREATE TABLE `quotas` (
+	`forge` text NOT NULL,
+	`resource` text NOT NULL,
+	`limit` integer,
+	`remaining` integer,
+	`reset_at` integer,
+	`blocked_until` integer,
+	PRIMARY KEY(`forge`, `resource`)
+);
+--> statement-breakpoint
+CREATE TABLE `secrets` (
+	`url` text NOT NULL,
+	`kind` text NOT NULL,
+	`sealed` blob NOT NULL,
+	PRIMARY KEY(`url`, `kind`)
+);
+--> statement-breakpoint
 CREATE TABLE `intents` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`repo_id` integer NOT NULL,
@@ -73,6 +101,7 @@ CREATE TABLE `items` (
 	`state` text NOT NULL,
 	`title` text NOT NULL,
 	`author` text NOT NULL,
+	`author_kind` text DEFAULT 'person' NOT NULL,
 	`author_trusted` integer NOT NULL,
 	`digest` text NOT NULL,
 	`labels` text NOT NULL,
@@ -82,6 +111,7 @@ CREATE TABLE `items` (
 	`updated_at` integer NOT NULL,
 	`pull` text,
 	`checks` text,
+	`rules` text,
 	`unmergeable_since` integer,
 	`run_id` text,
 	`body` text NOT NULL,
@@ -91,9 +121,24 @@ CREATE TABLE `items` (
 CREATE UNIQUE INDEX `items_by_number` ON `items` (`repo_id`,`number`,`kind`);--> statement-breakpoint
 CREATE INDEX `items_by_state` ON `items` (`repo_id`,`state`,`kind`);--> statement-breakpoint
 CREATE INDEX `items_by_run` ON `items` (`run_id`,`state`) WHERE "items"."run_id" is not null;--> statement-breakpoint
+CREATE TABLE `links` (
+	`item_id` integer NOT NULL,
+	`kind` text NOT NULL,
+	`position` integer NOT NULL,
+	`repo` text NOT NULL,
+	`number` integer NOT NULL,
+	`open` integer,
+	PRIMARY KEY(`item_id`, `kind`, `position`),
+	FOREIGN KEY (`item_id`) REFERENCES `items`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `links_by_target` ON `links` (`repo`,`number`);--> statement-breakpoint
 CREATE TABLE `standings` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`repo_id` integer NOT NULL,
+	`kind` text NOT NULL,
+	`pile` text,
+	`outside` text,
 	`stage` text NOT NULL,
 	`band` text NOT NULL,
 	`rank` integer,
@@ -105,6 +150,7 @@ CREATE TABLE `standings` (
 --> statement-breakpoint
 CREATE INDEX `standings_in_order` ON `standings` (`rank`,"id" desc,`repo_id`);--> statement-breakpoint
 CREATE INDEX `standings_by_repo` ON `standings` (`repo_id`,`rank`,"id" desc);--> statement-breakpoint
+CREATE INDEX `standings_for_totals` ON `standings` (`repo_id`,`kind`,`pile`,`outside`,`band`);--> statement-breakpoint
 CREATE INDEX `standings_by_expiry` ON `standings` (`expires_at`) WHERE "standings"."expires_at" is not null;--> statement-breakpoint
 CREATE TABLE `local_comments` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
@@ -131,11 +177,41 @@ CREATE TABLE `local_items` (
 	PRIMARY KEY(`repo_id`, `number`)
 );
 --> statement-breakpoint
+CREATE TABLE `coverage` (
+	`repo_id` integer PRIMARY KEY NOT NULL,
+	`url` text NOT NULL,
+	`percent` real,
+	`read_at` integer,
+	`tried_at` integer NOT NULL,
+	`problem` text
+);
+--> statement-breakpoint
+CREATE TABLE `pile_samples` (
+	`at` integer NOT NULL,
+	`repo_id` integer NOT NULL,
+	`issues` integer NOT NULL,
+	`pulls` integer NOT NULL,
+	`actionable` integer NOT NULL,
+	`held` integer NOT NULL,
+	`blocked` integer NOT NULL,
+	`outside` integer NOT NULL,
+	PRIMARY KEY(`repo_id`, `at`)
+);
+--> statement-breakpoint
+CREATE TABLE `saved_filters` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`name` text NOT NULL,
+	`pinned` integer NOT NULL,
+	`filter` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `repos` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`forge` text NOT NULL,
 	`name` text NOT NULL,
 	`key` text NOT NULL,
+	`forge_id` text,
+	`mirror` text NOT NULL,
 	`location` text NOT NULL,
 	`active` integer NOT NULL,
 	`default_branch` text,
@@ -143,7 +219,8 @@ CREATE TABLE `repos` (
 	`viewer` text,
 	`cursor` text,
 	`synced_at` integer,
-	`problem` text
+	`problem` text,
+	`labels` text DEFAULT '[]' NOT NULL
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `repos_by_name` ON `repos` (`key`,`forge`);--> statement-breakpoint
@@ -168,6 +245,7 @@ CREATE TABLE `runs` (
 	`role` text NOT NULL,
 	`backend` text NOT NULL,
 	`authority` text NOT NULL,
+	`anyway` integer DEFAULT false NOT NULL,
 	`title` text NOT NULL,
 	`state` text NOT NULL,
 	`step` text NOT NULL,

@@ -1,7 +1,15 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
-import type { ForgeCheck, ItemKind, ItemState, PullFacts, Standing } from '../../contract/items.ts';
-import type { Band, Stage } from '../../contract/stages.ts';
+import type {
+  AuthorKind,
+  ForgeCheck,
+  ItemKind,
+  MergeRules,
+  ItemState,
+  PullFacts,
+  Standing,
+} from '../../contract/items.ts';
+import type { Band, OutsideReason, Pile, Stage } from '../../contract/stages.ts';
 import { repos } from './repos.ts';
 
 export const items = sqliteTable(
@@ -16,6 +24,8 @@ export const items = sqliteTable(
     state: text().$type<ItemState>().notNull(),
     title: text().notNull(),
     author: text().notNull(),
+    authorKind: text().$type<AuthorKind>().notNull().default('person'),
+    /** Has write access. The allow-list in the settings is applied when facts are read. */
     authorTrusted: integer({ mode: 'boolean' }).notNull(),
     /** Of the title and body. */
     digest: text().notNull(),
@@ -27,6 +37,8 @@ export const items = sqliteTable(
     pull: text({ mode: 'json' }).$type<PullFacts>(),
     /** For `pull.headSha`; null until read. */
     checks: text({ mode: 'json' }).$type<ForgeCheck[]>(),
+    /** What its base branch demands; null until read. */
+    rules: text({ mode: 'json' }).$type<MergeRules>(),
     unmergeableSince: integer(),
     /** The run that opened this pull request. It is what makes one Skep's own. */
     runId: text(),
@@ -55,6 +67,27 @@ export const closings = sqliteTable(
   (table) => [
     primaryKey({ columns: [table.itemId, table.issueNumber] }),
     index('closings_by_issue').on(table.repoId, table.issueNumber),
+  ],
+);
+
+/** An issue's dependencies and an epic's children. By name, because the other item may not be stored. */
+export const links = sqliteTable(
+  'links',
+  {
+    itemId: integer()
+      .references(() => items.id)
+      .notNull(),
+    kind: text().$type<'blocked-by' | 'child'>().notNull(),
+    position: integer().notNull(),
+    /** In lower case, as `repos.key`. */
+    repo: text().notNull(),
+    number: integer().notNull(),
+    /** As the forge last said; null for a tie that was only read from text. A stored item's own state outranks it. */
+    open: integer({ mode: 'boolean' }),
+  },
+  (table) => [
+    primaryKey({ columns: [table.itemId, table.kind, table.position] }),
+    index('links_by_target').on(table.repo, table.number),
   ],
 );
 
@@ -91,6 +124,9 @@ export const standings = sqliteTable(
       .primaryKey()
       .references(() => items.id),
     repoId: integer().notNull(),
+    kind: text().$type<ItemKind>().notNull(),
+    pile: text().$type<Pile>(),
+    outside: text().$type<OutsideReason>(),
     stage: text().$type<Stage>().notNull(),
     band: text().$type<Band>().notNull(),
     /** The band's place in lists; null for an item that has no row of its own. */
@@ -102,6 +138,7 @@ export const standings = sqliteTable(
   (table) => [
     index('standings_in_order').on(table.rank, sql`${table.id} desc`, table.repoId),
     index('standings_by_repo').on(table.repoId, table.rank, sql`${table.id} desc`),
+    index('standings_for_totals').on(table.repoId, table.kind, table.pile, table.outside, table.band),
     index('standings_by_expiry')
       .on(table.expiresAt)
       .where(sql`${table.expiresAt} is not null`),

@@ -9,6 +9,10 @@ export const repos = sqliteTable(
     name: text().notNull(),
     /** The name in lower case, since forges ignore case. */
     key: text().notNull(),
+    /** The forge's own id, by which a rename is told from another repository that has taken the name. */
+    forgeId: text(),
+    /** Below `mirrors`. It keeps its first name, because workspaces point into it. */
+    mirror: text().notNull(),
     location: text().notNull(),
     /** False once it has left the settings. Its records stay. */
     active: integer({ mode: 'boolean' }).notNull(),
@@ -18,6 +22,7 @@ export const repos = sqliteTable(
     cursor: text(),
     syncedAt: integer(),
     problem: text(),
+    labels: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
   },
   (table) => [uniqueIndex('repos_by_name').on(table.key, table.forge)],
 );

@@ -17,6 +17,8 @@ export const runs = sqliteTable(
     role: text().$type<Role>().notNull(),
     backend: text().notNull(),
     authority: text().$type<Authority>().notNull(),
+    /** The owner started it although the issue was assigned, filtered out or waiting for another. */
+    anyway: integer({ mode: 'boolean' }).notNull().default(false),
     title: text().notNull(),
     state: text().$type<RunState>().notNull(),
     /** The step to take next. An ended run that is retried carries on from here. */
