@@ -6,6 +6,7 @@ import { summaryView } from './health/summary.ts';
 import type { Engine, Host } from './host.ts';
 import { itemCalls } from './items/item-calls.ts';
 import { itemViews } from './items/item-views.ts';
+import { unsentCalls, unsentViews } from './items/unsent.ts';
 import { findRun } from './ledger/lookup.ts';
 import { keepStandings } from './ledger/standings.ts';
 import { startNotices } from './notices/notices.ts';
@@ -49,20 +50,22 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...appCalls(services),
     ...repoCalls(services),
     ...itemCalls(ledger, remotes),
+    ...unsentCalls(ledger),
     ...runCalls(services, scheduler),
   };
   const sources: ViewSources = {
     ...summaryView(ledger),
     ...repoViews(services),
     ...itemViews(ledger),
+    ...unsentViews(ledger),
     ...runViews(services),
   };
 
   function followSettings(): void {
     storeConfiguredRepos(ledger);
-    standings
-      .followRules(JSON.stringify([installation.version, ledger.settings.current.level]))
-      .catch(logFailure);
+    const { level, work, repos } = ledger.settings.current;
+    const rules = [installation.version, level, work, repos.map((repo) => [repo.name, repo.work])];
+    if (ledger.settings.loaded) standings.followRules(JSON.stringify(rules)).catch(logFailure);
   }
   // First, so that every later listener finds a row for each repository.
   ledger.settings.onChange(followSettings);
@@ -71,7 +74,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   const call = (name: string, input: unknown): Promise<unknown> => dispatchCall(handlers, name, input);
   const stops = [
     await serveOwner(home, call),
-    startPolling(ledger, remotes),
+    startPolling(ledger, remotes, host),
     startOutbox(ledger, remotes),
     () => standings.close(),
   ];

@@ -71,6 +71,11 @@ export class SettingsFile {
     return () => void this.#listeners.delete(listener);
   }
 
+  /** Has everything that follows the settings look at them again. */
+  announce(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
   close(): void {
     clearTimeout(this.#timer);
     this.#watcher.close();
@@ -92,6 +97,6 @@ export class SettingsFile {
 
   #report(problem: string | null): void {
     this.problem = problem;
-    for (const listener of this.#listeners) listener();
+    this.announce();
   }
 }

@@ -1,11 +1,12 @@
 import type { z } from 'zod';
 import { appCalls, appViews } from './app.ts';
 import { itemCalls, itemViews } from './items.ts';
+import { outboxCalls, outboxViews } from './outbox.ts';
 import { repoCalls, repoViews } from './repos.ts';
 import { runCalls, runViews } from './runs.ts';
 
-export const calls = { ...appCalls, ...repoCalls, ...itemCalls, ...runCalls };
-export const views = { ...appViews, ...repoViews, ...itemViews, ...runViews };
+export const calls = { ...appCalls, ...repoCalls, ...itemCalls, ...outboxCalls, ...runCalls };
+export const views = { ...appViews, ...repoViews, ...itemViews, ...outboxViews, ...runViews };
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;

@@ -50,6 +50,8 @@ export interface PullFacts {
 export interface MergeRules {
   requiredChecks: string[];
   requiredApprovals: number;
+  /** Counted by Skep, where the forge gives no verdict of its own. */
+  approvals?: number;
   /** A pull request must contain the tip of its base. */
   strict: boolean;
 }

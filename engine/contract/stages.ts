@@ -20,6 +20,8 @@ export const STAGES = {
   draft: { label: 'Draft', phase: 'CI / Review' },
   checking: { label: 'Checking', phase: 'CI / Review' },
   'checks-failed': { label: 'Checks failed', phase: 'CI / Review' },
+  behind: { label: 'Behind', phase: 'CI / Review' },
+  'in-review': { label: 'In review', phase: 'CI / Review' },
   conflict: { label: 'Conflict', phase: 'CI / Review' },
   ready: { label: 'Ready for you', phase: 'Merge' },
   merging: { label: 'Merging', phase: 'Merge' },

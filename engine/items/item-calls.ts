@@ -4,8 +4,9 @@ import { readDiff } from '../git/diff.ts';
 import { record } from '../ledger/audit.ts';
 import { outcomeOf, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { itemById, repoById, repoNamed, runById } from '../ledger/lookup.ts';
+import { itemById, repoById, repoNamed, runById, settingsOfRepo } from '../ledger/lookup.ts';
 import { HOLD_LABEL, heldEntries, holdLabels } from '../policy/holds.ts';
+import { folded, labelAmong } from '../policy/work-rules.ts';
 import { itemNamed } from '../remotes/find-item.ts';
 import type { Remotes } from '../remotes/remotes.ts';
 import type { Intent } from '../store/tables/intents.ts';
@@ -90,6 +91,24 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
       });
     },
 
+    async 'items.comment'({ item: ref, body }) {
+      const { item } = await named(ref);
+      await ownerAsks(item.repoId, item.id, { kind: 'comment', body });
+    },
+
+    async 'items.label'({ item: ref, label: typed, on }) {
+      const { item } = await named(ref);
+      // Gitea would otherwise make a second label that differs only in case.
+      const known = [...item.labels, ...repoById(ledger, item.repoId).labels];
+      const label = known.find((name) => name === typed) ?? labelAmong(known, [folded(typed)]) ?? typed;
+      await ownerAsks(item.repoId, item.id, { kind: on ? 'add-label' : 'remove-label', label });
+    },
+
+    async 'items.update'({ item: ref, headSha }) {
+      const { id, repoId } = pullOf((await named(ref)).item);
+      await ownerAsks(repoId, id, { kind: 'update-branch', headSha });
+    },
+
     async 'items.hold'({ item: ref }) {
       const { item } = await named(ref);
       await ownerAsks(item.repoId, item.id, { kind: 'add-label', label: HOLD_LABEL });
@@ -97,8 +116,11 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
 
     async 'items.release'({ item: ref }) {
       const { item } = await named(ref);
-      const releases = heldEntries(ledger.facts.factsOf(item.id)).flatMap((entry) =>
-        holdLabels(entry).map((label) => ownerAsks(item.repoId, entry.id, { kind: 'remove-label', label })),
+      const facts = ledger.facts.factsOf(item.id);
+      const releases = heldEntries(facts).flatMap((entry) =>
+        holdLabels(entry, facts.work).map((label) =>
+          ownerAsks(item.repoId, entry.id, { kind: 'remove-label', label }),
+        ),
       );
       await Promise.all(releases);
     },
@@ -111,8 +133,10 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
     async 'items.merge'({ item: ref, headSha, baseRef }) {
       const { id, repoId, runId } = pullOf((await named(ref)).item);
       // Never the stored target, which may have been changed since the owner looked.
-      const expected = runId ? runById(ledger, runId).baseBranch : repoById(ledger, repoId).defaultBranch;
-      await ownerAsks(repoId, id, { kind: 'merge', headSha, baseRef: baseRef ?? expected! });
+      const repo = repoById(ledger, repoId);
+      const expected = runId ? runById(ledger, runId).baseBranch : repo.defaultBranch;
+      const method = settingsOfRepo(ledger, repo).merge;
+      await ownerAsks(repoId, id, { kind: 'merge', headSha, baseRef: baseRef ?? expected!, method });
     },
   };
 }

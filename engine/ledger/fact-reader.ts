@@ -1,11 +1,14 @@
 import { and, desc, eq, isNull, sql } from 'drizzle-orm';
 import { itemRef } from '../contract/references.ts';
+import type { Settings } from '../contract/settings.ts';
 import type { Entry, ItemFacts } from '../policy/facts.ts';
+import { folded, workRulesOf } from '../policy/work-rules.ts';
 import type { Store } from '../store/store.ts';
 import { intents } from '../store/tables/intents.ts';
 import { acceptances, closings, items } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs, verifications } from '../store/tables/runs.ts';
+import { createLinkReader } from './link-reader.ts';
 
 export interface FactReader {
   factsOf(itemId: number): ItemFacts;
@@ -32,7 +35,9 @@ const RUN_COLUMNS = {
 };
 
 /** Every write ends in these queries, so they are prepared once. */
-export function createFactReader({ db }: Store): FactReader {
+export function createFactReader(store: Store, settings: () => Settings): FactReader {
+  const { db } = store;
+  const { linksOf, linkedFrom } = createLinkReader(store);
   const itemById = db
     .select({
       id: items.id,
@@ -41,7 +46,12 @@ export function createFactReader({ db }: Store): FactReader {
       number: items.number,
       kind: items.kind,
       state: items.state,
+      viewer: repos.viewer,
+      title: items.title,
       author: items.author,
+      authorKind: items.authorKind,
+      assignees: items.assignees,
+      rules: items.rules,
       updatedAt: items.updatedAt,
       labels: items.labels,
       authorTrusted: items.authorTrusted,
@@ -110,15 +120,22 @@ export function createFactReader({ db }: Store): FactReader {
     .orderBy(desc(verifications.id))
     .prepare();
 
-  function entryOf(itemId: number): Entry & { repoId: number; runId: string | null } {
-    const { repo, ...row } = itemById.get({ id: itemId })!;
+  function entryOf(
+    itemId: number,
+  ): Entry & Pick<ItemFacts, 'work' | 'viewer'> & { repo: string; repoId: number; runId: string | null } {
+    const row = itemById.get({ id: itemId })!;
+    const work = workRulesOf(settings(), row.repo);
+    // What Skep's agents wrote gains nothing from the name that it was posted under.
+    const allowListed = row.authorKind !== 'skep' && work.trustedAuthors.includes(folded(row.author));
     const asked = intentsOfItem.all({ id: itemId });
     const merge = asked.findLast(
       ({ write }) => write.kind === 'merge' && write.headSha === row.pull?.headSha,
     );
     return {
       ...row,
-      ref: itemRef(repo, row.number),
+      work,
+      authorTrusted: row.authorTrusted || allowListed,
+      ref: itemRef(row.repo, row.number),
       own: row.runId !== null,
       outgoing: asked.filter(({ state }) => state === 'pending' || state === 'waiting'),
       mergeFailure: merge?.state === 'failed' ? merge.reason : null,
@@ -143,12 +160,15 @@ export function createFactReader({ db }: Store): FactReader {
       run,
       verified: verification?.result ?? null,
       rivals: rivals.map((row) => row.number),
+      work: item.work,
+      viewer: item.viewer,
+      ...linksOf(issue ?? item),
     };
   }
 
   function dependentsOf(itemId: number): number[] {
     const rows = [ownPulls, issuesClosedBy, issueOfPull].flatMap((query) => query.all({ id: itemId }));
-    return rows.flatMap((row) => row.id ?? []);
+    return [...rows.flatMap((row) => row.id ?? []), ...linkedFrom(itemId)];
   }
 
   return { factsOf, dependentsOf };

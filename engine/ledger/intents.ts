@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import type { Actor, Authority, IntentState, Write } from '../contract/intents.ts';
 import { judge, type Verdict } from '../policy/gate.ts';
@@ -20,7 +20,7 @@ export interface Ask {
 
 export const STATE_OF_VERDICT = { allow: 'pending', wait: 'waiting', refuse: 'refused' } as const;
 
-function inWords(write: Write): string {
+export function inWords(write: Write): string {
   switch (write.kind) {
     case 'push':
       return `push ${write.sha.slice(0, 8)} to ${write.branch}`;
@@ -38,6 +38,8 @@ function inWords(write: Write): string {
       return 'close it';
     case 'merge':
       return `merge ${write.headSha.slice(0, 8)} into ${write.baseRef}`;
+    case 'update-branch':
+      return 'bring its branch up to date';
     case 'delete-branch':
       return `delete the branch ${write.branch}`;
   }
@@ -105,6 +107,12 @@ export function updateIntent(ledger: Ledger, intent: Intent, change: Partial<Int
   });
 }
 
+/** The forge answers again, so nothing need sit out the rest of its back-off. */
+export function hurryIntents({ db, store }: Ledger, repoId: number): void {
+  const late = and(eq(intents.state, 'pending'), eq(intents.repoId, repoId));
+  store.write(() => db.update(intents).set({ retryAt: 0 }).where(late).run());
+}
+
 /** How long a click waits for its result before it is left to the outbox. */
 const ANSWER_PATIENCE_MS = 20_000;
 
@@ -112,7 +120,12 @@ const ANSWER_PATIENCE_MS = 20_000;
 export async function outcomeOf(ledger: Ledger, { id }: Intent): Promise<Intent> {
   const patience = AbortSignal.timeout(ANSWER_PATIENCE_MS);
   let intent = intentById(ledger, id);
-  while (intent.state === 'pending' && intent.failures < 3 && !patience.aborted) {
+  while (
+    intent.state === 'pending' &&
+    intent.failures < 3 &&
+    intent.retryAt - ledger.now() < ANSWER_PATIENCE_MS &&
+    !patience.aborted
+  ) {
     await ledger.store.changed([intents], patience);
     intent = intentById(ledger, id);
   }

@@ -25,6 +25,9 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
     .values({
       id: value('id'),
       repoId: sql`(select ${items.repoId} from ${items} where ${items.id} = ${value('id')})`,
+      kind: value('kind'),
+      pile: value('pile'),
+      outside: value('outside'),
       stage: value('stage'),
       band: value('band'),
       rank: value('rank'),
@@ -35,6 +38,8 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
     .onConflictDoUpdate({
       target: standings.id,
       set: {
+        pile: sql`excluded.pile`,
+        outside: sql`excluded.outside`,
         stage: sql`excluded.stage`,
         band: sql`excluded.band`,
         rank: sql`excluded.rank`,
@@ -55,16 +60,7 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       const rank = hasRow ? OPEN_BANDS.findIndex((band) => band === standing.band) : null;
       // An item that Skep meets for the first time has been where it is since its last change.
       const since = Math.min(facts.item.updatedAt, now());
-      save.run({
-        id,
-        stage: standing.stage,
-        band: standing.band,
-        rank,
-        since,
-        now: now(),
-        expiresAt,
-        standing,
-      });
+      save.run({ ...standing, id, kind: facts.item.kind, rank, since, now: now(), expiresAt, standing });
     }
   });
 

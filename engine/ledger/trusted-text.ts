@@ -13,7 +13,7 @@ export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
   const { db } = ledger;
   const item = itemById(ledger, run.itemId);
   const ref = itemRef(repoById(ledger, item.repoId).name, item.number);
-  const text = item.authorTrusted
+  const text = ledger.facts.factsOf(item.id).item.authorTrusted
     ? item
     : db.select().from(acceptances).where(eq(acceptances.itemId, item.id)).get();
   if (!text) throw new SkepError('refused', `The owner has not accepted the text of ${ref}.`);

@@ -1,6 +1,7 @@
 import { messageOf } from '../contract/errors.ts';
 import { ForgeError } from '../forge/forge.ts';
-import { askGate, intentById, STATE_OF_VERDICT, submit, updateIntent } from '../ledger/intents.ts';
+import { tidyAfterMerge } from '../ledger/after-merge.ts';
+import { askGate, intentById, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { repoById } from '../ledger/lookup.ts';
 import type { Remotes } from '../remotes/remotes.ts';
@@ -10,6 +11,10 @@ import { performerOf, type Job, type Touched } from './performers.ts';
 /** Some forges say "try later" about what will never work, such as a conflict. */
 const MOST_BUSY_REPLIES = 5;
 const LONGEST_BACKOFF_MS = 60_000;
+
+function mayPass(error: unknown): error is ForgeError {
+  return error instanceof ForgeError && (error.failure === 'unreachable' || error.failure === 'limited');
+}
 
 function jobOf(ledger: Ledger, remotes: Remotes, intent: Intent): Job {
   const facts = intent.itemId === null ? null : ledger.facts.factsOf(intent.itemId);
@@ -24,18 +29,8 @@ async function lookFor(job: Job): Promise<Touched | undefined> {
   return performerOf(write)
     .find?.(job, write)
     .catch((error: unknown) => {
-      throw new ForgeError('unreachable', messageOf(error), { cause: error });
+      throw mayPass(error) ? error : new ForgeError('unreachable', messageOf(error), { cause: error });
     });
-}
-
-/** A forge closes the issue itself only in some cases, and leaves the branch. */
-function tidyAfterMerge(ledger: Ledger, { itemId, repoId, authority }: Intent): void {
-  const { pull, issue, run } = ledger.facts.factsOf(itemId!);
-  if (!pull?.own || !pull.pull || !run) return;
-  const ask = { actor: 'skep', authority, repoId, runId: run.id } as const;
-  if (issue?.state === 'open') submit(ledger, { ...ask, itemId: issue.id, write: { kind: 'close' } });
-  const { headRef: branch, headSha: sha } = pull.pull;
-  submit(ledger, { ...ask, itemId: pull.id, write: { kind: 'delete-branch', branch, sha } });
 }
 
 async function finish(ledger: Ledger, { intent, remote }: Job, touched: Touched): Promise<void> {
@@ -43,12 +38,13 @@ async function finish(ledger: Ledger, { intent, remote }: Job, touched: Touched)
     touched &&
     (await remote.refresh(touched).catch((error: unknown) => {
       // It is done either way. If the forge is only away, another go will find it and read it back.
-      if (error instanceof ForgeError && error.failure === 'unreachable') throw error;
+      if (mayPass(error)) throw error;
     }));
+  if (item && intent.write.kind === 'comment') await remote.refreshComments(item).catch(() => {});
   ledger.store.write(() => {
     const openedId = item && item.id !== intent.itemId ? item.id : null;
     updateIntent(ledger, intentById(ledger, intent.id), { state: 'done', reason: null, openedId });
-    if (intent.write.kind === 'merge') tidyAfterMerge(ledger, intent);
+    if (intent.write.kind === 'merge') tidyAfterMerge(ledger, intent.itemId!);
   });
   // The base has moved under every other pull request. A failed read is recorded on the repository.
   if (intent.write.kind === 'merge') remote.sync().catch(() => {});
@@ -87,8 +83,11 @@ export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent):
     const failure = error instanceof ForgeError ? error.failure : 'rejected';
     const failures = intent.failures + 1;
     const reason = messageOf(error);
-    if (failure === 'unreachable' || (failure === 'busy' && failures < MOST_BUSY_REPLIES)) {
-      const retryAt = ledger.now() + Math.min(500 * 2 ** failures, LONGEST_BACKOFF_MS);
+    // The click that would have shown the failure is long past, so what the owner wrote waits for them to sign in.
+    const waitsForSignIn = failure === 'unauthorized' && intent.actor === 'owner' && intent.failures > 0;
+    if (mayPass(error) || waitsForSignIn || (failure === 'busy' && failures < MOST_BUSY_REPLIES)) {
+      const backoff = ledger.now() + Math.min(500 * 2 ** failures, LONGEST_BACKOFF_MS);
+      const retryAt = (mayPass(error) && error.retryAt) || backoff;
       updateIntent(ledger, intent, {
         state: 'pending',
         failures,

@@ -72,9 +72,18 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
   merge: {
     prepare: ({ remote, item, issue }) => Promise.all([remote.refresh(item), issue && remote.refresh(issue)]),
     async find({ remote, item }) {
-      return (await remote.forge.item(item))?.state === 'merged' ? item : undefined;
+      const now = await remote.forge.item(item);
+      return now?.state === 'merged' || now?.pull?.queued ? item : undefined;
     },
-    send: ({ remote, item }, { headSha }) => remote.forge.merge(item.number, headSha).then(() => item),
+    send: ({ remote, item }, { headSha, method }) =>
+      remote.forge.merge(item.number, headSha, method).then(() => item),
+  },
+  'update-branch': {
+    prepare: ({ remote, item }) => remote.refresh(item),
+    async find({ remote, item }, { headSha }) {
+      return (await remote.forge.item(item))?.pull?.headSha === headSha ? undefined : item;
+    },
+    send: ({ remote, item }, { headSha }) => remote.forge.updateBranch(item.number, headSha).then(() => item),
   },
   'delete-branch': {
     send: ({ remote }, { branch, sha }) => remote.forge.deleteBranch(branch, sha).then(() => null),

@@ -1,10 +1,12 @@
 import type { ItemActionId, Standing } from '../contract/items.ts';
 import type { Action } from '../contract/shared.ts';
-import type { Band } from '../contract/stages.ts';
+import type { Band, Pile } from '../contract/stages.ts';
+import { reservationAbout } from './eligibility.ts';
 import type { ItemFacts } from './facts.ts';
 import { heldEntries } from './holds.ts';
 import { isClosing, isLive, isReworking, mergeObstacle, trustObstacle, workObstacle } from './obstacles.ts';
-import { place, type Placement } from './placement.ts';
+import type { Placement } from './place-by-run.ts';
+import { place } from './placement.ts';
 import { runActions } from './run-actions.ts';
 
 export interface Derived {
@@ -15,12 +17,23 @@ export interface Derived {
   expiresAt: number | null;
 }
 
+const PILE_OF_BAND: Record<Band, Pile | null> = {
+  actionable: 'actionable',
+  'in-progress': 'actionable',
+  'needs-you': 'blocked',
+  waiting: 'blocked',
+  held: 'held',
+  outside: 'outside',
+  done: null,
+};
+
 type ItemAction = Action<ItemActionId>;
 
-function bandOf({ item }: ItemFacts, { stage, mover }: Placement): Band {
+function bandOf({ item }: ItemFacts, { stage, mover, outside }: Placement): Band {
   if (item.state !== 'open') return 'done';
   if (stage === 'held' || stage === 'actionable') return stage;
   if (mover === 'owner') return 'needs-you';
+  if (outside) return 'outside';
   return mover === 'other' ? 'waiting' : 'in-progress';
 }
 
@@ -34,9 +47,12 @@ function actionsOfRun(facts: ItemFacts): ItemAction[] {
 
 function workActions(facts: ItemFacts): ItemAction[] {
   const claimed = facts.run && isLive(facts.run.state) ? 'A run already has it.' : null;
+  const obstacle = claimed ?? workObstacle(facts);
+  const reservation = reservationAbout(facts);
   return [
     ...(trustObstacle(facts.item) ? [{ id: 'accept' as const, label: 'Accept', disabled: null }] : []),
-    { id: 'fix', label: 'Fix', disabled: claimed ?? workObstacle(facts) },
+    { id: 'fix', label: 'Fix', disabled: obstacle ?? reservation },
+    ...(reservation && !obstacle ? [{ id: 'fix-anyway' as const, label: 'Fix anyway', disabled: null }] : []),
     ...actionsOfRun(facts),
   ];
 }
@@ -46,6 +62,7 @@ function pullActions(facts: ItemFacts, { stage, why }: Placement): ItemAction[] 
   return [
     { id: 'merge', label: 'Merge', disabled: mergeObstacle(facts) ?? busy },
     { id: 'diff', label: 'See changes', disabled: null },
+    ...(facts.pull?.pull?.behind ? [{ id: 'update' as const, label: 'Update branch', disabled: null }] : []),
     ...(isReworking(facts) ? actionsOfRun(facts) : []),
   ];
 }
@@ -57,7 +74,13 @@ function actionsOf(facts: ItemFacts, placement: Placement): ItemAction[] {
     ...(pull ? pullActions(facts, placement) : workActions(facts)),
     heldEntries(facts).length > 0
       ? { id: 'release', label: 'Release hold', disabled: null }
-      : { id: 'hold', label: 'Hold', disabled: null },
+      : {
+          id: 'hold',
+          label: 'Hold',
+          disabled: pull?.pull?.queued
+            ? "A hold would not stop the forge's merge queue. Take it out there."
+            : null,
+        },
     {
       id: 'close',
       label: pull ? 'Close pull request' : 'Close issue',
@@ -71,11 +94,14 @@ export function derive(facts: ItemFacts, now: number): Derived {
   const { item, issue, pull, run } = facts;
   const placement = place(facts, now);
   const actions = actionsOf(facts, placement);
+  const band = bandOf(facts, placement);
   const lead = actions.find(({ id, disabled }) => id === placement.lead && disabled === null);
   return {
     standing: {
       stage: placement.stage,
-      band: bandOf(facts, placement),
+      band,
+      pile: placement.outside ? 'outside' : PILE_OF_BAND[band],
+      outside: placement.outside ?? null,
       mover: placement.mover,
       why: placement.why,
       lead: lead?.id ?? null,

@@ -1,6 +1,14 @@
 import type { Write } from '../contract/intents.ts';
-import type { ForgeCheck, ItemKind, ItemState, PullFacts } from '../contract/items.ts';
+import type {
+  AuthorKind,
+  ForgeCheck,
+  ItemKind,
+  ItemState,
+  MergeRules,
+  PullFacts,
+} from '../contract/items.ts';
 import type { RunState, RunStep, RunWait, Verification } from '../contract/runs.ts';
+import type { WorkRules } from './work-rules.ts';
 
 /** What is known of one issue or pull request. */
 export interface Entry {
@@ -9,9 +17,13 @@ export interface Entry {
   number: number;
   kind: ItemKind;
   state: ItemState;
+  title: string;
   author: string;
+  authorKind: AuthorKind;
+  assignees: string[];
   updatedAt: number;
   labels: string[];
+  /** Has write access, or is on the allow-list. */
   authorTrusted: boolean;
   digest: string;
   acceptedDigest: string | null;
@@ -19,6 +31,7 @@ export interface Entry {
   own: boolean;
   pull: PullFacts | null;
   checks: ForgeCheck[] | null;
+  rules: MergeRules | null;
   unmergeableSince: number | null;
   /** Writes to it that are still in the outbox, with the reason if they are late. */
   outgoing: { write: Write; reason: string | null }[];
@@ -53,4 +66,12 @@ export interface ItemFacts {
   verified: Verification['result'] | null;
   /** Open pull requests by people that say they close `issue`. */
   rivals: number[];
+  work: WorkRules;
+  /** The account that Skep acts as. */
+  viewer: string | null;
+  /** What `issue` depends on and is not known to be closed, the forge's own links first. */
+  blockers: { name: string; unknown: boolean }[];
+  /** If `issue` depends on itself, the names along the way, from it and back to it. */
+  cycle: string[] | null;
+  children: { total: number; open: number };
 }

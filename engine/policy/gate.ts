@@ -35,6 +35,7 @@ const LEAST_LEVEL: Record<Write['kind'], number> = {
   push: 3,
   'open-pull': 3,
   'delete-branch': 3,
+  'update-branch': 3,
   close: 6,
   merge: 6,
 };
@@ -73,6 +74,9 @@ function refusal(request: Request, facts: GateFacts): string | null {
   if (actor === 'agent' && !AGENT_WRITES.includes(write.kind)) return 'An agent may not do that.';
   if (authority === 'level' && facts.level < LEAST_LEVEL[write.kind]) {
     return `Level ${facts.level} does not let Skep do that unasked.`;
+  }
+  if (write.kind === 'update-branch' && facts.item?.pull?.pull?.headSha !== write.headSha) {
+    return 'It has new commits since you saw it. Look at it again.';
   }
   if (!publishes(write)) return mergeRefusal(request, facts);
   if (!facts.run || !isLive(facts.run.state)) return 'Its run has ended.';

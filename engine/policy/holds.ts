@@ -1,4 +1,5 @@
 import type { Entry, ItemFacts } from './facts.ts';
+import { folded, type WorkRules } from './work-rules.ts';
 
 export const HOLD_LABEL = 'hold';
 
@@ -8,12 +9,20 @@ export function isHoldLabel(label: string): boolean {
 }
 
 /** A hold counts from the click, but a release only once the forge has it. */
-export function holdLabels(entry: Entry): string[] {
+export function holdLabels(entry: Entry, work: WorkRules): string[] {
   const arriving = entry.outgoing.flatMap(({ write }) => (write.kind === 'add-label' ? [write.label] : []));
-  return [...new Set([...entry.labels, ...arriving].filter(isHoldLabel))];
+  return [
+    ...new Set(
+      [...entry.labels, ...arriving].filter(
+        (label) => isHoldLabel(label) || work.holdLabels.includes(folded(label)),
+      ),
+    ),
+  ];
 }
 
 /** A hold on an issue or on Skep's pull request for it holds both. */
-export function heldEntries({ issue, pull }: ItemFacts): Entry[] {
-  return [issue, pull].filter((entry) => entry !== null).filter((entry) => holdLabels(entry).length > 0);
+export function heldEntries({ issue, pull, work }: ItemFacts): Entry[] {
+  return [issue, pull]
+    .filter((entry) => entry !== null)
+    .filter((entry) => holdLabels(entry, work).length > 0);
 }

@@ -43,9 +43,22 @@ export function workObstacle(facts: ItemFacts): string | null {
   return supersededObstacle(facts) ?? holdObstacle(facts) ?? trustObstacle(facts.item);
 }
 
-export function checksNamed(pull: Entry, state: 'failed' | 'pending'): string {
-  const matching = (pull.checks ?? []).filter((check) => check.state === state);
-  return matching.map((check) => check.name).join(', ');
+export function checksNamed(pull: Entry, state: 'failed' | 'pending'): string[] {
+  const checks = pull.checks ?? [];
+  const names = checks.filter((check) => check.state === state).map(({ name }) => name);
+  // A required check that has not reported is not a passed one.
+  const absent = (pull.rules?.requiredChecks ?? []).filter(
+    (required) => !checks.some(({ name }) => name === required),
+  );
+  return state === 'pending' ? [...names, ...absent] : names;
+}
+
+export function reviewObstacle({ pull, rules }: Entry): string | null {
+  if (pull?.review === 'changes-requested') return 'A reviewer has asked for changes.';
+  const short = pull?.review !== 'approved' && (rules?.approvals ?? 0) < (rules?.requiredApprovals ?? 0);
+  return pull?.review === 'required' || short
+    ? `The rules of ${pull?.baseRef} ask for an approving review on the forge.`
+    : null;
 }
 
 export function mergeObstacle(facts: ItemFacts): string | null {
@@ -60,8 +73,8 @@ export function mergeObstacle(facts: ItemFacts): string | null {
   if (isReworking(facts)) return 'Its run is still working on it.';
   if (pull.pull.draft) return `#${pull.number} is a draft.`;
   if (pull.checks === null) return 'Its checks have not been read yet.';
-  if (pull.checks.some(({ state }) => state === 'failed')) return `Failed: ${checksNamed(pull, 'failed')}.`;
-  if (pull.checks.some(({ state }) => state === 'pending'))
-    return `Waits for ${checksNamed(pull, 'pending')}.`;
-  return null;
+  const [failed, pending] = [checksNamed(pull, 'failed'), checksNamed(pull, 'pending')];
+  if (failed.length > 0) return `Failed: ${failed.join(', ')}.`;
+  if (pull.pull.behind) return `It must be brought up to date with ${pull.pull.baseRef} first.`;
+  return pending.length > 0 ? `Waits for ${pending.join(', ')}.` : reviewObstacle(pull);
 }

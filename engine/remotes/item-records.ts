@@ -1,14 +1,17 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { and, eq, inArray } from 'drizzle-orm';
+import { omit } from 'es-toolkit';
 import { closedIssues } from '../contract/references.ts';
 import type { ForgeComment, ForgeItem } from '../forge/forge.ts';
+import { tidyAfterMerge } from '../ledger/after-merge.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem } from '../ledger/lookup.ts';
 import { noncesIn, withoutNonces } from '../ledger/nonce.ts';
 import { intents } from '../store/tables/intents.ts';
 import { closings, comments, items, type Item } from '../store/tables/items.ts';
 import type { Repo } from '../store/tables/repos.ts';
+import { saveLinks } from './link-records.ts';
 
 function intentsBehind({ db }: Ledger, text: string): { actor: string; runId: string | null }[] {
   const nonces = noncesIn(text).slice(-10);
@@ -53,24 +56,32 @@ export function saveItem(ledger: Ledger, repo: Repo, read: ForgeItem, authorCanW
   const body = withoutNonces(read.body);
   const sameHead = known !== undefined && known.pull?.headSha === read.pull?.headSha;
   const unmergeable = read.state === 'open' && read.pull?.mergeable === false && !read.pull.draft;
+  const { byBot, blockedBy, children } = read;
+  const bySkep = read.author === repo.viewer && !isTrusted(ledger, read.body, true);
   const row = {
-    ...read,
+    ...omit(read, ['byBot', 'byOutsider', 'blockedBy', 'children']),
+    authorKind: bySkep || known?.runId ? ('skep' as const) : byBot ? ('bot' as const) : ('person' as const),
+    rules: known?.pull?.baseRef === read.pull?.baseRef ? (known?.rules ?? null) : null,
     body,
     repoId: repo.id,
     authorTrusted: isTrusted(ledger, read.body, authorCanWrite),
     digest: createHash('sha256')
       .update(JSON.stringify([read.title, body]))
       .digest('hex'),
-    checks: sameHead ? known.checks : null,
+    checks: sameHead && known.pull?.baseRef === read.pull?.baseRef ? known.checks : null,
     unmergeableSince: unmergeable ? ((sameHead ? known.unmergeableSince : null) ?? ledger.now()) : null,
     runId: known?.runId ?? runThatOpened(ledger, repo, read),
   };
-  if (known && isDeepStrictEqual({ ...known, ...row }, known)) return known;
   return ledger.store.write(() => {
-    const saved = known
-      ? ledger.db.update(items).set(row).where(eq(items.id, known.id)).returning().get()
-      : ledger.db.insert(items).values(row).returning().get();
+    const unchanged = known && isDeepStrictEqual({ ...known, ...row }, known);
+    const saved = unchanged
+      ? known
+      : known
+        ? ledger.db.update(items).set(row).where(eq(items.id, known.id)).returning().get()
+        : ledger.db.insert(items).values(row).returning().get();
     if (saved.kind === 'pr' && saved.digest !== known?.digest) saveClosings(ledger, repo, saved);
+    if (saved.kind === 'issue') saveLinks(ledger, repo, saved, { blockedBy, children });
+    if (saved.state === 'merged' && known?.state === 'open') tidyAfterMerge(ledger, saved.id);
     return saved;
   });
 }

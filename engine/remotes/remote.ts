@@ -1,15 +1,19 @@
 import { setImmediate } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
-import { and, eq, type SQL } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { messageOf } from '../contract/errors.ts';
 import type { Forge, ForgeItem, ItemKey, RepoFacts } from '../forge/forge.ts';
+import { isBackground } from '../forge/priority.ts';
 import type { Mirror } from '../git/mirror.ts';
+import { hurryIntents } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem, itemById, repoById } from '../ledger/lookup.ts';
+import { folded } from '../policy/work-rules.ts';
 import { items, type Item } from '../store/tables/items.ts';
 import { repos, type Repo } from '../store/tables/repos.ts';
 import { saveComments, saveItem, updateItem } from './item-records.ts';
+import { PullChecks } from './pull-checks.ts';
+import { followIdentity } from './repo-identity.ts';
 import { Writers } from './writers.ts';
 
 /** Items per transaction: a few milliseconds' worth. */
@@ -26,12 +30,14 @@ export class Remote {
   readonly #ledger: Ledger;
   readonly #repoId: number;
   readonly #writers: Writers;
+  readonly #checks: PullChecks;
   readonly #oneAtATime = pLimit(1);
   /** Which read last stored each item, by the order in which the reads began. */
   readonly #storedBy = new Map<number, number>();
-  readonly #checkedBy = new Map<number, number>();
   #reads = 0;
-  #nextSync: Promise<void> | null = null;
+  /** Kept apart by priority, so that the owner's read is not stopped by the reserve that is left for them. */
+  readonly #nextSync = new Map<boolean, Promise<void>>();
+  #labelsAt = -Infinity;
   #describedAt = -Infinity;
 
   constructor(ledger: Ledger, repoId: number, parts: { forge: Forge; mirror: Mirror }) {
@@ -40,10 +46,12 @@ export class Remote {
     this.forge = parts.forge;
     this.mirror = parts.mirror;
     this.#writers = new Writers(parts.forge, ledger.now);
+    this.#checks = new PullChecks(ledger, repoId, { forge: parts.forge, writers: this.#writers });
   }
 
   async describe(): Promise<RepoFacts> {
     const facts = await this.forge.describe();
+    followIdentity(this.#ledger, this.#repoId, facts);
     this.#updateRepo({ defaultBranch: facts.defaultBranch, private: facts.private, viewer: facts.viewer });
     this.#describedAt = this.#ledger.now();
     return facts;
@@ -51,17 +59,19 @@ export class Remote {
 
   /** Reads what changed, in a pass that begins after this call. A failure keeps the last good data. */
   sync(): Promise<void> {
-    this.#nextSync ??= this.#oneAtATime(async () => {
-      this.#nextSync = null;
-      await this.#recordingProblem(() => this.#readChanges());
-    });
-    return this.#nextSync;
+    const priority = isBackground();
+    const next =
+      this.#nextSync.get(priority) ??
+      this.#oneAtATime(async () => {
+        this.#nextSync.delete(priority);
+        await this.#recordingProblem(() => this.#readChanges());
+      });
+    this.#nextSync.set(priority, next);
+    return next;
   }
 
-  /** Check results move no timestamp on the forge, so each open pull request is asked. */
-  async syncChecks(): Promise<void> {
-    const open = this.#openItems(eq(items.kind, 'pr'));
-    await this.#recordingProblem(() => pLimit(4).map(open, ({ id }) => this.#readChecks(id)));
+  syncChecks(): Promise<void> {
+    return this.#recordingProblem(() => this.#checks.readDue());
   }
 
   /** Reads one item afresh, with its checks. Undefined if the forge never had it. */
@@ -72,13 +82,18 @@ export class Remote {
     const item = findItem(this.#ledger, this.#repoId, key.number);
     if (!item) return undefined;
     if (!fresh && item.kind === key.kind) updateItem(this.#ledger, item.id, { state: 'closed' });
-    if (fresh?.state === 'open') await this.#readChecks(item.id);
+    if (fresh?.state === 'open') await this.#checks.read(item.id, 0);
     return itemById(this.#ledger, item.id);
   }
 
   async refreshComments(item: Item): Promise<void> {
     const read = await this.forge.comments(item);
-    saveComments(this.#ledger, item.id, read, await this.#writers.among(read, FRESH_TRUST_MS));
+    const { trustedAuthors } = this.#ledger.facts.factsOf(item.id).work;
+    const allowListed = read
+      .map(({ author }) => author)
+      .filter((login) => trustedAuthors.includes(folded(login)));
+    const writers = await this.#writers.among(read, FRESH_TRUST_MS);
+    saveComments(this.#ledger, item.id, read, new Set([...writers, ...allowListed]));
   }
 
   async #recordingProblem(work: () => Promise<unknown>): Promise<void> {
@@ -96,12 +111,15 @@ export class Remote {
     const read = ++this.#reads;
     const changes = await this.forge.changes(cursor);
     await this.#save(changes.items, read, LIST_TRUST_MS);
-    if (changes.complete) {
-      const listed = new Set(changes.items.map(({ number }) => number));
-      for (const missing of this.#openItems().filter(({ number }) => !listed.has(number)))
-        await this.refresh(missing);
-    }
+    const listed = new Set(changes.items.map(({ number }) => number));
+    const unlisted = changes.complete ? this.#openItems().filter(({ number }) => !listed.has(number)) : [];
+    for (const missing of [...unlisted, ...(changes.vanished ?? [])]) await this.refresh(missing);
     this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null });
+    if (problem) hurryIntents(this.#ledger, this.#repoId);
+    if (this.#ledger.now() - this.#labelsAt > DESCRIBE_EVERY_MS) {
+      this.#updateRepo({ labels: await this.forge.labels() });
+      this.#labelsAt = this.#ledger.now();
+    }
   }
 
   async #save(fresh: ForgeItem[], read: number, trustAgeMs: number): Promise<void> {
@@ -129,22 +147,11 @@ export class Remote {
     return item.updatedAt <= (findItem(this.#ledger, this.#repoId, item.number)?.updatedAt ?? -1);
   }
 
-  async #readChecks(itemId: number): Promise<void> {
-    const { pull, number } = itemById(this.#ledger, itemId);
-    if (!pull) return;
-    const read = ++this.#reads;
-    const checks = await this.forge.checks(pull.headSha);
-    const now = itemById(this.#ledger, itemId);
-    if (now.pull?.headSha !== pull.headSha || read < (this.#checkedBy.get(number) ?? 0)) return;
-    this.#checkedBy.set(number, read);
-    if (!isDeepStrictEqual(now.checks, checks)) updateItem(this.#ledger, itemId, { checks });
-  }
-
-  #openItems(also?: SQL): (ItemKey & { id: number })[] {
+  #openItems(): (ItemKey & { id: number })[] {
     return this.#ledger.db
       .select({ id: items.id, kind: items.kind, number: items.number })
       .from(items)
-      .where(and(eq(items.repoId, this.#repoId), eq(items.state, 'open'), also))
+      .where(and(eq(items.repoId, this.#repoId), eq(items.state, 'open')))
       .all();
   }
 

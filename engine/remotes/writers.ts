@@ -13,8 +13,8 @@ export class Writers {
   }
 
   /** The authors who can write, by answers no older than `maxAgeMs`. */
-  async among(texts: { author: string }[], maxAgeMs: number): Promise<Set<string>> {
-    const logins = [...new Set(texts.map(({ author }) => author))];
+  async among(texts: { author: string; byOutsider?: true }[], maxAgeMs: number): Promise<Set<string>> {
+    const logins = [...new Set(texts.filter(({ byOutsider }) => !byOutsider).map(({ author }) => author))];
     const stale = logins.filter(
       (login) => this.#now() - (this.#answers.get(login)?.at ?? -Infinity) >= maxAgeMs,
     );

@@ -47,11 +47,12 @@ export function runCalls(
   return {
     'runs.list': () => runRows(services),
 
-    async 'items.fix'({ item: ref }) {
+    async 'items.fix'({ item: ref, anyway }) {
       const { item, remote } = await itemNamed(ledger, remotes, ref);
       // A refusal should not rest on old news either.
-      if (claimObstacle(ledger, item.id)) await Promise.all([remote.sync(), remote.refresh(item)]);
-      return { run: await claim(services, repoById(ledger, item.repoId), { issue: item }) };
+      if (claimObstacle(ledger, { itemId: item.id, anyway }))
+        await Promise.all([remote.sync(), remote.refresh(item)]);
+      return { run: await claim(services, repoById(ledger, item.repoId), { issue: item, anyway }) };
     },
 
     'runs.start': async ({ repo, task }) => ({
@@ -69,12 +70,13 @@ export function runCalls(
       const allowed = (): Run => runThatAllows(id, 'retry', 'cannot be retried');
       const backend = await preflight(services, repoById(ledger, allowed().repoId));
       await scheduler.exclusively(id, allowed, (run) => {
-        const obstacle = claimObstacle(ledger, run.itemId, id);
+        // Asking again for this very run is the owner's word that they want it, whatever the filters say.
+        const obstacle = claimObstacle(ledger, { ...run, anyway: true });
         if (obstacle) throw new SkepError('refused', obstacle);
         ledger.store.write(() => {
           const back = note?.trim() || run.waitsFor === 'approval' ? sendBack(run, note?.trim()) : {};
           const event = { actor: 'owner', action: 'retried', text: 'Sent the run back to work.' } as const;
-          updateRun(ledger, id, { ...QUEUED, ...back, backend, verifyRetries: 0 }, event);
+          updateRun(ledger, id, { ...QUEUED, ...back, backend, anyway: true, verifyRetries: 0 }, event);
         });
       });
     },

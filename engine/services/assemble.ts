@@ -7,6 +7,7 @@ import type { Home } from '../config/home.ts';
 import { locateInstallation } from '../config/installation.ts';
 import { knownSecrets } from '../config/known-secrets.ts';
 import { SettingsFile } from '../config/settings-file.ts';
+import { Credentials } from '../credentials/credentials.ts';
 import type { Host } from '../host.ts';
 import { createFactReader } from '../ledger/fact-reader.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -17,7 +18,7 @@ import { writeShims } from '../workspaces/shims.ts';
 import type { Services } from './services.ts';
 
 /** Opens the store and the settings and builds the adapters. Nothing is started. */
-export function assembleServices(host: Pick<Host, 'env' | 'now'>, home: Home): Services {
+export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, home: Home): Services {
   const installation = locateInstallation();
   const store = openStore(home.database, installation.migrations);
   const settings = new SettingsFile(home.settingsFile);
@@ -25,20 +26,22 @@ export function assembleServices(host: Pick<Host, 'env' | 'now'>, home: Home): S
   const ledger: Ledger = {
     store,
     db: store.db,
-    facts: createFactReader(store),
+    facts: createFactReader(store, () => settings.current),
     settings,
     log,
     now: () => host.now(),
   };
   const ownerEnv = once(() => loginEnvironment(host.env));
+  const credentials = new Credentials({ ledger, keychain: host.keychain, ownerEnv });
   return {
+    credentials,
     ledger,
     home,
     installation,
     ownerEnv,
-    knownSecrets: async () => knownSecrets(settings.current, await ownerEnv()),
+    knownSecrets: async () => [...knownSecrets(settings.current, await ownerEnv()), ...credentials.known()],
     shims: once(() => writeShims(home, installation)),
-    remotes: new Remotes(ledger, home, ownerEnv),
+    remotes: new Remotes(ledger, home, credentials),
     processes: createProcesses({ home, installation, ownerEnv }),
     backends: new BackendCatalog(settings, { home, installation, ownerEnv }),
   };

@@ -1,6 +1,7 @@
 import type { BackendCatalog } from '../backends/catalog.ts';
 import type { Home } from '../config/home.ts';
 import type { Installation } from '../config/installation.ts';
+import type { Credentials } from '../credentials/credentials.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Remotes } from '../remotes/remotes.ts';
 import type { Processes } from '../terminal/processes.ts';
@@ -11,6 +12,7 @@ export interface Services {
   ledger: Ledger;
   home: Home;
   installation: Installation;
+  credentials: Credentials;
   remotes: Remotes;
   processes: Processes;
   backends: BackendCatalog;

@@ -1,10 +1,11 @@
 import { eq } from 'drizzle-orm';
 import type { Ledger } from '../ledger/ledger.ts';
-import { locationOf } from '../remotes/remotes.ts';
+import { freeMirrorName, locationOf } from '../remotes/remotes.ts';
 import { repos } from '../store/tables/repos.ts';
 
 /** Gives every repository in the settings a row, and marks the others inactive. Nothing is deleted. */
-export function storeConfiguredRepos({ db, store, settings }: Ledger): void {
+export function storeConfiguredRepos(ledger: Ledger): void {
+  const { db, store, settings } = ledger;
   if (!settings.loaded) return;
   store.write(() => {
     const known = db.select().from(repos).all();
@@ -18,7 +19,9 @@ export function storeConfiguredRepos({ db, store, settings }: Ledger): void {
         const cursor = row.location === location ? row.cursor : null;
         db.update(repos).set({ name, location, cursor, active: true }).where(eq(repos.id, row.id)).run();
       } else {
-        db.insert(repos).values({ name, key, forge, location, active: true }).run();
+        db.insert(repos)
+          .values({ name, key, forge, location, mirror: freeMirrorName(ledger, repo), active: true })
+          .run();
       }
     }
   });

@@ -1,68 +1,136 @@
 import { setTimeout } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
+import { ForgeError } from '../forge/forge.ts';
+import { inBackground } from '../forge/priority.ts';
+import type { Host } from '../host.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findRepoSettings } from '../ledger/lookup.ts';
 import type { Remote } from '../remotes/remote.ts';
 import type { Remotes } from '../remotes/remotes.ts';
-import { repos } from '../store/tables/repos.ts';
+import { secrets } from '../store/tables/forge-state.ts';
+import { standings } from '../store/tables/items.ts';
+import { repos, type Repo } from '../store/tables/repos.ts';
+import { runs } from '../store/tables/runs.ts';
+import { intervalFor, reposInFlight } from './pace.ts';
 
-interface Schedule {
-  firstMs: number;
-  everyMs: number | undefined;
+interface Loop {
+  repo: Repo;
+  /** A pass is due at this time, whatever the interval says. */
+  dueAt: number | null;
+  /** The forge's own limit, which nothing hurries. */
+  notBefore: number;
+  startedAt: number;
+  failures: number;
+  /** Aborted to have the loop work out its next time again. */
+  nap: AbortController;
 }
 
-const LONGEST_BACKOFF_MS = 5 * 60_000;
 /** Repositories that can be shown from the store take turns after start-up, so that the window comes first. */
 const FIRST_READ_MS = 1_000;
 const STAGGER_MS = 250;
+/** Timers overflow past a few weeks, and a clock may be set back. */
+const LONGEST_NAP_MS = 60 * 60_000;
 
 /** Keeps every configured repository read. The local forge changes only through Skep, so it is read once. */
-export function startPolling(ledger: Ledger, remotes: Remotes): () => void {
-  const loops = new Map<Remote, AbortController>();
+export function startPolling(
+  ledger: Ledger,
+  remotes: Remotes,
+  host: Pick<Host, 'sleep' | 'power'>,
+): () => void {
+  const loops = new Map<Remote, Loop>();
+  let inFlight = reposInFlight(ledger);
 
-  async function poll(remote: Remote, { firstMs, everyMs }: Schedule, signal: AbortSignal): Promise<void> {
-    const sleep = (ms: number): Promise<void> => setTimeout(ms, undefined, { signal }).catch(() => {});
-    let failures = 0;
-    await sleep(firstMs);
-    while (!signal.aborted) {
-      try {
-        await remote.sync();
-        await remote.syncChecks();
-        failures = 0;
-      } catch (error) {
-        // The owner sees it as the repository's problem.
-        if (!(error instanceof SkepError) && !signal.aborted)
-          ledger.log.error({ err: error }, 'A sync failed');
-        failures += 1;
-      }
-      if (everyMs === undefined) return;
-      const backoff = Math.min(everyMs * 2 ** Math.min(failures, 3), LONGEST_BACKOFF_MS);
-      await sleep(Math.max(everyMs, backoff));
+  function nextPassAt({ repo, dueAt, notBefore, startedAt, failures }: Loop): number {
+    const pollMs = ledger.settings.current.forges[repo.forge]?.poll ?? Infinity;
+    const onBattery = host.power?.onBattery() ?? false;
+    const interval =
+      pollMs === Infinity
+        ? pollMs
+        : intervalFor({ pollMs, inFlight: inFlight.has(repo.id), onBattery, failures });
+    return Math.max(notBefore, dueAt ?? Math.min(startedAt, ledger.now()) + interval);
+  }
+
+  async function pass(remote: Remote, loop: Loop): Promise<void> {
+    Object.assign(loop, { dueAt: null, startedAt: ledger.now() });
+    try {
+      await remote.sync();
+      await remote.syncChecks();
+      loop.failures = 0;
+    } catch (error) {
+      // The owner sees it as the repository's problem.
+      if (!(error instanceof SkepError) && loops.has(remote))
+        ledger.log.error({ err: error }, 'A sync failed');
+      const retryAt = error instanceof ForgeError ? error.retryAt : null;
+      Object.assign(loop, {
+        failures: loop.failures + 1,
+        notBefore: retryAt ?? 0,
+        dueAt: retryAt ?? loop.dueAt,
+      });
+    }
+  }
+
+  async function poll(remote: Remote, loop: Loop): Promise<void> {
+    while (loops.get(remote) === loop) {
+      const wait = Math.min(nextPassAt(loop) - ledger.now(), LONGEST_NAP_MS);
+      const { signal } = (loop.nap = new AbortController());
+      if (wait <= 0) await inBackground(() => pass(remote, loop));
+      else await (host.sleep?.(wait, signal) ?? setTimeout(wait, undefined, { signal })).catch(() => {});
+    }
+  }
+
+  /** Staggered, so that a laptop that wakes does not send everything at once. */
+  function hurry(which: Loop[]): void {
+    for (const [index, loop] of which.entries()) {
+      loop.dueAt = ledger.now() + index * STAGGER_MS;
+      loop.nap.abort();
+    }
+  }
+
+  function retryFailed(): void {
+    hurry([...loops.values()].filter(({ failures }) => failures > 0));
+  }
+
+  function keepOnly(wanted: Map<Remote, Repo>): void {
+    for (const [remote, loop] of loops) {
+      if (wanted.has(remote)) continue;
+      loops.delete(remote);
+      loop.nap.abort();
     }
   }
 
   function followSettings(): void {
-    const wanted = new Map<Remote, Schedule>();
-    for (const repo of ledger.db.select().from(repos).where(eq(repos.active, true)).all()) {
-      if (!findRepoSettings(ledger, repo)) continue;
-      const firstMs = repo.cursor === null ? 0 : FIRST_READ_MS + wanted.size * STAGGER_MS;
-      wanted.set(remotes.of(repo), { firstMs, everyMs: ledger.settings.current.forges[repo.forge]?.poll });
-    }
-    for (const [remote, loop] of loops) {
-      if (wanted.has(remote)) continue;
-      loop.abort();
-      loops.delete(remote);
-    }
-    for (const [remote, schedule] of wanted) {
+    const active = ledger.db.select().from(repos).where(eq(repos.active, true)).all();
+    const wanted = new Map(
+      active.filter((repo) => findRepoSettings(ledger, repo)).map((repo) => [remotes.of(repo), repo]),
+    );
+    keepOnly(wanted);
+    retryFailed();
+    for (const [index, [remote, repo]] of [...wanted].entries()) {
       if (loops.has(remote)) continue;
-      const loop = new AbortController();
+      const dueAt = ledger.now() + (repo.cursor === null ? 0 : FIRST_READ_MS + index * STAGGER_MS);
+      const loop = { repo, dueAt, notBefore: 0, startedAt: 0, failures: 0, nap: new AbortController() };
       loops.set(remote, loop);
-      void poll(remote, schedule, loop.signal);
+      void poll(remote, loop);
     }
   }
 
-  ledger.settings.onChange(followSettings);
+  const endings = [
+    ledger.settings.onChange(followSettings),
+    ledger.store.watch([secrets], retryFailed),
+    ledger.store.watch([runs, standings], () => {
+      const before = inFlight;
+      inFlight = reposInFlight(ledger);
+      for (const { repo, nap } of loops.values())
+        if (inFlight.has(repo.id) && !before.has(repo.id)) nap.abort();
+    }),
+    host.power?.onChange(() =>
+      hurry([...loops.values()].filter(({ repo }) => repo.forge in ledger.settings.current.forges)),
+    ),
+  ];
   followSettings();
-  return () => loops.forEach((loop) => loop.abort());
+  return () => {
+    endings.forEach((end) => end?.());
+    keepOnly(new Map());
+  };
 }

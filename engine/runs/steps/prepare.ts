@@ -3,7 +3,7 @@ import pRetry from 'p-retry';
 import { SkepError } from '../../contract/errors.ts';
 import { ownerIdentity } from '../../git/runner.ts';
 import { itemById } from '../../ledger/lookup.ts';
-import { workObstacle } from '../../policy/obstacles.ts';
+import { startObstacle } from '../../policy/eligibility.ts';
 import { removeFolder } from '../../workspaces/folders.ts';
 import { runCommand } from '../attempts.ts';
 import type { RunContext } from '../run-context.ts';
@@ -41,7 +41,7 @@ export async function prepare(context: RunContext): Promise<void> {
     shouldRetry: ({ error }) => error instanceof SkepError && error.code === 'unavailable',
   });
   const { itemId, headSha, baseSha, baseBranch, branch } = context.run;
-  const obstacle = itemId === null ? null : workObstacle(ledger.facts.factsOf(itemId));
+  const obstacle = itemId === null ? null : startObstacle(ledger.facts.factsOf(itemId), context.run.anyway);
   if (obstacle) return context.end('stopped', `Not started. ${obstacle}`);
 
   // Commits from a workspace that has since gone are still in the mirror.

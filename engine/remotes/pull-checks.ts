@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from 'node:util';
+import { and, eq } from 'drizzle-orm';
+import { partition } from 'es-toolkit';
+import pLimit from 'p-limit';
+import type { MergeRules } from '../contract/items.ts';
+import type { ForgeReader } from '../forge/forge.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { itemById } from '../ledger/lookup.ts';
+import { items, type Item } from '../store/tables/items.ts';
+import { updateItem } from './item-records.ts';
+import type { Writers } from './writers.ts';
+
+/** Per pass. A repository with hundreds of pull requests must not cost hundreds of requests a minute. */
+const MOST_URGENT = 40;
+const MOST_SETTLED = 10;
+const RULES_KEEP_MS = 10 * 60_000;
+
+/** Reads what stands between a pull request and its merge. None of it moves a timestamp on the forge. */
+export class PullChecks {
+  readonly #ledger: Ledger;
+  readonly #repoId: number;
+  readonly #forge: ForgeReader;
+  readonly #writers: Writers;
+  /** Which read last stored each pull request's checks, by the order in which the reads began. */
+  readonly #storedBy = new Map<number, number>();
+  readonly #rules = new Map<string, { rules: Promise<MergeRules>; at: number }>();
+  #reads = 0;
+
+  constructor(ledger: Ledger, repoId: number, parts: { forge: ForgeReader; writers: Writers }) {
+    this.#ledger = ledger;
+    this.#repoId = repoId;
+    this.#forge = parts.forge;
+    this.#writers = parts.writers;
+  }
+
+  /** Skep's own, unread and pending ones, and of the others those that have waited longest. */
+  async readDue(): Promise<void> {
+    const open = this.#ledger.db
+      .select({ id: items.id, checks: items.checks, runId: items.runId })
+      .from(items)
+      .where(and(eq(items.repoId, this.#repoId), eq(items.state, 'open'), eq(items.kind, 'pr')))
+      .all()
+      .sort((a, b) => (this.#storedBy.get(a.id) ?? 0) - (this.#storedBy.get(b.id) ?? 0) || b.id - a.id);
+    const [own, others] = partition(open, ({ runId }) => runId !== null);
+    const [urgent, settled] = partition(
+      others,
+      ({ checks }) => checks?.some(({ state }) => state === 'pending') ?? true,
+    );
+    const limit = pLimit(4);
+    const due = [...own, ...urgent.slice(0, MOST_URGENT), ...settled.slice(0, MOST_SETTLED)];
+    await limit.map(due, ({ id }) => this.read(id, RULES_KEEP_MS)).finally(() => limit.clearQueue());
+  }
+
+  async read(itemId: number, rulesAgeMs: number): Promise<void> {
+    const item = itemById(this.#ledger, itemId);
+    if (!item.pull) return;
+    const { headSha, baseRef } = item.pull;
+    const read = ++this.#reads;
+    const checks = await this.#forge.checks(headSha);
+    const rules = await this.#withApprovals(item, await this.#rulesOf(baseRef, rulesAgeMs));
+    const now = itemById(this.#ledger, itemId);
+    if (
+      now.pull?.headSha !== headSha ||
+      now.pull.baseRef !== baseRef ||
+      read < (this.#storedBy.get(itemId) ?? 0)
+    )
+      return;
+    this.#storedBy.set(itemId, read);
+    if (!isDeepStrictEqual([now.checks, now.rules], [checks, rules]))
+      updateItem(this.#ledger, itemId, { checks, rules });
+  }
+
+  #rulesOf(branch: string, maxAgeMs: number): Promise<MergeRules> {
+    const known = this.#rules.get(branch);
+    if (known && this.#ledger.now() - known.at < maxAgeMs) return known.rules;
+    const rules = this.#forge
+      .rules(branch)
+      .then(({ requiredChecks, requiredApprovals, strict }) => ({
+        requiredChecks,
+        requiredApprovals,
+        strict,
+      }));
+    this.#rules.set(branch, { rules, at: this.#ledger.now() });
+    rules.catch(() => this.#rules.delete(branch));
+    return rules;
+  }
+
+  /** Only each person's latest verdict counts, only from people with write access, and only on this commit. */
+  async #withApprovals({ number, pull }: Item, rules: MergeRules): Promise<MergeRules> {
+    if (rules.requiredApprovals === 0 || pull?.review) return rules;
+    const verdicts = (await this.#forge.reviews(number)).filter(({ verdict }) => verdict !== 'commented');
+    const latest = [...new Map(verdicts.map((review) => [review.author, review])).values()];
+    const approving = latest.filter(({ verdict, sha }) => verdict === 'approved' && sha === pull?.headSha);
+    return { ...rules, approvals: (await this.#writers.among(approving, RULES_KEEP_MS)).size };
+  }
+}
