@@ -8,6 +8,7 @@ import {
   ExternalLink,
   FileDiff,
   GitMerge,
+  GitPullRequestArrow,
   RotateCcw,
   ScanEye,
   SquareTerminal,
@@ -41,6 +42,8 @@ interface RunHandle {
 
 const ICONS: Record<ActionId, Component> = {
   fix: Wrench,
+  'fix-anyway': Wrench,
+  update: GitPullRequestArrow,
   accept: Check,
   merge: GitMerge,
   diff: FileDiff,
@@ -97,8 +100,20 @@ async function merge({ pull }: ItemRow): Promise<void> {
   await call('items.merge', { item: pull.ref, headSha, baseRef });
 }
 
+async function fix(item: string, anyway: boolean): Promise<void> {
+  useNavigation().dockRun((await call('items.fix', { item, anyway })).run);
+}
+
 const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) => unknown> = {
-  fix: async ({ ref }) => useNavigation().dockRun((await call('items.fix', { item: ref })).run),
+  fix: ({ ref }) => fix(ref, false),
+  'fix-anyway': ({ ref, why }, label) =>
+    useOverlays().showDialog(import('../ui/UiDialog.vue'), {
+      title: `Fix ${ref} anyway?`,
+      description: `Skep would not start on it by itself: ${why}`,
+      confirm: label,
+      submit: () => fix(ref, true),
+    }),
+  update: ({ pull }) => pull && call('items.update', { item: pull.ref, headSha: pull.headSha }),
   accept: ({ ref }) => useOverlays().showDialog(import('./dialogs/AcceptDialog.vue'), { item: ref }),
   merge,
   diff: ({ ref }) => useNavigation().showItem(ref, 'diff'),

@@ -1,20 +1,24 @@
 import {
+  Ban,
   Bot,
   CircleCheck,
   CircleDashed,
   CircleDot,
+  CircleOff,
   CirclePause,
   CircleStop,
   CircleX,
   Clock,
   Cog,
   GitMerge,
+  ListTree,
+  UserCheck,
   UserRound,
 } from '@lucide/vue';
 import type { Standing } from '#contract/items.ts';
 import type { RunRow, RunState } from '#contract/runs.ts';
 import type { ForgeKind } from '#contract/settings.ts';
-import { STAGES, type OpenBand } from '#contract/stages.ts';
+import { STAGES, type OpenBand, type Pile, type Stage } from '#contract/stages.ts';
 import type { Look } from '../ui/command.ts';
 import { shortRef } from '../ui/words.ts';
 
@@ -24,6 +28,20 @@ export const BAND_LOOKS: Record<OpenBand, Look> = {
   actionable: { label: 'Actionable', icon: CircleDot, tone: 'neutral' },
   waiting: { label: 'Waiting', icon: Clock, tone: 'neutral' },
   held: { label: 'On hold', icon: CirclePause, tone: 'neutral' },
+  outside: { label: 'Outside', icon: CircleOff, tone: 'neutral' },
+};
+
+export const PILE_LOOKS: Record<Pile, Look> = {
+  actionable: BAND_LOOKS.actionable,
+  held: { ...BAND_LOOKS.held, label: 'Held' },
+  blocked: { label: 'Blocked', icon: Ban, tone: 'neutral' },
+  outside: BAND_LOOKS.outside,
+};
+
+const STAGE_ICONS: Partial<Record<Stage, Look['icon']>> = {
+  blocked: Ban,
+  assigned: UserCheck,
+  epic: ListTree,
 };
 
 export const RUN_LOOKS: Record<RunState, Look> = {
@@ -40,7 +58,8 @@ export function stageLook({ stage, band, mover }: Standing): Look {
   if (stage === 'queued') return RUN_LOOKS.queued;
   if (stage === 'merged') return { label, icon: GitMerge, tone: 'good' };
   if (band === 'done') return { label, icon: CircleDashed, tone: 'neutral' };
-  return { ...BAND_LOOKS[band], label, ...(mover === 'skep' && { icon: Cog }) };
+  const icon = STAGE_ICONS[stage] ?? (mover === 'skep' ? Cog : BAND_LOOKS[band].icon);
+  return { ...BAND_LOOKS[band], label, icon };
 }
 
 /** Short enough for a tab: `scanner · api#12`. */
@@ -48,4 +67,8 @@ export function runName(run: RunRow): string {
   return `${run.role} · ${run.item ? shortRef(run.item) : run.title}`;
 }
 
-export const FORGE_NAMES: Record<ForgeKind, string> = { local: 'Local folder', gitea: 'Gitea or Forgejo' };
+export const FORGE_NAMES: Record<ForgeKind, string> = {
+  local: 'Local folder',
+  gitea: 'Gitea or Forgejo',
+  github: 'GitHub',
+};

@@ -21,8 +21,9 @@ const EMPTY_BANDS: Record<OpenBand, string> = {
   'needs-you': 'Pull requests to merge, issues to accept and questions from agents show here.',
   'in-progress': 'Press Fix on an issue, and it shows here while an agent works on it.',
   actionable: 'Issues that an agent could start on show here.',
-  waiting: 'Items that wait for checks or for another person show here.',
+  waiting: 'Items that wait for checks, another item or another person show here.',
   held: 'Items that you put on hold show here.',
+  outside: 'Items that your rules leave alone show here, such as drafts and those with an exempt label.',
 };
 
 const navigation = useNavigation();

@@ -22,7 +22,7 @@ async function trySample(): Promise<void> {
       <h1>Welcome to Skep</h1>
       <p class="muted lede">
         Skep has your coding agents turn issues into verified pull requests, on this computer, and tells you
-        when one needs you.
+        when one needs you. It works with GitHub, Gitea, Forgejo and plain git folders.
       </p>
       <div class="checks"><SetupChecks /></div>
       <div class="row start">
