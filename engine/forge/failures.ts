@@ -1,5 +1,5 @@
 import { SkepError, messageOf } from '../contract/errors.ts';
-import { ForgeError, type ForgeFailure } from './forge.ts';
+import { ForgeError, type ForgeFailure, type ItemKey } from './forge.ts';
 
 /** Gives any other error, such as one from git, the shape that a forge promises. */
 export function asForgeError(error: unknown, failure: ForgeFailure): ForgeError {
@@ -19,15 +19,15 @@ export function divergedBranch(branch: string): ForgeError {
   );
 }
 
-export function headMoved(number: number): ForgeError {
+export function headMoved(number: number, action: 'merge' | 'update' = 'merge'): ForgeError {
   return new ForgeError(
     'rejected',
-    `Pull request #${number} has changed since it was shown. Look at the new commits, then merge again.`,
+    `Pull request #${number} has changed since it was shown. Look at the new commits, then ${action} again.`,
   );
 }
 
-export function closedPull(number: number): ForgeError {
-  return new ForgeError('rejected', `Pull request #${number} is closed, so it cannot be merged.`);
+export function closedPull(number: number, action: 'merged' | 'updated' = 'merged'): ForgeError {
+  return new ForgeError('rejected', `Pull request #${number} is closed, so it cannot be ${action}.`);
 }
 
 export function unmergeable(number: number, base: string, obstacle: string): ForgeError {
@@ -35,4 +35,26 @@ export function unmergeable(number: number, base: string, obstacle: string): For
     'rejected',
     `Pull request #${number} and ${base} have ${obstacle}. Bring its branch up to date with ${base}, then merge again.`,
   );
+}
+
+export function updateConflicts(number: number, base: string): ForgeError {
+  return new ForgeError(
+    'rejected',
+    `Pull request #${number} and ${base} have conflicts, which have to be resolved in its branch.`,
+  );
+}
+
+export function methodNotAllowed(repo: string, method: string, allowed: string[]): ForgeError {
+  return new ForgeError(
+    'rejected',
+    `${repo} does not allow the ${method} method here. Set its merge method to ${allowed.join(' or ') || 'one that it allows'}.`,
+  );
+}
+
+export function missingItem({ repo }: { repo: string }, { kind, number }: ItemKey): ForgeError {
+  return new ForgeError('missing', `${repo} has no ${kind === 'pr' ? 'pull request' : 'issue'} #${number}.`);
+}
+
+export function emptyRepository(repo: string): ForgeError {
+  return new ForgeError('rejected', `The repository ${repo} is empty. Push a first commit to it.`);
 }

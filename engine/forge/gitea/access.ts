@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { GiteaClient } from './client.ts';
-import { isRefusal } from './refusals.ts';
+import { isRefusal } from '../refusal.ts';
 import * as reply from './replies.ts';
 
 const WRITING = ['write', 'admin', 'owner'];

@@ -1,10 +1,14 @@
 import { Octokit } from '@octokit/core';
 import { z } from 'zod';
 import { ForgeError } from '../forge.ts';
-import { isRefusal, noAnswer, notGitea, refusal, type Server } from './refusals.ts';
+import { isRefusal, noAnswer } from '../refusal.ts';
+import { checkedToken } from '../token.ts';
+import { notGitea, refusal, type Server } from './refusals.ts';
 
 export interface ClientOptions extends Server {
   token: () => Promise<string>;
+  /** Called when the server does not accept the token. */
+  onRefused?: () => void;
   repo: string;
   /** How long a read may take. A write gets four times as long. */
   timeoutMs?: number;
@@ -48,11 +52,7 @@ export class GiteaClient {
   }
 
   async token(): Promise<string> {
-    const token = (await this.#options.token()).trim();
-    // Left to fetch, a bad header value would be quoted in the error.
-    if (/^[!-~]+$/.test(token)) return token;
-    const fault = token === '' ? 'is empty' : 'holds spaces or characters that no token has';
-    throw new ForgeError('unauthorized', `The token in ${this.server.tokenSource} ${fault}. Copy it again.`);
+    return checkedToken(await this.#options.token(), this.server.tokenSource);
   }
 
   /** `fields` are the query of a GET, and the body of anything else. */
@@ -146,6 +146,7 @@ export class GiteaClient {
   }
 
   async #explain({ status, data }: Answer, path: string): Promise<ForgeError> {
+    if (status === 401) this.#options.onRefused?.();
     if (status === 404 && path === '~') {
       const { data: about, status: found } = await this.#exchange('GET', '/version', {});
       if (found < 500 && !z.object({ version: z.string() }).safeParse(about).success) {

@@ -1,24 +1,26 @@
 import type { z } from 'zod';
 import type { Mirror } from '../../git/mirror.ts';
+import { NEW_LABEL_COLOR } from '../defaults.ts';
+import { missingItem } from '../failures.ts';
 import { ForgeError, type Forge, type ForgeItem, type ItemKey } from '../forge.ts';
 import { canWrite } from './access.ts';
-import { GiteaBranches } from './branches.ts';
+import { giteaTraffic } from './branches.ts';
 import { GiteaClient, type ClientOptions } from './client.ts';
-import { missingItem, readChanges, readItem, readOpenedByViewer, readRepository } from './items.ts';
+import { readChanges, readItem, readOpenedByViewer, readRepository, withDependencies } from './items.ts';
 import { mergePull } from './merge.ts';
-import { isRefusal } from './refusals.ts';
+import { isRefusal } from '../refusal.ts';
+import { readReviews, readRules, updateBranch } from './pulls.ts';
 import * as reply from './replies.ts';
 
 export interface GiteaOptions extends ClientOptions {
   mirror: Mirror;
 }
 
-const NEW_LABEL_COLOR = '#d9a521';
-
 /** A repository on a Gitea or Forgejo server. An error thrown by `token` passes through unchanged. */
 export function createGiteaForge(options: GiteaOptions): Forge {
   const client = new GiteaClient(options);
-  const branches = new GiteaBranches(client, options.mirror);
+  const branches = giteaTraffic(client, options.mirror);
+  const parts = { client, branches, mirror: options.mirror };
   const labels = reply.listOf(reply.label);
 
   /** Pull requests share their numbers, comments and labels with issues. */
@@ -54,22 +56,32 @@ export function createGiteaForge(options: GiteaOptions): Forge {
       const repository = await readRepository(client);
       const viewer = await client.request('GET', '/user', reply.user);
       return {
+        id: String(repository.id),
+        name: repository.full_name,
+        mergeMethods: reply.mergeMethodsOf(repository),
         defaultBranch: repository.default_branch,
         private: repository.private || repository.internal,
         viewer: viewer.login,
-        canPush: repository.permissions.push && !repository.archived && !repository.mirror,
+        canPush: reply.canPush(repository),
       };
     },
 
     changes: (cursor) => readChanges(client, cursor),
-    item: (key) => readItem(client, key),
+    async item(key) {
+      const item = await readItem(client, key);
+      return item && withDependencies(client, item);
+    },
+    reviews: (number) => readReviews(client, number),
+    rules: (branch) => readRules(client, branch),
+    labels: async () => [...new Set((await client.list('~/labels', labels)).map(({ name }) => name))],
     canWrite: (login) => canWrite(client, login),
     openedByViewer: (kind, since) => readOpenedByViewer(client, kind, since),
     fetchBranch: (branch) => branches.fetchBranch(branch),
     fetchPull: (number) => branches.fetchPull(number),
     push: (branch, sha) => branches.push(branch, sha),
     deleteBranch: (branch, sha) => branches.deleteBranch(branch, sha),
-    merge: (number, headSha) => mergePull({ client, branches, mirror: options.mirror }, number, headSha),
+    merge: (number, headSha, method) => mergePull(parts, number, headSha, method),
+    updateBranch: (number, headSha) => updateBranch(parts, number, headSha),
 
     comments: (key) =>
       onItem(key, async (path) =>
@@ -101,7 +113,7 @@ export function createGiteaForge(options: GiteaOptions): Forge {
         if (attached.some((label) => label.name === name)) return;
         const { id } = await client.request('POST', '~/labels', reply.label, {
           name,
-          color: NEW_LABEL_COLOR,
+          color: `#${NEW_LABEL_COLOR}`,
         });
         await client.request('POST', `${path}/labels`, labels, { labels: [id] });
       }),

@@ -1,18 +1,22 @@
-import { ForgeError, type Changes, type ForgeItem, type ItemKey } from '../forge.ts';
+import pLimit from 'p-limit';
+import { emptyRepository, missingItem } from '../failures.ts';
+import type { Changes, ForgeItem, ItemKey } from '../forge.ts';
 import type { ItemKind } from '../../contract/items.ts';
 import type { GiteaClient } from './client.ts';
-import { isRefusal } from './refusals.ts';
+import { isRefusal } from '../refusal.ts';
 import * as reply from './replies.ts';
 
 /** A change is stamped before it is committed, and the clock that we see may be a proxy's. */
 const CURSOR_OVERLAP_MS = 30_000;
 /** Gitea's times are whole seconds, and so is what we know of its clock. */
 const ROUNDING_MS = 2000;
+/** No list shows who has dependencies, so each issue costs a request. Beyond this many, `item` alone reads them. */
+const MAX_DEPENDENCY_READS = 50;
 
 export async function readRepository(client: GiteaClient): Promise<reply.Repository> {
   const repository = await client.request('GET', '~', reply.repository);
   if (!repository.empty) return repository;
-  throw new ForgeError('rejected', `The repository ${client.repo} is empty. Push a first commit to it.`);
+  throw emptyRepository(client.repo);
 }
 
 export async function readItem(client: GiteaClient, { kind, number }: ItemKey): Promise<ForgeItem | null> {
@@ -24,11 +28,18 @@ export async function readItem(client: GiteaClient, { kind, number }: ItemKey): 
   return issue && !issue.pull_request ? reply.fromIssue(issue) : null;
 }
 
-export function missingItem(client: GiteaClient, { kind, number }: ItemKey): ForgeError {
-  return new ForgeError(
-    'missing',
-    `${client.repo} has no ${kind === 'pr' ? 'pull request' : 'issue'} #${number}.`,
-  );
+/** Adds what an open issue depends on. The route is gone where dependencies are turned off. */
+export async function withDependencies(client: GiteaClient, item: ForgeItem): Promise<ForgeItem> {
+  if (item.kind !== 'issue' || item.state !== 'open') return item;
+  const rows = await client
+    .request('GET', `~/issues/${item.number}/dependencies`, reply.listOf(reply.dependency), { limit: 50 })
+    .catch((error: unknown) => (isRefusal(error, 404) ? [] : Promise.reject(error)));
+  const blockedBy = rows.map(({ repository, number, state }) => ({
+    repo: repository.full_name,
+    number,
+    open: state === 'open',
+  }));
+  return { ...item, blockedBy };
 }
 
 export async function readPull(client: GiteaClient, number: number): Promise<reply.Pull> {
@@ -54,8 +65,12 @@ export async function readChanges(client: GiteaClient, cursor: string | null): P
     client,
     issues.filter(({ number }) => !openNumbers.has(number)),
   );
+  const linked =
+    others.length > MAX_DEPENDENCY_READS
+      ? others
+      : await pLimit(4).map(others, (item) => withDependencies(client, item));
   return {
-    items: [...others, ...open.map(reply.fromPull)],
+    items: [...linked, ...open.map(reply.fromPull)],
     complete: since === null,
     cursor: stamp(startedAt + client.clockLeadMs - CURSOR_OVERLAP_MS),
   };

@@ -1,24 +1,29 @@
+import type { MergeMethod } from '../../contract/settings.ts';
 import { tryMerge } from '../../git/merge.ts';
 import type { Mirror } from '../../git/mirror.ts';
-import { asForgeError, closedPull, headMoved, unmergeable } from '../failures.ts';
+import { asForgeError, closedPull, headMoved, methodNotAllowed, unmergeable } from '../failures.ts';
 import { ForgeError } from '../forge.ts';
-import type { GiteaBranches } from './branches.ts';
+import type { GitTraffic } from '../git-traffic.ts';
 import type { GiteaClient } from './client.ts';
 import { readPull, readRepository } from './items.ts';
-import { isRefusal } from './refusals.ts';
+import { isRefusal } from '../refusal.ts';
 import * as reply from './replies.ts';
 
 export async function mergePull(
-  { client, branches, mirror }: { client: GiteaClient; branches: GiteaBranches; mirror: Mirror },
+  { client, branches, mirror }: { client: GiteaClient; branches: GitTraffic; mirror: Mirror },
   number: number,
   headSha: string,
+  method?: MergeMethod,
 ): Promise<void> {
   const pull = await readPull(client, number);
   if (pull.head.sha !== headSha) throw headMoved(number);
   if (pull.merged) return;
   if (pull.state !== 'open') throw closedPull(number);
   const base = pull.base.label;
-  const { default_merge_style: style } = await readRepository(client);
+  const repository = await readRepository(client);
+  const allowed = reply.mergeMethodsOf(repository);
+  if (method && !allowed.includes(method)) throw methodNotAllowed(client.repo, method, allowed);
+  const style = method ?? repository.default_merge_style;
   const refused = (why: string): ForgeError =>
     new ForgeError('rejected', `Pull request #${number} cannot be merged: ${why}`);
 

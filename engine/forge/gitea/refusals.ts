@@ -1,27 +1,10 @@
-import { messageOf } from '../../contract/errors.ts';
 import { ForgeError, type ForgeFailure } from '../forge.ts';
+import { Refusal } from '../refusal.ts';
 
 export interface Server {
   /** With no slash at the end. */
   url: string;
   tokenSource: string;
-}
-
-/** An error status from Gitea, for callers to whom that status means something more exact. */
-export class Refusal extends ForgeError {
-  readonly status: number;
-  /** What Gitea said. */
-  readonly words: string;
-
-  constructor(failure: ForgeFailure, message: string, status: number, words: string) {
-    super(failure, message);
-    this.status = status;
-    this.words = words;
-  }
-}
-
-export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
-  return error instanceof Refusal && statuses.includes(error.status);
 }
 
 const MAX_WORDS_LENGTH = 500;
@@ -40,7 +23,7 @@ export function refusal(server: Server, repo: string, status: number, said: stri
   if (status === 404) {
     return refuse(
       'missing',
-      `The repository ${repo} was not found at ${url}. Check its name, and that the token in ${tokenSource} may see it.`,
+      `The repository ${repo} was not found at ${url}. Check its name, and that the token from ${tokenSource} may see it.`,
     );
   }
   // Gitea reports a failed merge in a shape of its own, and a proxy may be what finds a request too large.
@@ -49,20 +32,20 @@ export function refusal(server: Server, repo: string, status: number, said: stri
   if (status === 401) {
     return refuse(
       'unauthorized',
-      `${url} does not accept the token in ${tokenSource}. It is wrong, expired or revoked: make a new one at ${url}/user/settings/applications.`,
+      `${url} does not accept the token from ${tokenSource}. It is wrong, expired or revoked: make a new one at ${url}/user/settings/applications.`,
     );
   }
   const scope = /required scope.*?\[([\w: ]+)\]/.exec(words)?.[1];
   if (scope) {
     return refuse(
       'unauthorized',
-      `The token in ${tokenSource} lacks the ${scope} scope. Make one with write:repository, write:issue and read:user at ${url}/user/settings/applications.`,
+      `The token from ${tokenSource} lacks the ${scope} scope. Make one with write:repository, write:issue and read:user at ${url}/user/settings/applications.`,
     );
   }
   if (status === 403) {
     return refuse(
       'unauthorized',
-      `The account of the token in ${tokenSource} may not do that in ${repo}${reason}`,
+      `The account of the token from ${tokenSource} may not do that in ${repo}${reason}`,
     );
   }
   return refuse('rejected', `${url} refused the request for ${repo}${reason}`);
@@ -73,15 +56,4 @@ export function notGitea({ url }: Server, evidence: string): ForgeError {
     'rejected',
     `${url} does not look like a Gitea or Forgejo server: ${evidence}. Set the forge's url to the address of its home page.`,
   );
-}
-
-export function noAnswer({ url }: Server, error: unknown): ForgeError {
-  let root = error;
-  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
-  const code = (root as NodeJS.ErrnoException).code ?? '';
-  const why = (root as Error).name === 'TimeoutError' ? 'the request timed out' : messageOf(root) || code;
-  const remedy = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)
-    ? 'If it has a private certificate authority, name that certificate in NODE_EXTRA_CA_CERTS.'
-    : "Check that the server is running and that the forge's url is right.";
-  return new ForgeError('unreachable', `Cannot reach ${url}: ${why}. ${remedy}`, { cause: root });
 }

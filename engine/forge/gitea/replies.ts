@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ForgeCheck } from '../../contract/items.ts';
+import { MERGE_METHODS, type MergeMethod } from '../../contract/settings.ts';
 import type { ForgeComment, ForgeItem } from '../forge.ts';
 
 /** Gitea writes an empty list as null. */
@@ -10,13 +11,15 @@ export function listOf<Row extends z.ZodType>(row: Row): z.ZodType<NonNullable<z
     .transform((rows) => (rows ?? []).filter((value) => value !== null && value !== undefined));
 }
 
-const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
+export const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
 
 export const anything = z.unknown();
 export const user = z.object({ id: z.number(), login: z.string() });
 export const label = z.object({ id: z.number(), name: z.string() });
 
 export const repository = z.object({
+  id: z.number(),
+  full_name: z.string(),
   owner: user,
   default_branch: z.string(),
   private: z.boolean(),
@@ -29,9 +32,26 @@ export const repository = z.object({
   has_pull_requests: z.boolean(),
   external_tracker: z.unknown().optional(),
   default_merge_style: z.string().default('merge'),
+  allow_merge_commits: z.boolean().default(true),
+  allow_squash_merge: z.boolean().default(true),
+  allow_rebase: z.boolean().default(true),
   permissions: z.object({ admin: z.boolean(), push: z.boolean() }),
 });
 export type Repository = z.output<typeof repository>;
+
+export function canPush(row: Repository): boolean {
+  return row.permissions.push && !row.archived && !row.mirror;
+}
+
+export function mergeMethodsOf(row: Repository): MergeMethod[] {
+  const allowed = {
+    merge: row.allow_merge_commits,
+    squash: row.allow_squash_merge,
+    rebase: row.allow_rebase,
+  };
+  const isDefault = (method: MergeMethod): number => Number(method === row.default_merge_style);
+  return MERGE_METHODS.filter((method) => allowed[method]).sort((a, b) => isDefault(b) - isDefault(a));
+}
 
 const authored = z.object({
   id: z.number(),
@@ -66,6 +86,8 @@ export const pull = item.extend({
 });
 export type Pull = z.output<typeof pull>;
 
+export const dependency = issue.extend({ repository: z.object({ full_name: z.string() }) });
+
 export const comment = authored;
 
 const status = z.object({ id: z.number(), context: z.string(), status: z.string(), target_url: z.string() });
@@ -90,6 +112,8 @@ export function fromIssue(row: z.output<typeof item>): ForgeItem {
     createdAt: row.created_at,
     updatedAt: row.updated_at,
     pull: null,
+    // Gitea's own accounts, such as that of Actions, have ids below that of Ghost.
+    ...(row.user && row.user.id < -1 && !row.original_author && { byBot: true }),
   };
 }
 

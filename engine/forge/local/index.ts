@@ -1,9 +1,11 @@
 import { eq, gt } from 'drizzle-orm';
 import pLimit from 'p-limit';
+import type { MergeMethod } from '../../contract/settings.ts';
 import type { Mirror } from '../../git/mirror.ts';
 import type { Store } from '../../store/store.ts';
 import { localItems } from '../../store/tables/local-forge.ts';
-import { asForgeError } from '../failures.ts';
+import { NO_RULES } from '../defaults.ts';
+import { asForgeError, methodNotAllowed } from '../failures.ts';
 import type { Forge, ForgeItem, ItemKey } from '../forge.ts';
 import { LocalPulls } from './pulls.ts';
 import { LocalRecords, VIEWER, type LocalItem } from './records.ts';
@@ -61,6 +63,9 @@ export function createLocalForge({ store, repoId, path, mirror, now }: LocalOpti
 
   return {
     describe: inTurn(async () => ({
+      id: null,
+      name: null,
+      mergeMethods: ['merge' as const],
       defaultBranch: await repository.defaultBranch(),
       private: true,
       viewer: VIEWER,
@@ -84,6 +89,9 @@ export function createLocalForge({ store, repoId, path, mirror, now }: LocalOpti
     }),
 
     comments: inTurn((key) => records.comments(key)),
+    reviews: async () => [],
+    rules: async () => NO_RULES,
+    labels: inTurn(() => [...new Set(records.select().flatMap(({ labels }) => labels))].sort()),
     // No CI runs here. The verify command's result belongs to the run.
     checks: async () => [],
     canWrite: async (login) => login === VIEWER,
@@ -105,6 +113,11 @@ export function createLocalForge({ store, repoId, path, mirror, now }: LocalOpti
     close: inTurn((key) => {
       if (records.get(key).state === 'open') records.update(key.number, { state: 'closed' });
     }),
-    merge: inTurn((number, headSha) => pulls.merge(number, headSha)),
+    updateBranch: inTurn((number, headSha) => pulls.updateBranch(number, headSha)),
+    merge: inTurn((number: number, headSha: string, method: MergeMethod = 'merge') => {
+      // A merge is known here by the base containing the head, which the other methods would not leave true.
+      if (method !== 'merge') throw methodNotAllowed(path, method, ['merge']);
+      return pulls.merge(number, headSha);
+    }),
   };
 }

@@ -2,7 +2,14 @@ import { commitTree, tryMerge } from '../../git/merge.ts';
 import type { Mirror } from '../../git/mirror.ts';
 import { branchRef, checkedRef } from '../../git/refs.ts';
 import { ownerIdentity } from '../../git/runner.ts';
-import { closedPull, divergedBranch, headMoved, missingBranch, unmergeable } from '../failures.ts';
+import {
+  closedPull,
+  divergedBranch,
+  headMoved,
+  missingBranch,
+  unmergeable,
+  updateConflicts,
+} from '../failures.ts';
 import { ForgeError } from '../forge.ts';
 import { fastForward } from './fast-forward.ts';
 import type { LocalItem, LocalRecords } from './records.ts';
@@ -129,13 +136,33 @@ export class LocalPulls {
     this.#records.recordMerge(pull);
   }
 
+  async updateBranch(number: number, headSha: string): Promise<void> {
+    const pull = this.#records.get({ kind: 'pr', number });
+    if (pull.state !== 'open') throw closedPull(number, 'updated');
+    if (pull.headSha !== headSha) throw headMoved(number, 'update');
+    const base = await this.#repository.fetch(pull.baseRef!);
+    if (await this.#mirror.isAncestor(base, headSha)) return;
+    const { tree } = await tryMerge(this.#mirror, headSha, base);
+    if (tree === null) throw updateConflicts(number, pull.baseRef!);
+    const message = `Merge branch '${pull.baseRef}' into ${pull.headRef}\n`;
+    await this.push(pull.headRef!, await this.#commit(tree, [headSha, base], message));
+  }
+
   async #mergeCommit(pull: LocalItem, base: string): Promise<string> {
     const trial = await tryMerge(this.#mirror, base, pull.headSha!);
     if (trial.tree === null) throw unmergeable(pull.number, pull.baseRef!, trial.obstacle);
+    return this.#commit(
+      trial.tree,
+      [base, pull.headSha!],
+      `Merge branch '${pull.headRef}'\n\n${pull.title}\n`,
+    );
+  }
+
+  async #commit(tree: string, parents: string[], message: string): Promise<string> {
     return commitTree(this.#mirror, {
-      tree: trial.tree,
-      parents: [base, pull.headSha!],
-      message: `Merge branch '${pull.headRef}'\n\n${pull.title}\n`,
+      tree,
+      parents,
+      message,
       author: (await ownerIdentity(this.#repository.path)) ?? FALLBACK_AUTHOR,
     });
   }

@@ -1,0 +1,30 @@
+import { messageOf } from '../contract/errors.ts';
+import { ForgeError, type ForgeFailure } from './forge.ts';
+
+/** An error status from a forge, for callers to whom that status means something more exact. */
+export class Refusal extends ForgeError {
+  readonly status: number;
+  /** What the forge said. */
+  readonly words: string;
+
+  constructor(failure: ForgeFailure, message: string, status: number, words: string) {
+    super(failure, message);
+    this.status = status;
+    this.words = words;
+  }
+}
+
+export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
+  return error instanceof Refusal && statuses.includes(error.status);
+}
+
+export function noAnswer({ url }: { url: string }, error: unknown): ForgeError {
+  let root = error;
+  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  const code = (root as NodeJS.ErrnoException).code ?? '';
+  const why = (root as Error).name === 'TimeoutError' ? 'the request timed out' : messageOf(root) || code;
+  const remedy = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)
+    ? 'If it has a private certificate authority, name that certificate in NODE_EXTRA_CA_CERTS.'
+    : "Check that the server is running and that the forge's url is right.";
+  return new ForgeError('unreachable', `Cannot reach ${url}: ${why}. ${remedy}`, { cause: root });
+}
