@@ -9,9 +9,11 @@ import { messageOf } from '../engine/contract/errors.ts';
 import type { Engine, Host } from '../engine/host.ts';
 import { registerAppScheme, serveAppFiles } from './app-scheme.ts';
 import { serveBridge } from './bridge.ts';
+import { keychain } from './keychain.ts';
 import { lockDown } from './lockdown.ts';
 import { installMenu } from './menu.ts';
 import { createNotifier } from './notifications.ts';
+import { power } from './power.ts';
 import { closeEngineOnQuit } from './shutdown.ts';
 import { Windows } from './windows.ts';
 
@@ -21,7 +23,7 @@ const PAGE_PATIENCE_MS = 1_000;
 
 async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
   const { startEngine } = await import('../engine/engine.ts');
-  return startEngine({ homeRoot: home.root, env: process.env, now: Date.now, notify });
+  return startEngine({ homeRoot: home.root, env: process.env, now: Date.now, notify, keychain, power });
 }
 
 async function open(home: Home): Promise<void> {

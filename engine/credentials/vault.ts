@@ -1,0 +1,92 @@
+import { and, eq } from 'drizzle-orm';
+import { SkepError } from '../contract/errors.ts';
+import type { Keychain } from '../host.ts';
+import type { Store } from '../store/store.ts';
+import { secrets } from '../store/tables/forge-state.ts';
+
+export type SecretKind = typeof secrets.$inferSelect.kind;
+
+const WITHOUT_KEYCHAIN: Record<SecretKind, string> = {
+  token: 'Name a variable that holds the token (token_env), or on GitHub use the gh command (auth: gh).',
+  'app-key': 'Name a variable that holds the private key (app_key_env).',
+};
+
+/** Secrets at rest: rows that only the system's keychain can open. */
+export class Vault {
+  readonly #store: Store;
+  readonly #keychain: Keychain | undefined;
+  readonly #opened = new Map<string, string>();
+
+  constructor(store: Store, keychain: Keychain | undefined) {
+    this.#store = store;
+    this.#keychain = keychain;
+  }
+
+  /** Why no secret can be kept here, or null. Asking may make the system prompt the owner. */
+  get problem(): string | null {
+    if (!this.#keychain) return 'Skep has no keychain outside its window, as under `skep serve`.';
+    return this.#keychain.isAvailable()
+      ? null
+      : 'This computer has no keychain that Skep can use, or it is locked, and Skep stores no secret in clear.';
+  }
+
+  requireKeychain(kind: SecretKind): Keychain {
+    const { problem } = this;
+    if (problem) throw new SkepError('invalid', `${problem} ${WITHOUT_KEYCHAIN[kind]}`);
+    return this.#keychain!;
+  }
+
+  has(url: string, kind: SecretKind): boolean {
+    return this.#sealed(url, kind) !== undefined;
+  }
+
+  read(url: string, kind: SecretKind): string {
+    const sealed = this.#sealed(url, kind);
+    if (!sealed) {
+      if (!this.#keychain) this.requireKeychain(kind);
+      throw new SkepError('invalid', `You are not signed in to ${url}. Sign in under Accounts.`);
+    }
+    const id = sealed.toString('base64');
+    if (!this.#opened.has(id)) this.#opened.set(id, this.#open(url, kind, sealed));
+    return this.#opened.get(id)!;
+  }
+
+  /** Apart from `save`, so that a keychain that refuses does so before anything else has changed. */
+  seal(kind: SecretKind, secret: string): Buffer {
+    return this.requireKeychain(kind).encrypt(secret);
+  }
+
+  save(url: string, kind: SecretKind, sealed: Buffer): void {
+    this.#store.write(() =>
+      this.#store.db
+        .insert(secrets)
+        .values({ url, kind, sealed })
+        .onConflictDoUpdate({ target: [secrets.url, secrets.kind], set: { sealed } })
+        .run(),
+    );
+  }
+
+  remove(url: string, kind: SecretKind): void {
+    this.#store.write(() => this.#store.db.delete(secrets).where(keyed(url, kind)).run());
+  }
+
+  #sealed(url: string, kind: SecretKind): Buffer | undefined {
+    return this.#store.db.select().from(secrets).where(keyed(url, kind)).get()?.sealed;
+  }
+
+  #open(url: string, kind: SecretKind, sealed: Buffer): string {
+    const keychain = this.requireKeychain(kind);
+    try {
+      return keychain.decrypt(sealed);
+    } catch {
+      throw new SkepError(
+        'invalid',
+        `The keychain cannot open the sign-in for ${url}. Unlock the keychain, or sign in again under Accounts.`,
+      );
+    }
+  }
+}
+
+function keyed(url: string, kind: SecretKind): ReturnType<typeof and> {
+  return and(eq(secrets.url, url), eq(secrets.kind, kind));
+}
