@@ -116,16 +116,20 @@ export function hurryIntents({ db, store }: Ledger, repoId: number): void {
 /** How long a click waits for its result before it is left to the outbox. */
 const ANSWER_PATIENCE_MS = 20_000;
 
+function isLaneStuck({ db, now }: Ledger, lane: string): boolean {
+  const pending = db
+    .select()
+    .from(intents)
+    .where(and(eq(intents.state, 'pending'), eq(intents.lane, lane)))
+    .all();
+  return pending.some(({ failures, retryAt }) => failures >= 3 || retryAt - now() > ANSWER_PATIENCE_MS);
+}
+
 /** For a click: throws if the write is refused or fails, and returns when it is done or clearly delayed. */
 export async function outcomeOf(ledger: Ledger, { id }: Intent): Promise<Intent> {
   const patience = AbortSignal.timeout(ANSWER_PATIENCE_MS);
   let intent = intentById(ledger, id);
-  while (
-    intent.state === 'pending' &&
-    intent.failures < 3 &&
-    intent.retryAt - ledger.now() < ANSWER_PATIENCE_MS &&
-    !patience.aborted
-  ) {
+  while (intent.state === 'pending' && !isLaneStuck(ledger, intent.lane) && !patience.aborted) {
     await ledger.store.changed([intents], patience);
     intent = intentById(ledger, id);
   }

@@ -1,13 +1,20 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Write } from '../../engine/contract/intents.ts';
-import { closedIssues, parseItemRef, withoutClosing } from '../../engine/contract/references.ts';
+import {
+  callsItselfEpic,
+  childrenIn,
+  closedIssues,
+  dependenciesIn,
+  parseItemRef,
+  withoutClosing,
+} from '../../engine/contract/references.ts';
 import { derive } from '../../engine/policy/derive.ts';
 import type { Entry, ItemFacts, RunFacts } from '../../engine/policy/facts.ts';
 import { judge, MERGE_EXPIRY_MS, type Request } from '../../engine/policy/gate.ts';
 import { isHoldLabel } from '../../engine/policy/holds.ts';
 
-const SEEDED = { seed: 20270102, numRuns: 3000 };
+const SEEDED = { seed: 20270102, numRuns: 5000 };
 const NOW = 1_000_000_000;
 const pick = fc.constantFrom;
 /** Mostly the first, so that enough cases get past every check. */
@@ -28,6 +35,8 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
     fromFork: fc.boolean(),
     draft: mostly(false, true),
     mergeable: pick(true, false, null),
+    review: mostly(undefined, 'approved', 'required', 'changes-requested'),
+    behind: mostly(undefined, true),
   });
   const outgoing = mostly<Write[]>(
     [],
@@ -38,9 +47,17 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
   return fc.record({
     ...{ id: pick(number), ref: pick(`a/b#${number}`), number: pick(number), kind: pick(kind) },
     state: kind === 'pr' ? mostly('open', 'closed', 'merged') : mostly('open', 'closed'),
+    title: pick('A title'),
     author: pick('someone'),
+    authorKind: pick('person', 'bot', 'skep'),
+    assignees: mostly<string[]>([], ['me'], ['other']),
+    rules: mostly(
+      null,
+      { requiredChecks: ['build'], requiredApprovals: 0, strict: false },
+      { requiredChecks: [], requiredApprovals: 1, strict: true },
+    ),
     updatedAt: pick(0),
-    labels: mostly<string[]>(['bug'], ['hold']),
+    labels: mostly<string[]>(['bug'], ['hold'], ['Question'], ['wontfix']),
     authorTrusted: fc.boolean(),
     digest: pick('new'),
     acceptedDigest: pick(null, 'old', 'new'),
@@ -76,6 +93,11 @@ const itemFacts: fc.Arbitrary<ItemFacts> = fc
     run: fc.option(run),
     verified: pick(null, 'passed', 'failed', 'skipped'),
     rivals: mostly<number[]>([], [3]),
+    work: pick({ trustedAuthors: [], requiredLabels: [], exemptLabels: ['question'], holdLabels: [] }),
+    viewer: pick('me'),
+    blockers: mostly<ItemFacts['blockers']>([], [{ name: '#4', unknown: false }]),
+    cycle: pick(null),
+    children: mostly({ total: 0, open: 0 }, { total: 2, open: 1 }, { total: 2, open: 0 }),
   })
   .map(({ shape, issue, pull, ...rest }) => {
     if (shape === 'issue') return { ...rest, item: issue, issue, pull: null };
@@ -98,6 +120,8 @@ test("when the move is the owner's, the row has a button that works and a reason
       const { standing } = derive(facts, NOW);
       expect(standing.why).not.toBe('');
       expect(standing.band === 'needs-you').toBe(standing.mover === 'owner');
+      expect(standing.pile === null).toBe(facts.item.state !== 'open');
+      expect(standing.pile === 'outside').toBe(standing.outside !== null);
       if (standing.mover !== 'owner') return;
       expect(standing.actions.find(({ id }) => id === standing.lead)).toMatchObject({ disabled: null });
     }),
@@ -111,7 +135,14 @@ test('Fix is offered only for an open, unheld, uncovered issue that agents may r
     fc.property(itemFacts, (facts) => {
       if (!derive(facts, NOW).standing.actions.some(({ id, disabled }) => id === 'fix' && !disabled)) return;
       offered += 1;
-      expect(facts).toMatchObject({ item: { kind: 'issue', state: 'open' }, pull: null, rivals: [] });
+      expect(facts).toMatchObject({
+        item: { kind: 'issue', state: 'open' },
+        pull: null,
+        rivals: [],
+        blockers: [],
+      });
+      expect(facts.item.labels).toEqual(['bug']);
+      expect(facts.item.assignees).not.toContain('other');
       expect([isHeld(facts), isReadable(facts.item)]).toEqual([false, true]);
     }),
     SEEDED,
@@ -141,6 +172,9 @@ test('a merge passes only for the commit that was shown, with nothing against it
       });
       expect(item.pull!.checks!.filter(({ state }) => state === 'pending' || state === 'failed')).toEqual([]);
       expect([isHeld(item), item.issue?.state ?? 'open']).toEqual([false, 'open']);
+      const { rules, checks, pull } = item.pull!;
+      expect(checks!.map(({ name }) => name)).toEqual(expect.arrayContaining(rules?.requiredChecks ?? []));
+      if (rules?.requiredApprovals) expect(pull!.review).toBe('approved');
       const later = { now: NOW + MERGE_EXPIRY_MS + 1, level: 6, paused, item, run: null };
       expect(judge(click(MERGE), later).outcome).toBe('refuse');
       for (const level of [1, 2, 3, 4, 5]) {
@@ -209,4 +243,28 @@ test('an item is named by its reference or its address', () => {
     expect(parseItemRef(text)).toEqual({ repo: 'acme/api', number: 12 });
   }
   expect(() => parseItemRef('api 12')).toThrow('Write it like acme/api#12');
+});
+
+test.each([
+  ['Depends on #1', ['a/b#1']],
+  ['**Blocked by:** #1, #2 and Other/Repo#3. See #4.', ['a/b#1', 'a/b#2', 'other/repo#3']],
+  ['depends on https://git.test/a/b/issues/5', ['a/b#5']],
+  ['## Dependencies\r\n- #1\r\n- [ ] #2\r\n\r\n## Notes\r\n#3', ['a/b#1', 'a/b#2']],
+  [
+    '<!-- Depends on #1 -->\n```\nblocked by #2\n```\nNo longer blocked by #3. It depends on the weather, #4.',
+    [],
+  ],
+])('the dependencies in %j are %j', (body, wanted) => {
+  expect(dependenciesIn(body, 'a/b').map(({ repo, number }) => `${repo}#${number}`)).toEqual(wanted);
+});
+
+test("an epic's children are the first reference of each line of its list", () => {
+  const body =
+    'See #9.\n- [x] #1\n- [ ] Store #2 (depends on #1, like #8)\n1. x/y#3\n* a/b#4\n## Dependencies\n- #7';
+  expect(childrenIn(body, 'A/b').map(({ number }) => number)).toEqual([1, 2, 4]);
+  expect([callsItselfEpic('[Epic] Billing', []), callsItselfEpic('Billing', ['Type: Epic'])]).toEqual([
+    true,
+    true,
+  ]);
+  expect(callsItselfEpic('Tracking pixel is broken', ['bug'])).toBe(false);
 });

@@ -76,6 +76,9 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
+/** With an immediate merge check, Gitea deadlocks when a pull request is read while it waits to be checked. */
+const QUICK_QUEUES = '[queue]\nTYPE = immediate\n[queue.pr_patch_checker]\nTYPE = channel\nBATCH_LENGTH = 1';
+
 function configuration(port: number, { defaultQueue = false, pageSize = 50 }: GiteaSettings): string {
   return `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 [server]
@@ -96,7 +99,7 @@ MAX_RESPONSE_ITEMS = ${pageSize}
 LEVEL = Warn
 [cron.update_checker]
 ENABLED = false
-${defaultQueue ? '' : '[queue]\nTYPE = immediate'}
+${defaultQueue ? '' : QUICK_QUEUES}
 `;
 }
 
