@@ -1,7 +1,7 @@
 // Imports point down this list. Every file in engine/ has to be in one layer.
 const LAYERS = {
   hosts: ['cli/', 'engine.ts'],
-  subjects: ['runs/', 'items/', 'repos/', 'sync/', 'tools/', 'notices/', 'health/'],
+  subjects: ['runs/', 'items/', 'repos/', 'sync/', 'tools/', 'notices/', 'health/', 'search/'],
   services: ['services/'],
   adapters: ['forge/', 'outbox/', 'git/', 'backends/', 'terminal/', 'sandbox/', 'workspaces/', 'remotes/'],
   views: ['views/'],

@@ -17,6 +17,7 @@ import { runCalls } from './runs/run-calls.ts';
 import { runViews } from './runs/run-rows.ts';
 import { Scheduler } from './runs/scheduler.ts';
 import type { RunServices } from './runs/services.ts';
+import { searchCalls } from './search/search-calls.ts';
 import { assembleServices, closeServices } from './services/assemble.ts';
 import { lockHome } from './store/engine-lock.ts';
 import { storeConfiguredRepos } from './sync/configured-repos.ts';
@@ -52,6 +53,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...itemCalls(ledger, remotes),
     ...unsentCalls(ledger),
     ...runCalls(services, scheduler),
+    ...searchCalls(ledger),
   };
   const sources: ViewSources = {
     ...summaryView(ledger),

@@ -4,8 +4,9 @@ import { itemCalls, itemViews } from './items.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
 import { repoCalls, repoViews } from './repos.ts';
 import { runCalls, runViews } from './runs.ts';
+import { searchCalls } from './search.ts';
 
-export const calls = { ...appCalls, ...repoCalls, ...itemCalls, ...outboxCalls, ...runCalls };
+export const calls = { ...appCalls, ...repoCalls, ...itemCalls, ...outboxCalls, ...runCalls, ...searchCalls };
 export const views = { ...appViews, ...repoViews, ...itemViews, ...outboxViews, ...runViews };
 
 export type CallName = keyof typeof calls;
