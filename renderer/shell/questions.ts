@@ -1,4 +1,5 @@
 import { useOverlays } from '../ui/overlays/store.ts';
+import { onSlash } from './search/slash.ts';
 
 export interface Question {
   title: string;
@@ -26,3 +27,5 @@ export function addRepository(): Promise<void> {
 export function openPalette(): Promise<void> {
   return useOverlays().showDialog(import('./dialogs/CommandPalette.vue'), {});
 }
+
+onSlash(openPalette);

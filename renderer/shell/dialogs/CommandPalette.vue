@@ -1,71 +1,53 @@
 <script setup lang="ts">
-import { BookOpen, FileCog, Pause, Play, Search } from '@lucide/vue';
-import {
-  DialogContent,
-  DialogOverlay,
-  DialogPortal,
-  DialogRoot,
-  DialogTitle,
-  ListboxContent,
-  ListboxFilter,
-  ListboxGroup,
-  ListboxGroupLabel,
-  ListboxItem,
-  ListboxRoot,
-} from 'reka-ui';
-import { computed, nextTick, ref } from 'vue';
-import { desktop } from '../../bridge.ts';
-import type { Command } from '../../ui/command.ts';
+import { Search } from '@lucide/vue';
+import { DialogContent, DialogOverlay, DialogPortal, DialogRoot, DialogTitle } from 'reka-ui';
+import { nextTick, ref, watch } from 'vue';
 import { useOverlays } from '../../ui/overlays/store.ts';
-import { useNavigation } from '../navigation.ts';
-import { useOverview } from '../overview.ts';
-import { useSections } from '../section.ts';
+import UiNotice from '../../ui/UiNotice.vue';
+import type { Entry } from '../search/entries.ts';
+import MarkedText from '../search/MarkedText.vue';
+import { useResults } from '../search/results.ts';
 
-const sections = useSections();
-const navigation = useNavigation();
-const overview = useOverview();
 const overlays = useOverlays();
-const search = ref('');
-
-// Gathered once, so that the list does not shift while it is being read.
-const all: Record<string, Command[]> = {
-  'Go to': sections.map(({ id, label, icon }) => ({ label, icon, run: () => navigation.go(id) })),
-  Commands: [
-    ...sections.flatMap((section) => section.commands?.() ?? []),
-    {
-      label: overview.paused ? 'Resume' : 'Pause all',
-      icon: overview.paused ? Play : Pause,
-      run: overview.togglePause,
-    },
-    { label: 'Show settings file', icon: FileCog, run: () => desktop('showSettingsFile', {}) },
-  ],
-  Manual: sections.map(({ id, label }) => ({
-    label: `About ${label}`,
-    icon: BookOpen,
-    run: () => (navigation.panel = { kind: 'manual', id }),
-  })),
-};
-
-const groups = computed(() => {
-  const words = search.value.toLowerCase().split(/\s+/);
-  return Object.entries(all)
-    .map(([name, commands]) => ({
-      name,
-      commands: commands.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word))),
-    }))
-    .filter(({ commands }) => commands.length > 0);
-});
+const typed = ref('');
+const { answer, pending, selected, select, move } = useResults(typed);
+/** Enter came before the reply, and is meant for what was typed, not for what is still shown. */
+const chooseOnReply = ref(false);
 
 function close(): void {
   overlays.dialog = null;
 }
 
-async function choose(command: Command): Promise<void> {
-  if (command.disabled) return;
+async function choose(entry: Entry | undefined): Promise<void> {
+  if (!entry || entry.disabled) return;
   close();
   await nextTick();
-  await overlays.attempt(null, command.run);
+  await overlays.attempt(null, entry.run);
 }
+
+function elementId({ id }: Entry): string {
+  return `palette-${id.replaceAll(' ', '-')}`;
+}
+
+async function revealSelected(): Promise<void> {
+  await nextTick();
+  if (selected.value)
+    document.getElementById(elementId(selected.value))?.scrollIntoView({ block: 'nearest' });
+}
+
+function onKey(event: KeyboardEvent): void {
+  // An input method uses these keys to pick its candidate.
+  if (event.isComposing || !['ArrowDown', 'ArrowUp', 'Enter'].includes(event.key)) return;
+  event.preventDefault();
+  if (event.key !== 'Enter') {
+    move(event.key === 'ArrowDown' ? 1 : -1);
+    void revealSelected();
+  } else if (pending.value) chooseOnReply.value = true;
+  else void choose(selected.value);
+}
+
+watch(answer, () => (chooseOnReply.value ? choose(selected.value) : revealSelected()));
+watch(typed, () => (chooseOnReply.value = false));
 </script>
 
 <template>
@@ -75,50 +57,59 @@ async function choose(command: Command): Promise<void> {
       <DialogContent as-child :aria-describedby="undefined">
         <div class="floating palette">
           <DialogTitle class="unseen">Search or run a command</DialogTitle>
-          <ListboxRoot highlight-on-hover>
-            <div class="row search">
-              <Search class="muted" />
-              <ListboxFilter
-                v-model="search"
-                class="grow"
-                role="combobox"
-                aria-label="Search"
-                aria-expanded="true"
-                aria-controls="palette-results"
-                placeholder="Go to a section or run a command"
-              />
+          <div class="row search">
+            <Search class="muted" />
+            <input
+              v-model="typed"
+              class="grow"
+              role="combobox"
+              aria-label="Search"
+              aria-autocomplete="list"
+              aria-controls="palette-results"
+              :aria-expanded="Boolean(selected)"
+              :aria-activedescendant="selected && elementId(selected)"
+              placeholder="Search items, runs, repositories, settings and commands"
+              spellcheck="false"
+              @keydown="onKey"
+            />
+          </div>
+          <UiNotice v-if="answer.problem" class="problem"
+            >Only commands were searched. {{ answer.problem }}</UiNotice
+          >
+          <div
+            v-show="selected"
+            id="palette-results"
+            class="results"
+            role="listbox"
+            tabindex="-1"
+            aria-label="Results"
+            :aria-busy="pending"
+            @mousedown.prevent
+          >
+            <div v-for="{ name, entries } in answer.groups" :key="name" role="group" :aria-label="name">
+              <div class="muted heading" aria-hidden="true">{{ name }}</div>
+              <div
+                v-for="entry in entries"
+                :id="elementId(entry)"
+                :key="entry.id"
+                class="row option"
+                :class="{ muted: entry.disabled }"
+                role="option"
+                :aria-selected="entry === selected"
+                :aria-disabled="Boolean(entry.disabled)"
+                @pointermove="($event.movementX || $event.movementY) && select(entry)"
+                @click="choose(entry)"
+              >
+                <component :is="entry.icon" class="muted" />
+                <MarkedText class="label" :text="entry.label" :query="answer.text" />
+                <MarkedText class="muted small detail" :text="entry.detail ?? ''" :query="answer.text" />
+                <span class="muted small truncate note">{{ entry.disabled ?? entry.note }}</span>
+              </div>
             </div>
-            <ListboxContent
-              v-show="groups.length > 0"
-              id="palette-results"
-              class="results"
-              aria-label="Results"
-            >
-              <ListboxGroup v-for="group in groups" :key="group.name">
-                <ListboxGroupLabel class="muted heading">{{ group.name }}</ListboxGroupLabel>
-                <ListboxItem
-                  v-for="command in group.commands"
-                  :key="command.label"
-                  :value="command.label"
-                  as-child
-                  @select.prevent="choose(command)"
-                >
-                  <div
-                    class="row option"
-                    :class="{ muted: command.disabled }"
-                    :aria-disabled="Boolean(command.disabled)"
-                  >
-                    <component :is="command.icon" class="muted" />
-                    <span class="grow truncate">{{ command.label }}</span>
-                    <span class="small">{{ command.disabled }}</span>
-                  </div>
-                </ListboxItem>
-              </ListboxGroup>
-            </ListboxContent>
-            <p v-if="groups.length === 0" class="muted nothing" role="status">
-              No section or command matches.
-            </p>
-          </ListboxRoot>
+          </div>
+          <p v-if="!selected && !answer.problem" class="muted nothing" role="status">
+            Nothing matches. Try fewer words, or the start of one.
+          </p>
         </div>
       </DialogContent>
     </DialogPortal>
@@ -130,7 +121,7 @@ async function choose(command: Command): Promise<void> {
   position: fixed;
   top: 12vh;
   left: 50%;
-  width: min(580px, 100vw - 32px);
+  width: min(680px, 100vw - 32px);
   border-radius: 12px;
   translate: -50%;
 }
@@ -164,10 +155,24 @@ input::placeholder {
   height: 34px;
   padding: 0 10px;
   border-radius: var(--radius);
+  scroll-margin: 32px 0 6px;
   user-select: none;
 }
-.option[data-highlighted] {
+.option[aria-selected='true'] {
   background: var(--chosen);
+}
+.label {
+  flex: 0 1 auto;
+}
+.detail {
+  flex: 1 0 min(180px, 30%);
+}
+.note {
+  flex: none;
+  max-width: 40%;
+}
+.problem {
+  margin: 10px;
 }
 .nothing {
   padding: 24px;
