@@ -1,7 +1,18 @@
 // Imports point down this list. Every file in engine/ has to be in one layer.
 const LAYERS = {
   hosts: ['cli/', 'engine.ts'],
-  subjects: ['runs/', 'items/', 'repos/', 'sync/', 'tools/', 'notices/', 'health/', 'search/'],
+  subjects: [
+    'runs/',
+    'items/',
+    'repos/',
+    'sync/',
+    'tools/',
+    'notices/',
+    'overview/',
+    'projects/',
+    'health/',
+    'search/',
+  ],
   services: ['services/'],
   adapters: ['forge/', 'outbox/', 'git/', 'backends/', 'terminal/', 'sandbox/', 'workspaces/', 'remotes/'],
   views: ['views/'],

@@ -11,6 +11,11 @@ import { findRun } from './ledger/lookup.ts';
 import { keepStandings } from './ledger/standings.ts';
 import { startNotices } from './notices/notices.ts';
 import { startOutbox } from './outbox/outbox.ts';
+import { startCoverage } from './overview/coverage.ts';
+import { overviewViews } from './overview/overview-views.ts';
+import { startSampling } from './overview/trends.ts';
+import { projectViews } from './projects/project-views.ts';
+import { filterCalls } from './projects/saved-filters.ts';
 import { repoCalls } from './repos/repo-calls.ts';
 import { repoViews } from './repos/repo-views.ts';
 import { runCalls } from './runs/run-calls.ts';
@@ -52,6 +57,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...repoCalls(services),
     ...itemCalls(ledger, remotes),
     ...unsentCalls(ledger),
+    ...filterCalls(ledger),
     ...runCalls(services, scheduler),
     ...searchCalls(ledger),
   };
@@ -60,6 +66,8 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...repoViews(services),
     ...itemViews(ledger),
     ...unsentViews(ledger),
+    ...overviewViews(ledger),
+    ...projectViews(ledger),
     ...runViews(services),
   };
 
@@ -78,6 +86,8 @@ export async function startEngine(host: Host): Promise<Engine> {
     await serveOwner(home, call),
     startPolling(ledger, remotes, host),
     startOutbox(ledger, remotes),
+    startSampling(ledger),
+    startCoverage(ledger),
     () => standings.close(),
   ];
   startNotices(ledger, (notice) => host.notify(notice));

@@ -2,12 +2,30 @@ import type { z } from 'zod';
 import { appCalls, appViews } from './app.ts';
 import { itemCalls, itemViews } from './items.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
+import { overviewViews } from './overview.ts';
+import { projectCalls, projectViews } from './projects.ts';
 import { repoCalls, repoViews } from './repos.ts';
 import { runCalls, runViews } from './runs.ts';
 import { searchCalls } from './search.ts';
 
-export const calls = { ...appCalls, ...repoCalls, ...itemCalls, ...outboxCalls, ...runCalls, ...searchCalls };
-export const views = { ...appViews, ...repoViews, ...itemViews, ...outboxViews, ...runViews };
+export const calls = {
+  ...appCalls,
+  ...repoCalls,
+  ...itemCalls,
+  ...outboxCalls,
+  ...runCalls,
+  ...projectCalls,
+  ...searchCalls,
+};
+export const views = {
+  ...appViews,
+  ...repoViews,
+  ...itemViews,
+  ...outboxViews,
+  ...runViews,
+  ...overviewViews,
+  ...projectViews,
+};
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
