@@ -1,4 +1,7 @@
 import { once } from 'es-toolkit';
+import { accountCalls } from './accounts/account-calls.ts';
+import { DeviceSignIn } from './accounts/device-sign-in.ts';
+import { forgeView } from './accounts/forge-view.ts';
 import { serveOwner } from './cli/owner-server.ts';
 import { createHome } from './config/home.ts';
 import { appCalls } from './health/app-calls.ts';
@@ -50,10 +53,12 @@ export async function startEngine(host: Host): Promise<Engine> {
   const { ledger, remotes, installation } = services;
   const logFailure = (error: unknown): void => ledger.log.error({ err: error }, 'Background work failed');
   const scheduler = new Scheduler(services);
+  const deviceSignIn = new DeviceSignIn(services);
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
   const handlers: Handlers = {
     ...appCalls(services),
+    ...accountCalls(services, deviceSignIn),
     ...repoCalls(services),
     ...itemCalls(ledger, remotes),
     ...unsentCalls(ledger),
@@ -63,6 +68,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   };
   const sources: ViewSources = {
     ...summaryView(ledger),
+    ...forgeView(services),
     ...repoViews(services),
     ...itemViews(ledger),
     ...unsentViews(ledger),
@@ -89,6 +95,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     startSampling(ledger),
     startCoverage(ledger),
     () => standings.close(),
+    () => deviceSignIn.cancel(),
   ];
   startNotices(ledger, (notice) => host.notify(notice));
   scheduler.start().catch(logFailure);

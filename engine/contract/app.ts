@@ -53,7 +53,7 @@ export const appCalls = {
     {},
   ),
   'app.doctor': call<HealthCheck[]>()('Run the health checks', {
-    repos: z.boolean().default(true).describe('Also ask the forge about each repository'),
+    repos: z.boolean().default(true).describe('Also ask each forge about its sign-in and its repositories'),
   }),
   'app.pause': call()('Hold or release all new work and all writes that you did not just ask for', {
     paused: z.boolean(),

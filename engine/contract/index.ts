@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { accountCalls, accountViews } from './accounts.ts';
 import { appCalls, appViews } from './app.ts';
 import { itemCalls, itemViews } from './items.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
@@ -10,6 +11,7 @@ import { searchCalls } from './search.ts';
 
 export const calls = {
   ...appCalls,
+  ...accountCalls,
   ...repoCalls,
   ...itemCalls,
   ...outboxCalls,
@@ -19,6 +21,7 @@ export const calls = {
 };
 export const views = {
   ...appViews,
+  ...accountViews,
   ...repoViews,
   ...itemViews,
   ...outboxViews,

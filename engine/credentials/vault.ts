@@ -1,5 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
+import type { ForgeSettings } from '../contract/settings.ts';
 import type { Keychain } from '../host.ts';
 import type { Store } from '../store/store.ts';
 import { secrets } from '../store/tables/forge-state.ts';
@@ -10,6 +11,13 @@ const WITHOUT_KEYCHAIN: Record<SecretKind, string> = {
   token: 'Name a variable that holds the token (token_env), or on GitHub use the gh command (auth: gh).',
   'app-key': 'Name a variable that holds the private key (app_key_env).',
 };
+
+/** The secret that these settings take from the keychain, if any. */
+export function storedKindOf(settings: ForgeSettings): SecretKind | null {
+  if (settings.token_env || settings.auth === 'gh') return null;
+  if (settings.auth === 'app') return settings.app_key_env ? null : 'app-key';
+  return 'token';
+}
 
 /** Secrets at rest: rows that only the system's keychain can open. */
 export class Vault {

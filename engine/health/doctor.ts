@@ -1,6 +1,6 @@
 import type { HealthCheck } from '../contract/app.ts';
 import { messageOf } from '../contract/errors.ts';
-import type { RepoSettings } from '../contract/settings.ts';
+import type { ForgeSettings, RepoSettings } from '../contract/settings.ts';
 import { gitVersion } from '../git/runner.ts';
 import type { Services } from '../services/services.ts';
 
@@ -54,6 +54,16 @@ async function checkAgent({ backends }: Services, id: string): Promise<Finding> 
   };
 }
 
+async function checkForge({ remotes }: Services, key: string, settings: ForgeSettings): Promise<Finding> {
+  const { login, missing } = await remotes.server(key, settings).account();
+  if (missing.length === 0) return { state: 'ok', detail: `Signed in as ${login}.` };
+  return {
+    state: missing.every(({ optional }) => optional) ? 'warning' : 'failed',
+    detail: `Signed in as ${login}, without ${missing.map(({ permission }) => permission).join(', ')}.`,
+    remedy: [...new Set(missing.map(({ remedy }) => remedy))].join(' '),
+  };
+}
+
 async function checkRepo({ ledger, remotes }: Services, repo: RepoSettings): Promise<Finding> {
   const { forge } = remotes.connect({ repo, server: ledger.settings.current.forges[repo.forge] });
   const { canPush, viewer, defaultBranch } = await forge.describe();
@@ -74,7 +84,7 @@ async function checkRepo({ ledger, remotes }: Services, repo: RepoSettings): Pro
 
 export function runChecks(services: Services, scope: { repos: boolean }): Promise<HealthCheck[]> {
   const { backends, ledger } = services;
-  const { repos } = ledger.settings.current;
+  const { repos, forges } = ledger.settings.current;
   const inUse = new Set(
     (repos.length > 0 ? repos : [undefined]).map((repo) => backends.assign('scanner', repo).id),
   );
@@ -94,6 +104,9 @@ export function runChecks(services: Services, scope: { repos: boolean }): Promis
     check('git', 'Git', checkGit),
     check('sandbox', 'Sandbox', () => checkSandbox(services)),
     ...[...inUse].map((id) => check(`backend:${id}`, backends.labelOf(id), () => checkAgent(services, id))),
+    ...Object.entries(scope.repos ? forges : {}).map(([key, settings]) =>
+      check(`forge:${key}`, new URL(settings.url).host, () => checkForge(services, key, settings)),
+    ),
     ...(scope.repos ? repos : []).map((repo) =>
       check(`repo:${repo.name}`, repo.name, () => checkRepo(services, repo)),
     ),
