@@ -1,17 +1,15 @@
 <script setup lang="ts">
-import { CircleAlert, Pause, Play, Search } from '@lucide/vue';
+import { Pause, Play, Search } from '@lucide/vue';
 import { storeToRefs } from 'pinia';
 import { LEVEL_NAMES } from '#contract/stages.ts';
 import { isMac } from '../bridge.ts';
 import UiButton from '../ui/UiButton.vue';
-import UiTime from '../ui/UiTime.vue';
 import { counted } from '../ui/words.ts';
-import { useNavigation } from './navigation.ts';
+import SyncStatus from './accounts/SyncStatus.vue';
 import { useOverview } from './overview.ts';
 import { openPalette } from './questions.ts';
 
 const overview = useOverview();
-const navigation = useNavigation();
 const { summary, paused } = storeToRefs(overview);
 </script>
 
@@ -28,22 +26,15 @@ const { summary, paused } = storeToRefs(overview);
     </button>
     <template v-if="summary">
       <span class="muted level"
-        ><strong>L{{ summary.level }}</strong> {{ LEVEL_NAMES[summary.level - 1] }}</span
+        ><strong>L{{ summary.level }}</strong>
+        <span class="spare">{{ LEVEL_NAMES[summary.level - 1] }}</span></span
       >
       <span class="muted numeric">
         <template v-if="paused"><strong>Paused</strong> · </template>
-        <strong>{{ summary.runs.working }}</strong> of {{ counted(summary.agentLimit, 'agent') }} at work
+        <strong>{{ summary.runs.working }}</strong> of {{ counted(summary.agentLimit, 'agent') }}
+        <span class="spare">at work</span>
       </span>
-      <button
-        v-if="summary.reposWithProblems > 0"
-        type="button"
-        class="row tone-bad toned trouble"
-        @click="navigation.go('projects')"
-      >
-        <CircleAlert />{{ counted(summary.reposWithProblems, 'repository', 'repositories') }} not syncing
-      </button>
-      <span v-else-if="summary.syncedAt" class="muted">Synced <UiTime :at="summary.syncedAt" ago /></span>
-      <span v-else-if="summary.remoteRepos > 0" class="muted">Not synced yet</span>
+      <SyncStatus :summary="summary" />
       <UiButton
         class="pause"
         :kind="paused ? 'primary' : 'plain'"
@@ -66,8 +57,8 @@ const { summary, paused } = storeToRefs(overview);
   white-space: nowrap;
 }
 .search {
-  flex: 0 1 340px;
-  min-width: 0;
+  flex: 0 1000 340px;
+  min-width: 96px;
   height: 30px;
   padding: 0 10px;
   border: 1px solid var(--line);
@@ -84,13 +75,15 @@ strong {
   color: var(--text);
   font-weight: 560;
 }
-.trouble {
-  gap: 5px;
-}
-.trouble:hover {
-  text-decoration: underline;
-}
 .pause {
   min-width: 98px;
+}
+@media (width < 1100px) {
+  .bar {
+    gap: 12px;
+  }
+  .spare {
+    display: none;
+  }
 }
 </style>
