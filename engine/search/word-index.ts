@@ -8,7 +8,8 @@ import { repos } from '../store/tables/repos.ts';
 const TIERS = { items: { first: 2, titles: 4, last: 5 }, runs: { first: 0, titles: 1, last: 1 } };
 const ID_BITS = 40;
 const REPO_MARK = '\uE000';
-/** A prefix of over three letters reads the list of every row that has it, so their number is the bound on work. */
+/** The longest that the index holds. A longer one would read every row that has it. */
+const MAX_PREFIX = 20;
 const MAX_WORDS = 6;
 const MAX_PAIRS = 8;
 
@@ -20,7 +21,7 @@ export interface IndexHit {
 /** Words hold no quote, and quoted they are never operators. */
 function termsOf(word: string): string[] {
   const characters = [...word];
-  if (!isUnspaced(word) || characters.length === 1) return [`"${word}"*`];
+  if (!isUnspaced(word) || characters.length === 1) return [`"${characters.slice(0, MAX_PREFIX).join('')}"*`];
   return characters.slice(1, MAX_PAIRS + 1).map((second, index) => `"${characters[index]}${second}"`);
 }
 

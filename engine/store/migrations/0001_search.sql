@@ -1,8 +1,10 @@
 -- One index for items and runs. It keeps no text and no positions, so a word costs about a byte for each row.
 -- A rowid is `tier << 40 | id`, which makes rowid order the ranking: a query stops after its first few rows.
 -- Tiers: 5 open title, 4 closed title, 3 open text, 2 closed text, 1 run title, 0 run text.
+-- Every prefix is indexed, because FTS5 answers any other by first reading all the rows that have it.
 CREATE VIRTUAL TABLE search_index USING fts5(
-  words, content = '', contentless_delete = 1, detail = none, prefix = '1 2 3',
+  words, content = '', contentless_delete = 1, detail = none,
+  prefix = '1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20',
   tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
 );
 --> statement-breakpoint
@@ -15,14 +17,16 @@ CREATE VIEW search_input (tier, id, repo_id, text) AS SELECT NULL, NULL, NULL, N
 -- U+E000 and the repository's id make a word by which a query leaves out removed repositories.
 -- U+FE0F ends many emoji, and as a mark it would join the next word.
 -- Scripts without spaces (UNSPACED in contract/search-words.ts) are indexed as overlapping pairs of characters.
+-- The tokenizer takes newer emoji for letters, so those are cut off too when one touches a word.
 -- substr counts from the start of a text, so the text is first cut into short pieces.
 CREATE TRIGGER search_input_insert INSTEAD OF INSERT ON search_input BEGIN
   INSERT INTO search_index (rowid, words) VALUES (new.tier << 40 | new.id, char(0xE000) || new.repo_id || ' ' || replace(replace((
     WITH RECURSIVE
       unspaced (pattern) AS MATERIALIZED (
-        SELECT printf('*[%s-%s%s-%s%s-%s%s-%s%s-%s%s-%s]*',
+        SELECT printf('*[%s-%s%s-%s%s-%s%s-%s%s-%s%s-%s%s]*',
           char(0xE00), char(0xEFF), char(0x1000), char(0x109F), char(0x1780), char(0x17FF),
-          char(0x3040), char(0x30FF), char(0x3400), char(0x9FFF), char(0x20000), char(0x323AF))
+          char(0x3040), char(0x30FF), char(0x3400), char(0x9FFF), char(0x20000), char(0x323AF),
+          iif(new.text GLOB printf('*[%s-%s][A-Za-z]*', char(0x1F000), char(0x1FAFF)), char(0x1F000, 45, 0x1FAFF), ''))
       ),
       pieces (start, piece) AS (
         SELECT 1, substr(new.text, 1, 101)
