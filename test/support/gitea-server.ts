@@ -1,23 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-  closeSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync, closeSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { installFromConda } from '../../build/conda.ts';
+import { condaBinFolder, condaSkipReason } from './conda-program.ts';
 
 export const GITEA_VERSION = '1.25.5';
 export const PASSWORD = 'test-password-1';
@@ -36,36 +25,8 @@ export interface GiteaServer {
   stop(): Promise<void>;
 }
 
-const CACHE = join(homedir(), '.cache', 'skep-tests');
-const INSTALLED = join(CACHE, `gitea-${GITEA_VERSION}`);
-
-/** A conda environment cannot be moved. Each installer builds its own, and the first to link to it wins. */
-async function install(): Promise<string> {
-  if (!existsSync(INSTALLED)) {
-    mkdirSync(CACHE, { recursive: true });
-    const draft = mkdtempSync(`${INSTALLED}-`);
-    try {
-      await installFromConda(`gitea=${GITEA_VERSION}`, join(draft, 'env'));
-      symlinkSync(join(draft, 'env'), INSTALLED, 'junction');
-    } catch (error) {
-      rmSync(draft, { recursive: true, force: true });
-      if (!existsSync(INSTALLED)) throw error;
-    }
-  }
-  return join(readlinkSync(INSTALLED), 'bin');
-}
-
-/** Installs Gitea on first use. Returns why `suite` must skip, which is then said by name, or null. Under CI=true it throws instead. */
-export async function giteaSkipReason(suite: string): Promise<string | null> {
-  try {
-    await install();
-    return null;
-  } catch (error) {
-    if (process.env.CI === 'true') throw error;
-    const reason = `Gitea ${GITEA_VERSION} could not be installed. ${String(error)}`;
-    console.warn(`Skipping "${suite}": ${reason}`);
-    return reason;
-  }
+export function giteaSkipReason(suite: string): Promise<string | null> {
+  return condaSkipReason('gitea', GITEA_VERSION, suite);
 }
 
 export async function freePort(): Promise<number> {
@@ -104,7 +65,7 @@ ${defaultQueue ? '' : QUICK_QUEUES}
 }
 
 export async function startGiteaServer(settings: GiteaSettings): Promise<GiteaServer> {
-  const bin = await install();
+  const bin = await condaBinFolder('gitea', GITEA_VERSION);
   const program = join(bin, 'gitea');
   const folder = mkdtempSync(join(tmpdir(), 'skep-gitea-'));
   const env = { HOME: folder, GITEA_WORK_DIR: folder, PATH: [bin, '/usr/bin', '/bin'].join(delimiter) };
