@@ -3,7 +3,9 @@
 /** Thai, Lao, Burmese, Khmer, kana and Han. The search migration has the same ranges. */
 const UNSPACED = String.raw`[\u0E00-\u0EFF\u1000-\u109F\u1780-\u17FF\u3040-\u30FF\u3400-\u9FFF\u{20000}-\u{323AF}]`;
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--\uFE0F]`;
-const WORD = new RegExp(`[${LETTER}&&${UNSPACED}]+|[${LETTER}--${UNSPACED}]+`, 'gv');
+const SPACED_LETTER = `[${LETTER}--${UNSPACED}]`;
+const WORD = new RegExp(`[${LETTER}&&${UNSPACED}]+|${SPACED_LETTER}+`, 'gv');
+const AFTER_LETTER = new RegExp(`(?<=${SPACED_LETTER})`, 'vy');
 const IS_UNSPACED = new RegExp(UNSPACED, 'v');
 
 export interface TextPart {
@@ -11,6 +13,7 @@ export interface TextPart {
   matched: boolean;
 }
 
+/** Words hold only letters, digits and marks, so nothing in one has a meaning in a pattern or a query. */
 export function wordsOf(text: string): string[] {
   return [...new Set(text.normalize('NFC').match(WORD))];
 }
@@ -26,15 +29,21 @@ function fold(text: string): string {
     .replace(/[\u0300-\u036F]/g, '');
 }
 
+function startsWord(text: string, start: string): boolean {
+  for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + start.length)) {
+    AFTER_LETTER.lastIndex = at;
+    if (!AFTER_LETTER.test(text)) return true;
+  }
+  return false;
+}
+
 /** A test of whether each typed word starts a word of a text, or is inside one that has no spaces. */
 export function matcherOf(query: string): (text: string) => boolean {
-  const typed = wordsOf(query).map(fold);
+  const typed = wordsOf(query).map(fold).filter(Boolean);
   if (typed.length === 0) return () => query.trim() === '';
   return (text) => {
-    const words = fold(text).match(WORD) ?? [];
-    return typed.every((one) =>
-      words.some((word) => (isUnspaced(one) ? word.includes(one) : word.startsWith(one))),
-    );
+    const folded = fold(text);
+    return typed.every((word) => (isUnspaced(word) ? folded.includes(word) : startsWord(folded, word)));
   };
 }
 
@@ -43,7 +52,6 @@ export function markMatches(text: string, query: string): TextPart[] {
   const typed = wordsOf(query).sort((a, b) => b.length - a.length);
   const starts = typed.map(fold).filter(Boolean);
   const unspaced = typed.filter(isUnspaced);
-  // Words hold only letters, digits and marks, so none of them means anything in a pattern.
   const inside = unspaced.length > 0 ? new RegExp(unspaced.join('|'), 'g') : null;
   const parts: TextPart[] = [];
   let done = 0;

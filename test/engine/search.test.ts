@@ -155,11 +155,12 @@ describe('typed text stays text', () => {
   test('any title finds its own item, and marking keeps the text', async () => {
     const { db, write, find } = storeWith([{}]);
     const property = fc.property(typed, typed, (text, other) => {
-      // Characters that Unicode has not assigned are letters to SQLite only.
-      const title = `${text} anchor`.replace(/[\p{Cn}\p{Co}]/gu, ' ').normalize('NFC');
+      // Symbols that are newer than SQLite's Unicode tables are letters to it.
+      const title = `${text} anchor`.replace(/[^\p{L}\p{N}\p{M}\p{ASCII}]/gu, ' ').normalize('NFC');
       write(db.update(items).set({ title: title.replaceAll('\0', ' ') }));
       expect(find(title)).toEqual(['api#1']);
       expect(findRuns(db, other, 8)).toEqual([]);
+      expect(matcherOf(`${other} absent`)('text')).toBe(false);
       expect(
         markMatches(text, other)
           .map((part) => part.text)

@@ -1,6 +1,7 @@
 import { BookOpen, FileCog, Pause, Play } from '@lucide/vue';
 import { desktop } from '../../bridge.ts';
 import type { Command } from '../../ui/command.ts';
+import { accountCommands } from '../accounts/commands.ts';
 import { useNavigation } from '../navigation.ts';
 import { useOverview } from '../overview.ts';
 import { useSections } from '../section.ts';
@@ -22,6 +23,7 @@ export function commandGroups(): { places: Group; commands: Group; manual: Group
     ),
     commands: group('Commands', [
       ...sections.flatMap((section) => section.commands?.() ?? []),
+      ...accountCommands(),
       { label: paused ? 'Resume' : 'Pause all', icon: paused ? Play : Pause, run: togglePause },
       { label: 'Show settings file', icon: FileCog, run: () => desktop('showSettingsFile', {}) },
     ]),
