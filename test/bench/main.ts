@@ -2,16 +2,28 @@
 import { cpus, loadavg, totalmem } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { once } from 'es-toolkit';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { filterKeyTimes, paletteKeyTimes, sectionTimes } from './interaction.ts';
 import { keyEchoTimes } from './key-echo.ts';
 import { cpuPercent, memoryMegabytes } from './processes.ts';
 import { percentile, table, type Figure } from './report.ts';
 import { emptyStore, largeStore } from './stores.ts';
 import { bareWindow, dockTerminal, opened, skepOn, startRuns, stopRuns, type Subject } from './subjects.ts';
+import { vocabulary } from './vocabulary.ts';
 
 const SETTLE_MS = 10_000;
+
+/** The groups of rows, in the order in which they are measured. */
+const GROUPS = {
+  launch: launchFigures,
+  rest: restFigures,
+  echo: echoFigures,
+  sections: sectionFigures,
+  search: searchFigures,
+};
 
 function whole(least: number) {
   return (text: string) => {
@@ -21,12 +33,16 @@ function whole(least: number) {
 }
 
 const options = new Command('npm run bench --')
-  .option('--seed <number>', 'decides the large store and the typing rhythm', whole(0), 1)
+  .option('--seed <number>', 'decides the large store, the queries and the typing rhythm', whole(0), 1)
   .option('--launches <count>', 'timed launches of each subject', whole(1), 7)
   .option('--idle <seconds>', 'how long idle CPU is watched', whole(1), 30)
-  .option('--keys <count>', 'keys typed for each echo figure', whole(1), 500)
+  .option('--keys <count>', 'keys typed for each echo and search figure', whole(1), 500)
+  .option('--opens <count>', 'times each section is opened', whole(1), 40)
+  .addOption(
+    new Option('--only <groups...>', 'measures only these groups of rows').choices(Object.keys(GROUPS)),
+  )
   .parse()
-  .opts<{ seed: number; launches: number; idle: number; keys: number }>();
+  .opts<{ seed: number; launches: number; idle: number; keys: number; opens: number; only?: string[] }>();
 
 /** Numbers from 0 up to 1, the same for the same seed. */
 function seeded(seed: number): () => number {
@@ -79,43 +95,93 @@ function echoInSkep(subject: Subject) {
   });
 }
 
+const emptySkep = once(async () => skepOn(await emptyStore()));
+const largeSkep = once(async () => {
+  console.log('Generating the large store…');
+  return skepOn(await largeStore(seeded(options.seed)));
+});
+
+async function launchFigures(): Promise<Figure[]> {
+  const [bare, empty, large] = await launchTimes([bareWindow(), await emptySkep(), await largeSkep()]);
+  const launch = { unit: 'ms', bare: bare! };
+  return [
+    { ...launch, measure: 'Launch to a filled Home, empty store', skep: empty! },
+    { ...launch, measure: 'Launch to a filled Home, large store', skep: large!, target: { ratio: 1.3 } },
+  ];
+}
+
+async function restFigures(): Promise<Figure[]> {
+  const [emptySubject, largeSubject] = [await emptySkep(), await largeSkep()];
+  const [bare, empty, large] = [
+    await atRest(bareWindow()),
+    await atRest(emptySubject),
+    await atRest(largeSubject),
+  ];
+  const busy = await memoryWithTerminals(largeSubject);
+  const memory = { unit: 'MB', bare: bare.memory };
+  const cpu = { unit: '%', bare: bare.cpu, target: { most: 0.5 } };
+  return [
+    { ...memory, measure: 'Memory, empty store', skep: empty.memory },
+    { ...memory, measure: 'Memory, large store', skep: large.memory },
+    { ...memory, measure: 'Memory, large store, 16 terminals', skep: busy, target: { ratio: 2 } },
+    { ...cpu, measure: 'Idle CPU, empty store', skep: empty.cpu },
+    { ...cpu, measure: 'Idle CPU, large store', skep: large.cpu },
+  ];
+}
+
+async function echoFigures(): Promise<Figure[]> {
+  const large = await largeSkep();
+  const keys = { unit: 'ms', bare: await opened(bareWindow('bench:echo'), ({ page }) => echoP99(page)) };
+  const { quiet, flooded } = await echoInSkep(large);
+  return [
+    { ...keys, measure: 'Key to echo, p99, at rest', skep: quiet },
+    {
+      ...keys,
+      measure: 'Key to echo, p99, 8 others at 1 MB/s',
+      skep: flooded,
+      target: { most: 50, ratio: 2 },
+    },
+  ];
+}
+
+function p95(what: string, samples: number[], most: number): Figure {
+  return {
+    measure: `${what}, p95, large store`,
+    unit: 'ms',
+    skep: percentile(samples, 95),
+    target: { most },
+  };
+}
+
+async function sectionFigures(): Promise<Figure[]> {
+  return opened(await largeSkep(), async ({ page }) => {
+    await delay(SETTLE_MS);
+    return [...(await sectionTimes(page, options.opens))].map(([name, times]) =>
+      p95(`Open ${name}`, times, 100),
+    );
+  });
+}
+
+async function searchFigures(): Promise<Figure[]> {
+  const words = vocabulary(seeded(options.seed));
+  return opened(await largeSkep(), async ({ page }) => {
+    await delay(SETTLE_MS);
+    return [
+      p95('Key in the palette', await paletteKeyTimes(page, options.keys, words), 50),
+      p95('Key in the Projects filter', await filterKeyTimes(page, options.keys, words), 50),
+    ];
+  });
+}
+
 const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(
   `Seed ${options.seed}; ${process.platform} on ${machine}; load ${loadavg()[0]!.toFixed(1)} at the start`,
 );
 
-console.log('Generating the stores…');
-const bare = bareWindow();
-const empty = skepOn(await emptyStore());
-const large = skepOn(await largeStore(seeded(options.seed)));
-
-console.log('Measuring launch…');
-const [bareLaunch, emptyLaunch, largeLaunch] = await launchTimes([bare, empty, large]);
-console.log('Measuring memory and idle CPU…');
-const [bareRest, emptyRest, largeRest] = [await atRest(bare), await atRest(empty), await atRest(large)];
-const busyMemory = await memoryWithTerminals(large);
-console.log('Measuring key echo…');
-const bareEcho = await opened(bareWindow('bench:echo'), ({ page }) => echoP99(page));
-const echo = await echoInSkep(large);
-
-const launch = { unit: 'ms', bare: bareLaunch! };
-const memory = { unit: 'MB', bare: bareRest.memory };
-const cpu = { unit: '%', bare: bareRest.cpu, target: { most: 0.5 } };
-const keys = { unit: 'ms', bare: bareEcho };
-const figures: Figure[] = [
-  { ...launch, measure: 'Launch to a filled Home, empty store', skep: emptyLaunch! },
-  { ...launch, measure: 'Launch to a filled Home, large store', skep: largeLaunch!, target: { ratio: 1.3 } },
-  { ...memory, measure: 'Memory, empty store', skep: emptyRest.memory },
-  { ...memory, measure: 'Memory, large store', skep: largeRest.memory },
-  { ...memory, measure: 'Memory, large store, 16 terminals', skep: busyMemory, target: { ratio: 2 } },
-  { ...cpu, measure: 'Idle CPU, empty store', skep: emptyRest.cpu },
-  { ...cpu, measure: 'Idle CPU, large store', skep: largeRest.cpu },
-  { ...keys, measure: 'Key to echo, p99, at rest', skep: echo.quiet },
-  {
-    ...keys,
-    measure: 'Key to echo, p99, 8 others at 1 MB/s',
-    skep: echo.flooded,
-    target: { most: 50, ratio: 2 },
-  },
-];
+const figures: Figure[] = [];
+for (const [name, measure] of Object.entries(GROUPS)) {
+  if (options.only && !options.only.includes(name)) continue;
+  console.log(`Measuring ${name}…`);
+  figures.push(...(await measure()));
+}
 console.log(`\n${table(figures)}`);

@@ -2,7 +2,8 @@ export interface Figure {
   measure: string;
   unit: string;
   skep: number;
-  bare: number;
+  /** Left out where a bare window has nothing to compare. */
+  bare?: number;
   /** The most that the figure may be: in its unit, as a multiple of the baseline, or both. */
   target?: { most?: number; ratio?: number };
 }
@@ -17,12 +18,12 @@ function cells({ measure, unit, skep, bare, target }: Figure): string[] {
   const amount = (value: number) => `${value.toFixed(unit === '%' ? 2 : value < 100 ? 1 : 0)} ${unit}`;
   const { most, ratio } = target ?? {};
   const limits = [most && `≤ ${most} ${unit}`, ratio && `≤ ${ratio} × bare`].filter(Boolean);
-  const isMet = (!most || skep <= most) && (!ratio || skep <= ratio * bare);
+  const isMet = (!most || skep <= most) && (!ratio || skep <= ratio * (bare ?? NaN));
   return [
     measure,
     amount(skep),
-    amount(bare),
-    bare > 0 ? (skep / bare).toFixed(2) : '',
+    bare === undefined ? '' : amount(bare),
+    bare ? (skep / bare).toFixed(2) : '',
     limits.join(' and '),
     target ? (isMet ? 'met' : 'missed') : '',
   ];

@@ -15,6 +15,7 @@ import { repos } from '../../engine/store/tables/repos.ts';
 import { runs } from '../../engine/store/tables/runs.ts';
 import { desktopEnv } from '../support/desktop.ts';
 import { createRepository, temporaryFolder } from '../support/git.ts';
+import { vocabulary, type Vocabulary } from './vocabulary.ts';
 
 export const LARGE = { repos: 20, items: 10_000, runs: 20_000, audit: 1_000_000 };
 export const AGENT = [process.execPath, join(import.meta.dirname, 'agent.ts')];
@@ -22,8 +23,6 @@ export const AGENT = [process.execPath, join(import.meta.dirname, 'agent.ts')];
 const YEAR_MS = 365 * 86_400_000;
 const ROWS_PER_STATEMENT = 500;
 const PATIENCE = { timeout: 600_000 };
-const WORDS =
-  'cache parser retry token header stream queue index upload timeout crash slow empty wrong'.split(' ');
 
 function createHome(repoCount: number): string {
   const home = join(temporaryFolder(), 'skep');
@@ -79,11 +78,24 @@ export async function emptyStore(): Promise<string> {
   return home;
 }
 
+/** About 3 in 100 issues are on hold, 2 are epics and 8 depend on another. Ties point back, so none is a cycle. */
+function issueText(number: number, { text, labels }: Vocabulary, random: () => number) {
+  const issue = { title: text(7), body: text(Math.floor(random() * 300)), labels: labels() };
+  const earlier = () => `#${number - 1 - Math.floor(random() * Math.min(number - 1, 30))}`;
+  const roll = random();
+  if (roll < 0.03) issue.labels.push('hold');
+  else if (number > 1 && roll < 0.05) {
+    issue.labels.push('epic');
+    issue.body += Array.from({ length: 6 }, () => `\n- [ ] ${earlier()}`).join('');
+  } else if (number > 1 && roll < 0.13) issue.body += `\n\nDepends on ${earlier()}`;
+  return issue;
+}
+
 /** Rows go into the real tables. The engine itself syncs the issues from the local forge and derives them. */
 export async function largeStore(random: () => number): Promise<string> {
   const home = createHome(LARGE.repos);
-  const pick = <Value>(values: readonly Value[]) => values[Math.floor(random() * values.length)]!;
-  const text = (words: number) => Array.from({ length: words }, () => pick(WORDS)).join(' ');
+  const words = vocabulary(random);
+  const { pick, text } = words;
   const start = Date.now() - YEAR_MS;
   const timeOf = (index: number, count: number) => start + Math.floor((index / count) * YEAR_MS);
   const runId = (index: number) => index.toString(36).padStart(8, '0');
@@ -96,9 +108,7 @@ export async function largeStore(random: () => number): Promise<string> {
       number: Math.floor(index / LARGE.repos) + 1,
       kind: 'issue' as const,
       state: 'open' as const,
-      title: text(7),
-      body: text(Math.floor(random() * 300)),
-      labels: [pick(['bug', 'enhancement', 'docs'])],
+      ...issueText(Math.floor(index / LARGE.repos) + 1, words, random),
       createdAt: timeOf(index, LARGE.items),
       updatedAt: timeOf(index, LARGE.items),
     }));

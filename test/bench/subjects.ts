@@ -8,7 +8,7 @@ import { AGENT } from './stores.ts';
 declare const skep: any;
 
 /** The counts are there, and so is the list of repositories. */
-const FILLED_HOME = 'body:has([aria-label="Overview"]) [aria-label="Projects summary"] .numeric';
+export const FILLED_HOME = 'body:has([aria-label="Overview"]) [aria-label="Projects summary"] .numeric';
 
 export interface Subject {
   launch(): Promise<Launched>;
@@ -50,7 +50,7 @@ export async function opened<Result>(
   }
 }
 
-async function call(page: Page, name: string, input: object) {
+export async function call(page: Page, name: string, input: object) {
   const reply = await page.evaluate(([name, input]) => skep.call(name, input), [name, input]);
   if (!reply.ok) throw new Error(`${name}: ${reply.message}`);
   return reply.value;
