@@ -112,6 +112,8 @@ export const projectCalls = {
 };
 
 export const projectViews = {
+  /** Open items by repository id: all that Home needs, and quicker than `projects`. */
+  'open-items': view<{ id: number; count: number }, null>()({}),
   projects: view<ProjectCounts, null>()({}),
   /** Open items by repository. `folds` says, by item id, which epics the owner has opened or shut. */
   filtered: view<ListLine, ListTotals>()({

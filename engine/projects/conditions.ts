@@ -18,7 +18,7 @@ export const claimOf = sql<Claim>`case when ${eq(standings.stage, 'covered')} th
 export function signalConditions(now: number): Record<Signal, SQL> {
   return {
     held: eq(standings.pile, 'held'),
-    failing: eq(standings.stage, 'failing'),
+    failing: eq(standings.stage, 'checks-failed'),
     conflict: eq(standings.stage, 'conflict'),
     covered: eq(standings.stage, 'covered'),
     quiet: lt(items.updatedAt, now - QUIET_DAYS * 86_400_000),

@@ -49,9 +49,14 @@ export function countPassing(ledger: Ledger, filter: ItemFilter): number {
     .get()!.total;
 }
 
-/** All open items, from the index alone. */
-export function countOpen(ledger: Ledger): number {
-  return ledger.db.select({ total: count() }).from(standings).where(passing(ledger, {})).get()!.total;
+/** Each repository's open items, from the index alone. */
+export function countOpen(ledger: Ledger): { id: number; count: number }[] {
+  return ledger.db
+    .select({ id: standings.repoId, count: count() })
+    .from(standings)
+    .where(passing(ledger, {}))
+    .groupBy(standings.repoId)
+    .all();
 }
 
 /** A repository with nothing open has no row. */

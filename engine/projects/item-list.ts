@@ -1,4 +1,5 @@
 import { and, desc, eq, inArray, isNotNull, sql } from 'drizzle-orm';
+import { sumBy } from 'es-toolkit';
 import type { ItemFilter } from '../contract/facets.ts';
 import type { ListLine, ListTotals, RepoLine } from '../contract/projects.ts';
 import { OPEN_BANDS } from '../contract/stages.ts';
@@ -127,6 +128,10 @@ export function itemList(
   const matching = new Set(groups.flatMap(({ ids }) => ids));
   return {
     rows: linesAt(ledger, places.slice(offset, offset + limit), (id) => matching.has(id)),
-    meta: { lines: places.length, matching: matching.size, open: countOpen(ledger) },
+    meta: {
+      lines: places.length,
+      matching: matching.size,
+      open: sumBy(countOpen(ledger), ({ count }) => count),
+    },
   };
 }

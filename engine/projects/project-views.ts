@@ -5,7 +5,7 @@ import { items, links, standings } from '../store/tables/items.ts';
 import { savedFilters } from '../store/tables/overview.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { ViewSources } from '../views/subject.ts';
-import { facetCounts, projectCounts } from './counts.ts';
+import { countOpen, facetCounts, projectCounts } from './counts.ts';
 import { itemList } from './item-list.ts';
 import { savedFilterRows } from './saved-filters.ts';
 import { tiesOf } from './ties.ts';
@@ -13,6 +13,7 @@ import { tiesOf } from './ties.ts';
 export function projectViews(ledger: Ledger): Pick<ViewSources, keyof typeof contract> {
   const counted = [items, standings];
   return {
+    'open-items': { tables: [standings], read: () => ({ rows: countOpen(ledger), meta: null }) },
     projects: { tables: counted, read: () => ({ rows: projectCounts(ledger), meta: null }) },
     filtered: { tables: [...counted, links], read: (params) => itemList(ledger, params) },
     facet: {

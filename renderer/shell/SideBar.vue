@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ArrowDown, ArrowUp, Eye, EyeOff } from '@lucide/vue';
+import { ArrowDown, ArrowUp, Bookmark, Eye, EyeOff } from '@lucide/vue';
 import { computed, nextTick, ref } from 'vue';
 import { menuListeners, openMenu, type Menu } from '../ui/overlays/menu.ts';
 import { vTip } from '../ui/overlays/tip.ts';
@@ -24,6 +24,16 @@ const groups = computed(() =>
       .filter(({ group }) => group === name)
       .map((section) => ({ section, count: section.count?.() })),
   })).filter(({ entries }) => entries.length > 0),
+);
+
+const pinned = computed(() =>
+  sections.flatMap(({ id, pinned }) =>
+    (pinned?.() ?? []).map((entry) => ({
+      ...entry,
+      section: id,
+      current: entry.current && navigation.section === id,
+    })),
+  ),
 );
 
 function neighbour(section: Section, step: 1 | -1): Section | undefined {
@@ -92,7 +102,11 @@ function listHidden(event: Event): void {
               class="row entry inset-focus"
               :class="{ dragged: dragged?.id === section.id }"
               :aria-description="count?.value ? `${count.value} ${count.meaning}` : undefined"
-              :aria-current="navigation.section === section.id ? 'page' : undefined"
+              :aria-current="
+                navigation.section === section.id && !pinned.some(({ current }) => current)
+                  ? 'page'
+                  : undefined
+              "
               v-on="menuListeners(() => menuOf(section))"
               @click.prevent="navigation.go(section.id)"
               @auxclick.prevent
@@ -112,6 +126,27 @@ function listHidden(event: Event): void {
                 :class="count.needsYou ? 'badge' : 'muted words'"
                 >{{ formatCount(count.value) }}</span
               >
+            </a>
+          </li>
+        </ul>
+      </div>
+      <div v-if="pinned.length > 0" class="group">
+        <p class="muted words heading" aria-hidden="true">Pinned</p>
+        <ul aria-label="Pinned">
+          <li v-for="entry in pinned" :key="entry.label">
+            <a
+              v-tip="() => (narrow.matches ? `${entry.label}: ${formatCount(entry.count)}` : null)"
+              :href="`#${entry.section}`"
+              class="row entry inset-focus"
+              draggable="false"
+              :aria-current="entry.current ? 'page' : undefined"
+              v-on="menuListeners(entry.menu)"
+              @click.prevent="entry.open"
+              @auxclick.prevent
+            >
+              <Bookmark />
+              <span class="grow truncate words">{{ entry.label }}</span>
+              <span class="numeric small muted words">{{ formatCount(entry.count) }}</span>
             </a>
           </li>
         </ul>

@@ -1,7 +1,17 @@
 import { inject, type Component, type InjectionKey } from 'vue';
 import type { Command } from '../ui/command.ts';
+import type { Menu } from '../ui/overlays/menu.ts';
 
 export const GROUPS = ['Now', 'Work', 'Insight', 'System'] as const;
+
+/** A shortcut into a section, below the sidebar's groups. */
+export interface PinnedEntry {
+  label: string;
+  count: number;
+  current: boolean;
+  open: () => void;
+  menu: () => Menu;
+}
 
 export interface Section {
   id: string;
@@ -16,6 +26,7 @@ export interface Section {
   card?: Component;
   /** The number beside it in the sidebar. */
   count?: () => { value: number; meaning: string; needsYou?: boolean };
+  pinned?: () => PinnedEntry[];
   /** What it adds to the palette. */
   commands?: () => Command[];
 }

@@ -1,7 +1,7 @@
 <script setup lang="ts" generic="Value extends string">
 import { formatCount } from './words.ts';
 
-defineProps<{ label: string; options: { value: Value; label: string; count: number }[] }>();
+defineProps<{ label: string; options: { value: Value; label: string; count?: number }[] }>();
 const chosen = defineModel<Value>({ required: true });
 </script>
 
@@ -14,7 +14,8 @@ const chosen = defineModel<Value>({ required: true });
       :aria-pressed="option.value === chosen"
       @click="chosen = option.value"
     >
-      {{ option.label }} <span class="muted numeric">{{ formatCount(option.count) }}</span>
+      {{ option.label }}
+      <span v-if="option.count !== undefined" class="muted numeric">{{ formatCount(option.count) }}</span>
     </button>
   </div>
 </template>

@@ -4,17 +4,23 @@ import { desktop } from '../bridge.ts';
 import { renderMarkdown } from './markdown.ts';
 import { useOverlays } from './overlays/store.ts';
 
-const { text } = defineProps<{ text: string }>();
+const { text, follow } = defineProps<{
+  text: string;
+  /** Makes `#12` and `acme/api#12` links, and opens them. */
+  follow?: (reference: string) => unknown;
+}>();
 const overlays = useOverlays();
 const root = useTemplateRef<HTMLElement>('root');
 
-watchPostEffect(() => root.value?.replaceChildren(renderMarkdown(text)));
+watchPostEffect(() => root.value?.replaceChildren(renderMarkdown(text, Boolean(follow))));
 
 function followLink(event: MouseEvent): void {
   const link = (event.target as HTMLElement).closest('a');
   if (!link) return;
   event.preventDefault();
-  void overlays.attempt(link, () => desktop('openLink', { url: link.href }));
+  void overlays.attempt(link, () =>
+    link.dataset.reference ? follow?.(link.dataset.reference) : desktop('openLink', { url: link.href }),
+  );
 }
 </script>
 
@@ -43,6 +49,13 @@ function followLink(event: MouseEvent): void {
   & :is(ul, ol) {
     padding-left: 22px;
     list-style: revert;
+  }
+  & li:has(> input, > p > input) {
+    list-style: none;
+  }
+  & li input {
+    margin: 0 6px 0 -19px;
+    vertical-align: -2px;
   }
   & a {
     color: var(--blue);

@@ -10,9 +10,11 @@ import UiButton from './UiButton.vue';
 const ROW_HEIGHT = 52;
 
 /** Its columns come from the CSS variable `--columns`. */
-const { page, menu } = defineProps<{
+const { page, menu, arrangement } = defineProps<{
   label: string;
   page: Page<Row>;
+  /** Changes when the owner asked for other rows, which then show at once even under the pointer. */
+  arrangement?: string;
   isOpen: (row: Row) => boolean;
   menu: (row: Row) => Menu;
 }>();
@@ -22,6 +24,8 @@ defineSlots<{ head(): unknown; row(props: { row: Row; tabindex: number }): unkno
 const root = useTemplateRef<HTMLElement>('root');
 const scroller = useTemplateRef<HTMLElement>('scroller');
 const { shown, behind, catchUp, listeners } = useSteadyRows(() => page, root);
+
+watch(() => arrangement, catchUp);
 
 /** The one row in the tab order. It stays rendered when scrolled away, so that it keeps the focus. */
 const cursor = ref(0);
@@ -51,6 +55,13 @@ const lines = computed(() =>
 const tabStop = computed(() => {
   const present = lines.value.filter((line) => !line.gone);
   return (present.find((line) => line.index >= cursor.value) ?? present.at(-1))?.index;
+});
+
+defineExpose({
+  rewind(): void {
+    cursor.value = 0;
+    scroller.value?.scrollTo(0, 0);
+  },
 });
 
 function topIndex(): number {

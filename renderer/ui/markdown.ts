@@ -28,7 +28,40 @@ parser.core.ruler.push('nest_headings', ({ tokens }) => {
   }
 });
 
-export function renderMarkdown(text: string): DocumentFragment {
+const REFERENCE = /((?<![\w/.-])(?:[\w-][\w.-]{0,99}\/[\w-][\w.-]{0,99})?#\d{1,9}\b)/;
+
+// These two work on the sanitised result and build their elements by hand, so the allow-list stays as narrow as it is.
+function showTasks(fragment: DocumentFragment): void {
+  for (const entry of fragment.querySelectorAll('li')) {
+    const first = (entry.firstElementChild?.matches('p') ? entry.firstElementChild : entry).firstChild;
+    const mark = first instanceof Text ? /^\[([ x])\] /i.exec(first.data) : null;
+    if (!mark) continue;
+    const checked = mark[1] !== ' ';
+    const box = { type: 'checkbox', disabled: true, checked, ariaLabel: checked ? 'Done' : 'To do' };
+    first!.replaceWith(
+      Object.assign(document.createElement('input'), box),
+      first!.textContent!.slice(mark[0].length),
+    );
+  }
+}
+
+function linkReferences(fragment: DocumentFragment): void {
+  const walker = document.createTreeWalker(fragment, NodeFilter.SHOW_TEXT);
+  const texts: Text[] = [];
+  while (walker.nextNode()) texts.push(walker.currentNode as Text);
+  for (const text of texts) {
+    if (!text.data.includes('#') || text.parentElement?.closest('a, code')) continue;
+    const parts = text.data.split(REFERENCE).map((part, index) => {
+      if (index % 2 === 0) return part;
+      const link = Object.assign(document.createElement('a'), { href: '#', textContent: part });
+      link.dataset.reference = part;
+      return link;
+    });
+    text.replaceWith(...parts);
+  }
+}
+
+export function renderMarkdown(text: string, withReferences: boolean = false): DocumentFragment {
   const fragment =
     DOMPurify.sanitize(parser.render(text), {
       ALLOWED_TAGS,
@@ -37,5 +70,7 @@ export function renderMarkdown(text: string): DocumentFragment {
     }) ?? new DocumentFragment();
   // A link's text can claim any address; its hover shows the real one.
   for (const link of fragment.querySelectorAll('a')) link.title = link.href;
+  showTasks(fragment);
+  if (withReferences) linkReferences(fragment);
   return fragment;
 }

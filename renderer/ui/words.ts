@@ -16,3 +16,8 @@ export function shortSha(sha: string): string {
 export function shortRef(ref: string): string {
   return ref.slice(ref.indexOf('/') + 1);
 }
+
+/** `#12` within its own repository, and `acme/api#12` anywhere else. */
+export function localRef(ref: string, repo: string): string {
+  return ref.toLowerCase().startsWith(`${repo.toLowerCase()}#`) ? ref.slice(repo.length) : ref;
+}

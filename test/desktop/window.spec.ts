@@ -117,8 +117,8 @@ test('first run says what is missing and leads to the sample', async ({ launch }
   await link(page, 'Home').click();
   await expect(page.getByRole('region', { name: 'This computer' })).toBeVisible();
   await expectAccessible(page);
-  await button(page, 'Actionable 3').click();
-  await expect(button(page, 'Actionable 3')).toHaveAttribute('aria-pressed', 'true');
+  await button(page, 'Actionable 3').first().click();
+  await expect(page.getByText('Showing 3 of 3 open items')).toBeVisible();
 });
 
 test('a signed-out CLI offers its sign-in and the API key', async ({ home, launch }) => {
@@ -176,7 +176,7 @@ test('a repository is saved only once its commands are confirmed', async ({ home
   await expectAccessible(page);
 
   await card.click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Edit commands' }).click();
+  await page.getByRole('menuitem', { name: 'Settings' }).click();
   await dialog.getByLabel('Verify command').fill('make check');
   await button(dialog, 'Save commands').click();
   await expect(card).toContainText('make check');
@@ -200,7 +200,7 @@ test('the palette, rows, menus and panel work by keyboard', async ({ project: { 
 
   const rows = page.getByRole('row').filter({ has: page.getByRole('gridcell') });
   await expect(rows).toHaveCount(2);
-  await button(page, 'On hold 0').focus();
+  await button(page, 'Outside 0').focus();
   await keyboard.press('Tab');
   await expect(rows.first()).toBeFocused();
   await keyboard.press('ArrowDown');

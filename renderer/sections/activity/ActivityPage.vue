@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Activity, GitMerge, ListFilter, Plus } from '@lucide/vue';
+import { Activity, GitMerge, Plus } from '@lucide/vue';
 import { computed } from 'vue';
 import { OPEN_BANDS, type OpenBand } from '#contract/stages.ts';
 import { usePagedView } from '../../shell/live-view.ts';
@@ -7,8 +7,8 @@ import { BAND_LOOKS } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { addRepository, describeTask, newIssue } from '../../shell/questions.ts';
+import RepoSelector from '../../shell/RepoSelector.vue';
 import SectionPage from '../../shell/SectionPage.vue';
-import { openMenu } from '../../ui/overlays/menu.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiChips from '../../ui/UiChips.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -48,15 +48,6 @@ const status = computed(() => {
 const stillReading = computed(() =>
   (repo.value ? [repo.value] : overview.repos).some(({ syncedAt, problem }) => !syncedAt && !problem),
 );
-
-function chooseRepo(event: MouseEvent): void {
-  const names = [undefined, ...overview.repos.map(({ name }) => name)];
-  const commands = names.map((name) => ({
-    label: name ?? 'All repositories',
-    run: () => navigation.refine({ repo: name }),
-  }));
-  openMenu(event, { label: 'Repository', commands });
-}
 </script>
 
 <template>
@@ -79,15 +70,7 @@ function chooseRepo(event: MouseEvent): void {
         :model-value="band ?? 'all'"
         @update:model-value="navigation.refine({ band: $event })"
       />
-      <UiButton
-        v-if="overview.repos.length > 1"
-        :kind="repo ? 'plain' : 'quiet'"
-        :icon="ListFilter"
-        aria-haspopup="menu"
-        :action="chooseRepo"
-      >
-        <span :class="{ optional: !repo }">{{ repo?.name ?? 'All repositories' }}</span></UiButton
-      >
+      <RepoSelector :model-value="repo?.name" @update:model-value="navigation.refine({ repo: $event })" />
     </template>
 
     <UiNotice v-if="problem">{{ problem }}</UiNotice>
@@ -126,12 +109,6 @@ function chooseRepo(event: MouseEvent): void {
   flex: none;
   gap: 6px;
   margin-right: 8px;
-}
-@container page (width < 760px) {
-  .optional {
-    position: absolute;
-    opacity: 0;
-  }
 }
 @container page (width < 520px) {
   .button.new {

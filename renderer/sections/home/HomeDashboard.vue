@@ -1,22 +1,30 @@
 <script setup lang="ts">
-import { computed } from 'vue';
-import { OPEN_BANDS } from '#contract/stages.ts';
+import { computed, useTemplateRef } from 'vue';
+import type { Span } from '#contract/overview.ts';
 import { useArrangement } from '../../shell/arrangement.ts';
 import { useLiveView } from '../../shell/live-view.ts';
-import { BAND_LOOKS } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { describeTask } from '../../shell/questions.ts';
+import RepoSelector from '../../shell/RepoSelector.vue';
 import { useSections } from '../../shell/section.ts';
 import SectionPage from '../../shell/SectionPage.vue';
+import { remembered } from '../../ui/remembered.ts';
 import UiButton from '../../ui/UiButton.vue';
-import UiTile from '../../ui/UiTile.vue';
+import UiChips from '../../ui/UiChips.vue';
+import { counted } from '../../ui/words.ts';
 import HomeCard from './HomeCard.vue';
 import HomeList from './HomeList.vue';
+import OverviewPanel from './OverviewPanel.vue';
 import { useReadiness } from './readiness.ts';
 import SetupChecks from './SetupChecks.vue';
 
 const MOST = 6;
+const SPANS: { value: Span; label: string }[] = [
+  { value: 'day', label: 'Day' },
+  { value: 'week', label: 'Week' },
+  { value: 'month', label: 'Month' },
+];
 
 const sections = useSections();
 const arrangement = useArrangement();
@@ -25,6 +33,10 @@ const overview = useOverview();
 const readiness = useReadiness();
 const { data: items } = useLiveView('items', () => ({ band: 'needs-you', limit: MOST }));
 
+const yourList = useTemplateRef<{ $el: HTMLElement }>('yourList');
+const span = remembered<Span>('home.span', 'week');
+const chosenRepo = remembered<string>('home.repo', '');
+const repo = computed(() => overview.repos.find(({ name }) => name === chosenRepo.value)?.name);
 const cards = computed(() => arrangement.arranged(sections).filter(({ card }) => card));
 const yours = computed(() => {
   const tasks = overview.liveRuns.filter(({ state, item }) => state === 'needs-you' && item === null);
@@ -37,19 +49,23 @@ const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['
 
 <template>
   <SectionPage>
+    <template #actions>
+      <UiButton
+        v-if="overview.counts.needYou > 0"
+        kind="attention"
+        class="roomy"
+        :action="() => yourList?.$el.scrollIntoView({ block: 'nearest' })"
+        >{{ counted(overview.counts.needYou, 'needs', 'need') }} you</UiButton
+      >
+      <RepoSelector :model-value="repo" @update:model-value="chosenRepo = $event ?? ''" />
+      <UiChips v-model="span" class="roomy" label="Trends over a" :options="SPANS" />
+    </template>
     <div class="scroll">
       <div class="board">
-        <section class="tiles" aria-label="Overview">
-          <UiTile
-            v-for="band in OPEN_BANDS"
-            :key="band"
-            :look="BAND_LOOKS[band]"
-            :count="overview.summary!.items[band]"
-            @click="navigation.go('activity', { band })"
-          />
-        </section>
+        <OverviewPanel class="overview" :repo="repo" :span="span" />
         <div class="stack">
           <HomeList
+            ref="yourList"
             title="Needs you"
             :rows="yours"
             :total="overview.counts.needYou"
@@ -83,11 +99,8 @@ const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['
   gap: 12px;
   padding: 4px 14px 20px var(--gutter);
 }
-.tiles {
-  display: grid;
+.overview {
   grid-column: 1 / -1;
-  grid-template-columns: repeat(auto-fit, minmax(112px, 1fr));
-  gap: 12px;
 }
 .cards {
   display: grid;
@@ -98,6 +111,11 @@ const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['
 @container page (width < 900px) {
   .board {
     grid-template-columns: minmax(0, 1fr);
+  }
+}
+@container page (width < 480px) {
+  .roomy.roomy {
+    display: none;
   }
 }
 </style>

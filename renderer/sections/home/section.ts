@@ -8,7 +8,7 @@ export const home: Section = {
   label: 'Home',
   group: 'Now',
   icon: House,
-  about: 'What needs you, what is running and how each section stands.',
+  about: 'How the open work adds up, what needs you, what is running and how each section stands.',
   manual: () => import('../../../docs/sections/home.md?raw'),
   page: HomePage,
   count: () => ({ value: useOverview().counts.needYou, meaning: 'for you', needsYou: true }),

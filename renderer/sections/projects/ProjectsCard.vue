@@ -1,14 +1,16 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { useLiveView } from '../../shell/live-view.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { formatCount } from '../../ui/words.ts';
 
 const MOST = 6;
 const overview = useOverview();
+const { data } = useLiveView('open-items', () => ({}));
 const lines = computed(() =>
   overview.repos
     .slice(0, MOST)
-    .map((repo) => ({ ...repo, open: Object.values(repo.counts).reduce((sum, count) => sum + count) })),
+    .map((repo) => ({ ...repo, open: data.value?.rows.find(({ id }) => id === repo.id)?.count ?? 0 })),
 );
 </script>
 
@@ -17,7 +19,9 @@ const lines = computed(() =>
     <li v-for="{ id, name, problem, syncedAt, open } in lines" :key="id" class="row">
       <span class="grow truncate muted">{{ name }}</span>
       <span v-if="problem" class="tone-bad toned">Not syncing</span>
-      <span v-else class="numeric">{{ syncedAt ? `${formatCount(open)} open` : 'Not read yet' }}</span>
+      <span v-else-if="data" class="numeric">{{
+        syncedAt ? `${formatCount(open)} open` : 'Not read yet'
+      }}</span>
     </li>
     <li v-if="overview.repos.length > MOST" class="muted">and {{ overview.repos.length - MOST }} more</li>
     <li v-if="lines.length === 0" class="muted">No repositories yet</li>

@@ -1,46 +1,47 @@
 <script setup lang="ts">
-import { CirclePlus, Folder, Pencil, Play, RefreshCw, Server, Trash2 } from '@lucide/vue';
+import { CirclePlus, Folder, Play, RefreshCw, Server, Settings } from '@lucide/vue';
 import { computed } from 'vue';
+import { SIGNALS, type ItemFilter } from '#contract/facets.ts';
+import type { ProjectCounts } from '#contract/projects.ts';
 import type { RepoRow } from '#contract/repos.ts';
 import { OPEN_BANDS } from '#contract/stages.ts';
 import { call } from '../../bridge.ts';
+import { showAccounts } from '../../shell/accounts/dialogs.ts';
+import { useItemFilter } from '../../shell/item-filter.ts';
 import { BAND_LOOKS, FORGE_NAMES } from '../../shell/looks.ts';
-import { useNavigation } from '../../shell/navigation.ts';
-import { askFirst, describeTask, newIssue } from '../../shell/questions.ts';
-import { menuListeners, type Menu } from '../../ui/overlays/menu.ts';
-import { useOverlays } from '../../ui/overlays/store.ts';
+import { describeTask, newIssue } from '../../shell/questions.ts';
+import { menuListeners } from '../../ui/overlays/menu.ts';
 import { vTip } from '../../ui/overlays/tip.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiMenuButton from '../../ui/UiMenuButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
+import UiPill from '../../ui/UiPill.vue';
 import UiTime from '../../ui/UiTime.vue';
-import { formatCount } from '../../ui/words.ts';
+import { counted, formatCount } from '../../ui/words.ts';
+import { SIGNAL_LOOKS } from './facet-names.ts';
+import { editRepo, repoMenu } from './repo-menu.ts';
 
-const { repo } = defineProps<{ repo: RepoRow }>();
-const navigation = useNavigation();
-const overlays = useOverlays();
+/** `counts` is left out when nothing is open. */
+const { repo, counts } = defineProps<{ repo: RepoRow; counts?: ProjectCounts }>();
+const itemFilter = useItemFilter();
 
-function remove(): Promise<void> {
-  return askFirst({
-    title: `Remove ${repo.name}?`,
-    description:
-      "Skep stops watching it. The repository itself is not touched, and Skep's records and workspaces for it stay.",
-    confirm: 'Remove repository',
-    submit: () => call('repos.remove', { repo: repo.name }),
-  });
+const menu = computed(() => repoMenu(repo));
+const place = computed(() => {
+  if (repo.sample) return 'The sample project';
+  if (repo.forge === 'local') return `${FORGE_NAMES.local} · ${repo.location}`;
+  const host = URL.parse(repo.location)?.host ?? repo.location;
+  return `${FORGE_NAMES[repo.forge]}${repo.forge === 'github' && host !== 'github.com' ? ' Enterprise' : ''} · ${host}`;
+});
+const signals = computed(() =>
+  SIGNALS.filter((signal) => counts?.signals[signal]).map((signal) => {
+    const look = SIGNAL_LOOKS[signal];
+    return { signal, look: { ...look, label: `${look.label} · ${formatCount(counts!.signals[signal])}` } };
+  }),
+);
+
+function show(filter: ItemFilter): void {
+  itemFilter.show({ ...filter, repo: [repo.name] });
 }
-
-const menu = computed((): Menu => ({
-  label: `Actions for ${repo.name}`,
-  commands: [
-    {
-      label: 'Edit commands',
-      icon: Pencil,
-      run: () => overlays.showDialog(import('./CommandsDialog.vue'), { repo }),
-    },
-    { label: 'Remove', icon: Trash2, danger: true, run: remove },
-  ],
-}));
 </script>
 
 <template>
@@ -48,11 +49,14 @@ const menu = computed((): Menu => ({
     <div class="row head">
       <component :is="repo.forge === 'local' ? Folder : Server" class="muted" />
       <div class="grow">
-        <h2 class="truncate">{{ repo.name }}</h2>
+        <h2 class="truncate">
+          <button type="button" class="go" @click="show({})">{{ repo.name }}</button>
+        </h2>
         <p v-tip="repo.location" class="truncate muted small">
-          {{ repo.sample ? 'The sample project' : `${FORGE_NAMES[repo.forge]} · ${repo.location}` }}
+          {{ place }}
         </p>
       </div>
+      <UiButton kind="quiet" :icon="Settings" label="Settings" :action="() => editRepo(repo)" />
       <UiMenuButton :menu="menu" />
     </div>
 
@@ -62,15 +66,33 @@ const menu = computed((): Menu => ({
         :key="band"
         type="button"
         class="inset-focus"
-        @click="navigation.go('activity', { band, repo: repo.name })"
+        @click="show({ band: [band] })"
       >
         <strong
           class="numeric"
-          :class="repo.counts[band] > 0 ? `toned tone-${BAND_LOOKS[band].tone}` : 'muted'"
+          :class="counts?.bands[band] ? `toned tone-${BAND_LOOKS[band].tone}` : 'muted'"
         >
-          {{ repo.syncedAt ? formatCount(repo.counts[band]) : '–' }}
+          {{ repo.syncedAt ? formatCount(counts?.bands[band] ?? 0) : '–' }}
         </strong>
         <span class="truncate muted">{{ BAND_LOOKS[band].label }}</span>
+      </button>
+    </div>
+
+    <div v-if="repo.syncedAt" class="row signals small">
+      <button type="button" class="go muted numeric" @click="show({ kind: ['issue'] })">
+        {{ counted(counts?.issues ?? 0, 'issue') }}
+      </button>
+      <button type="button" class="go muted numeric" @click="show({ kind: ['pr'] })">
+        {{ counted(counts?.pulls ?? 0, 'pull request') }}
+      </button>
+      <button
+        v-for="{ signal, look } in signals"
+        :key="signal"
+        type="button"
+        class="row go"
+        @click="show({ signal: [signal] })"
+      >
+        <UiPill :look="look" />
       </button>
     </div>
 
@@ -87,7 +109,14 @@ const menu = computed((): Menu => ({
       </dd>
     </dl>
 
-    <UiNotice v-if="repo.problem">{{ repo.problem }}</UiNotice>
+    <UiNotice v-if="repo.problem"
+      >{{ repo.problem
+      }}<template #actions
+        ><UiButton v-if="repo.forge !== 'local'" small :action="() => showAccounts()"
+          >Accounts</UiButton
+        ></template
+      ></UiNotice
+    >
 
     <div class="row foot">
       <UiButton :icon="CirclePlus" :action="() => newIssue(repo.name)">New issue</UiButton>
@@ -112,11 +141,11 @@ const menu = computed((): Menu => ({
 }
 .head {
   align-items: start;
-  gap: 10px;
+  gap: 0;
   margin-right: -6px;
 }
 .head > svg {
-  margin-top: 3px;
+  margin: 3px 10px 0 0;
 }
 h2 {
   font-size: 14px;
@@ -131,7 +160,7 @@ h2 {
 }
 .bands button {
   display: grid;
-  padding: 6px 10px 7px;
+  padding: 6px 4px 7px 10px;
   font-size: 11px;
 }
 .bands button + button {
@@ -142,6 +171,17 @@ h2 {
 }
 .bands strong {
   font-size: 16px;
+}
+.go:hover {
+  text-decoration: underline;
+}
+.signals {
+  flex-wrap: wrap;
+  gap: 2px 10px;
+  margin: -4px 0;
+}
+.signals button {
+  height: 24px;
 }
 .foot {
   gap: 6px;

@@ -15,6 +15,7 @@ import ItemChecks from './ItemChecks.vue';
 import MovedNotice from './MovedNotice.vue';
 import PanelHead from './PanelHead.vue';
 import { usePinnedDiff } from './pinned-diff.ts';
+import UnsentWrites from './UnsentWrites.vue';
 
 const ItemText = defineAsyncComponent(() => import('./ItemText.vue'));
 
@@ -79,6 +80,7 @@ const lead = computed(() => (item.value?.stage === 'ready' ? 'merge' : item.valu
         </UiButton>
       </template>
       <MovedNotice :pinned="pinned" />
+      <UnsentWrites :writes="item.unsent.filter(({ reason }) => reason)" />
     </PanelHead>
     <UiTabs v-model="tab" label="Item details" :tabs="TABS">
       <template #text><ItemText :item="item" /></template>

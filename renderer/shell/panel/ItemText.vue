@@ -1,13 +1,16 @@
 <script setup lang="ts">
 import { EyeOff } from '@lucide/vue';
 import type { ItemDetail } from '#contract/items.ts';
-import { call } from '../../bridge.ts';
+import { call, desktop } from '../../bridge.ts';
 import { useTask } from '../../ui/task.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
 import UiTime from '../../ui/UiTime.vue';
+import { useNavigation } from '../navigation.ts';
+import CommentBox from './CommentBox.vue';
+import ItemFacts from './ItemFacts.vue';
 
 const { item } = defineProps<{ item: ItemDetail }>();
 const { pending, problem, perform } = useTask();
@@ -17,18 +20,25 @@ function refresh(): Promise<void> {
   return perform(() => call('items.get', { item: item.ref }));
 }
 void refresh();
+
+/** An item that Skep has not stored, such as an old closed one, can still be read on its forge. */
+async function follow(reference: string): Promise<void> {
+  const ref = reference.startsWith('#') ? item.repo + reference : reference;
+  const navigation = useNavigation();
+  try {
+    await call('items.get', { item: ref });
+    navigation.showItem(ref, 'text');
+  } catch (error) {
+    if (!item.url) throw error;
+    await desktop('openLink', { url: new URL(`../../../${ref.replace('#', '/issues/')}`, item.url).href });
+  }
+}
 </script>
 
 <template>
-  <div class="stack padded">
-    <div class="row byline muted small">
-      <span
-        >Opened by <strong>{{ item.author }}</strong></span
-      >
-      <span v-for="label in item.labels" :key="label" class="label truncate">{{ label }}</span>
-      <span v-if="item.stage === 'triage'" class="row withheld"><EyeOff />Not shown to agents</span>
-    </div>
-    <UiMarkdown v-if="item.body.trim()" :text="item.body" />
+  <div class="scroll stack padded text">
+    <ItemFacts :item="item" />
+    <UiMarkdown v-if="item.body.trim()" :text="item.body" :follow="follow" />
     <p v-else class="muted">It has no description.</p>
     <article
       v-for="comment in item.comments"
@@ -42,7 +52,7 @@ void refresh();
         <UiTime :at="comment.createdAt" ago />
         <span v-if="!comment.trusted" class="row withheld"><EyeOff />Not shown to agents</span>
       </div>
-      <UiMarkdown :text="comment.body" />
+      <UiMarkdown :text="comment.body" :follow="follow" />
     </article>
     <UiProgress v-if="pending" label="Reading comments" />
     <UiNotice v-if="problem">
@@ -50,6 +60,7 @@ void refresh();
       <template #actions><UiButton small :action="refresh">Try again</UiButton></template>
     </UiNotice>
   </div>
+  <CommentBox :item="item" />
 </template>
 
 <style scoped>
@@ -59,10 +70,8 @@ void refresh();
 strong {
   color: var(--text);
 }
-.label {
-  padding: 0 8px;
-  border: 1px solid var(--line-strong);
-  border-radius: 10px;
+.text > * {
+  flex: none;
 }
 .comment {
   display: grid;

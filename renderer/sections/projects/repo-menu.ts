@@ -1,0 +1,31 @@
+import { CirclePlus, Settings, Trash2 } from '@lucide/vue';
+import type { RepoRow } from '#contract/repos.ts';
+import { call } from '../../bridge.ts';
+import { askFirst, newIssue } from '../../shell/questions.ts';
+import type { Menu } from '../../ui/overlays/menu.ts';
+import { useOverlays } from '../../ui/overlays/store.ts';
+
+export function editRepo(repo: RepoRow): Promise<void> {
+  return useOverlays().showDialog(import('./CommandsDialog.vue'), { repo });
+}
+
+function remove({ name }: RepoRow): Promise<void> {
+  return askFirst({
+    title: `Remove ${name}?`,
+    description:
+      "Skep stops watching it. The repository itself is not touched, and Skep's records and workspaces for it stay.",
+    confirm: 'Remove repository',
+    submit: () => call('repos.remove', { repo: name }),
+  });
+}
+
+export function repoMenu(repo: RepoRow): Menu {
+  return {
+    label: `Actions for ${repo.name}`,
+    commands: [
+      { label: 'New issue', icon: CirclePlus, run: () => newIssue(repo.name) },
+      { label: 'Settings', icon: Settings, run: () => editRepo(repo) },
+      { label: 'Remove', icon: Trash2, danger: true, run: () => remove(repo) },
+    ],
+  };
+}

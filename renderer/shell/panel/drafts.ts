@@ -1,0 +1,18 @@
+import { computed, ref, type Ref } from 'vue';
+
+const drafts = new Map<string, Ref<string>>();
+
+/** The comment being written on an item. It outlives the panel and a restart, until it is sent or emptied. */
+export function draftOf(item: string): Ref<string> {
+  const key = `draft.${item}`;
+  const draft = drafts.get(key) ?? ref(localStorage.getItem(key) ?? '');
+  drafts.set(key, draft);
+  return computed({
+    get: () => draft.value,
+    set(text) {
+      draft.value = text;
+      if (text) localStorage.setItem(key, text);
+      else localStorage.removeItem(key);
+    },
+  });
+}
