@@ -132,6 +132,8 @@ export interface Rules {
   dismissStale?: boolean;
   signedCommits?: boolean;
   linearHistory?: boolean;
+  /** True queues with merge commits. REST does not show the queue of classic protection. */
+  mergeQueue?: boolean | Method;
 }
 
 export interface Protection extends Rules {
@@ -140,8 +142,6 @@ export interface Protection extends Rules {
 
 export interface Ruleset extends Rules {
   id: number;
-  /** True queues with merge commits. */
-  mergeQueue?: boolean | Method;
   methods?: Method[];
 }
 

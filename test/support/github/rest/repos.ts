@@ -101,6 +101,21 @@ export const repoRoutes = [
         delete_branch_on_merge: repo.deleteBranchOnMerge,
       }),
   })),
+  route('GET ~/collaborators', 'metadata', (call) => {
+    const { world, repo, query } = call;
+    demandWriter(call, new Refusal(403, 'Must have push access to view repository collaborators.'));
+    const rows = [...repo.roles].map(([user, role]) => ({
+      ...userShape(world, user),
+      role_name: role,
+      permissions: permissionsShape(repo, user),
+    }));
+    const wanted = (query.permission ?? 'pull') as keyof ReturnType<typeof permissionsShape>;
+    return paged(
+      call,
+      rows.filter(({ permissions }) => permissions[wanted]),
+      (row) => row,
+    );
+  }),
   route('GET ~/collaborators/{username}/permission', 'metadata', (call) => {
     const { world, repo, params } = call;
     demandWriter(call, new Refusal(403, 'Must have push access to view collaborator permission.'));
