@@ -78,7 +78,7 @@ button:hover {
   background: var(--tone);
 }
 .tone-neutral .track span {
-  background: var(--track);
+  background: color-mix(in srgb, var(--track), var(--muted) 40%);
 }
 .tone-attention .track span {
   background: var(--amber-fill);

@@ -55,6 +55,8 @@ function followLink(event: MouseEvent): void {
   }
   & li input {
     margin: 0 6px 0 -19px;
+    accent-color: var(--green);
+    pointer-events: none;
     vertical-align: -2px;
   }
   & a {

@@ -62,11 +62,12 @@ function closeOnEscape(event: KeyboardEvent): void {
 }
 .sheet {
   inset: auto;
+  width: max-content;
   max-height: 70vh;
   margin: 4px 0;
   padding: 4px;
   color: inherit;
   position-area: bottom span-right;
-  position-try-fallbacks: flip-inline;
+  position-try-fallbacks: flip-inline, bottom;
 }
 </style>

@@ -28,7 +28,7 @@ defineEmits<{ open: [] }>();
 .tile {
   position: relative;
   display: grid;
-  grid-template-columns: minmax(0, 1fr);
+  grid-template-columns: 100%;
   align-content: space-between;
   gap: 2px;
   min-width: 0;

@@ -37,7 +37,13 @@ function showTasks(fragment: DocumentFragment): void {
     const mark = first instanceof Text ? /^\[([ x])\] /i.exec(first.data) : null;
     if (!mark) continue;
     const checked = mark[1] !== ' ';
-    const box = { type: 'checkbox', disabled: true, checked, ariaLabel: checked ? 'Done' : 'To do' };
+    const box = {
+      type: 'checkbox',
+      checked,
+      tabIndex: -1,
+      ariaDisabled: 'true',
+      ariaLabel: checked ? 'Done' : 'To do',
+    };
     first!.replaceWith(
       Object.assign(document.createElement('input'), box),
       first!.textContent!.slice(mark[0].length),

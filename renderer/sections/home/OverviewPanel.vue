@@ -125,8 +125,11 @@ const reasonBars = computed(() =>
 <style scoped>
 .tiles {
   display: grid;
-  grid-template-columns: repeat(2, minmax(0, 2.9fr)) repeat(4, minmax(0, 1fr));
+  grid-template-columns: repeat(2, minmax(auto, 3fr)) repeat(4, minmax(112px, 1fr));
   gap: 12px;
+}
+.tiles .total {
+  min-width: auto;
 }
 .beside {
   padding-bottom: 4px;
@@ -134,7 +137,6 @@ const reasonBars = computed(() =>
 }
 .sum {
   display: flex;
-  flex-wrap: wrap;
   column-gap: 4px;
   font-size: 11px;
   white-space: nowrap;
@@ -160,11 +162,15 @@ const reasonBars = computed(() =>
 .charts > .coverage {
   flex: 1 1 120px;
 }
-@container page (width < 1100px) {
+@container page (width < 1200px) {
+  .sum {
+    flex-wrap: wrap;
+  }
   .tiles {
     grid-template-columns: repeat(4, minmax(0, 1fr));
   }
-  .total {
+  .tiles .total {
+    min-width: 0;
     grid-column: span 2;
   }
 }

@@ -78,22 +78,25 @@ function clearText(event: KeyboardEvent): void {
 </template>
 
 <style scoped>
+/* One line at any width, so that opening the panel does not push the list down. */
 .bar {
   flex: none;
-  flex-wrap: wrap;
-  gap: 6px;
+  gap: 5px;
+  overflow-x: auto;
+  scrollbar-width: none;
   padding: 2px 14px 8px var(--gutter);
 }
 .box {
   position: relative;
-  flex: 1 1 180px;
+  flex: 1 0 130px;
 }
 .box svg {
   position: absolute;
   left: 8px;
 }
 .box input {
-  width: 100%;
+  flex: 1;
+  width: 0;
   padding-left: 29px;
 }
 .modes {
@@ -103,5 +106,13 @@ function clearText(event: KeyboardEvent): void {
   display: grid;
   grid-template-columns: auto auto;
   gap: 6px;
+}
+@container page (width < 760px) {
+  .bar :deep(.opener) {
+    padding: 0 8px;
+  }
+  .bar :deep(.opener svg) {
+    display: none;
+  }
 }
 </style>

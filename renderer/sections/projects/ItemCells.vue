@@ -10,7 +10,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiMenuButton from '../../ui/UiMenuButton.vue';
 import UiPill from '../../ui/UiPill.vue';
 import UiTime from '../../ui/UiTime.vue';
-import { counted, localRef } from '../../ui/words.ts';
+import { counted, localRef, shortRef } from '../../ui/words.ts';
 
 const MOST_LABELS = 3;
 
@@ -62,7 +62,7 @@ const notes = computed(() => {
         >
       </div>
       <div class="truncate muted small">
-        <span class="numeric">#{{ line.item.number }}</span> ·
+        <span class="numeric">{{ shortRef(line.item.ref) }}</span> ·
         <template v-for="epic in line.partOf" :key="epic">
           <button
             type="button"

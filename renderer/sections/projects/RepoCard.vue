@@ -172,6 +172,9 @@ h2 {
 .bands strong {
   font-size: 16px;
 }
+.facts {
+  grid-template-columns: repeat(2, max-content minmax(0, 1fr));
+}
 .go:hover {
   text-decoration: underline;
 }

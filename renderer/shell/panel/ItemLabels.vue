@@ -21,8 +21,11 @@ const shown = computed(() =>
 const offered = computed(() => defined.value?.meta.filter((label) => !shown.value.includes(label)) ?? []);
 
 function set(event: Event, label: string, on: boolean): Promise<void> {
+  const form = (event.currentTarget as HTMLElement).closest('form')!;
+  // The button that was pressed is about to go.
+  form.querySelector('input')!.focus();
   changing.set(label, on);
-  return overlays.attempt((event.currentTarget as HTMLElement).closest('.labels'), async () => {
+  return overlays.attempt(form, async () => {
     try {
       await call('items.label', { item: item.ref, label, on });
     } catch (error) {

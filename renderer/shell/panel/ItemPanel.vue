@@ -2,8 +2,10 @@
 import { computed, defineAsyncComponent, onUnmounted, shallowRef, watch } from 'vue';
 import type { Standing } from '#contract/items.ts';
 import { call } from '../../bridge.ts';
+import { useTask } from '../../ui/task.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
+import UiProgress from '../../ui/UiProgress.vue';
 import UiTabs from '../../ui/UiTabs.vue';
 import { itemCommands, itemMenu } from '../actions.ts';
 import { useLiveView } from '../live-view.ts';
@@ -31,6 +33,10 @@ const tab = defineModel<ItemTab>('tab', { required: true });
 const navigation = useNavigation();
 const { data, problem } = useLiveView('item', () => ({ item: reference }));
 const item = computed(() => data.value?.meta ?? null);
+
+// A link can name an item that is not stored, such as one that was closed long ago.
+const lookUp = useTask();
+watch(data, () => item.value ?? lookUp.perform(() => call('items.get', { item: reference })), { once: true });
 
 const shown = shallowRef<Standing['pull']>(null);
 const pinned = usePinnedDiff(
@@ -94,8 +100,11 @@ const lead = computed(() => (item.value?.stage === 'ready' ? 'merge' : item.valu
     </UiTabs>
   </template>
   <PanelHead v-else :caption="reference">
-    <UiNotice v-if="data || problem">{{
-      problem ?? 'Skep no longer knows this item. Its repository may have been removed.'
+    <UiProgress v-if="lookUp.pending.value" label="Reading it from the forge" />
+    <UiNotice v-else-if="data || problem">{{
+      problem ??
+      lookUp.problem.value ??
+      'Skep no longer knows this item. Its repository may have been removed.'
     }}</UiNotice>
   </PanelHead>
 </template>

@@ -8,7 +8,9 @@ import UiMarkdown from '../../ui/UiMarkdown.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
 import UiTime from '../../ui/UiTime.vue';
+import { localRef } from '../../ui/words.ts';
 import { useNavigation } from '../navigation.ts';
+import { useOverview } from '../overview.ts';
 import CommentBox from './CommentBox.vue';
 import ItemFacts from './ItemFacts.vue';
 
@@ -21,17 +23,12 @@ function refresh(): Promise<void> {
 }
 void refresh();
 
-/** An item that Skep has not stored, such as an old closed one, can still be read on its forge. */
+/** An item of a repository that Skep does not watch is read on the forge. */
 async function follow(reference: string): Promise<void> {
   const ref = reference.startsWith('#') ? item.repo + reference : reference;
-  const navigation = useNavigation();
-  try {
-    await call('items.get', { item: ref });
-    navigation.showItem(ref, 'text');
-  } catch (error) {
-    if (!item.url) throw error;
-    await desktop('openLink', { url: new URL(`../../../${ref.replace('#', '/issues/')}`, item.url).href });
-  }
+  const watched = useOverview().repos.some(({ name }) => localRef(ref, name) !== ref);
+  if (watched || !item.url) return useNavigation().showItem(ref, 'text');
+  await desktop('openLink', { url: new URL(`../../../${ref.replace('#', '/issues/')}`, item.url).href });
 }
 </script>
 
