@@ -50,7 +50,7 @@ export class Bare {
   #spawn(args: string[], input?: Buffer | string, more = {}) {
     this.processes++;
     const env = { ...GIT_ENV, GIT_DIR: this.path, ...more };
-    return spawnSync('git', args, { env, input, encoding: 'utf8', maxBuffer: Infinity });
+    return spawnSync('git', args, { cwd: this.path, env, input, encoding: 'utf8', maxBuffer: Infinity });
   }
 
   run(args: string[], input?: Buffer | string, env = {}): string {

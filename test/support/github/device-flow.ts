@@ -72,6 +72,8 @@ export function serveDeviceFlow(world: World, { url, headers, body }: Incoming):
   if (!world.oauthApps.has(fields.client_id ?? '')) return new Reply(404, { error: 'Not Found' });
   const answer = url.pathname === DEVICE_PATHS[0] ? start(world, fields) : poll(world, fields);
   if (headers.accept?.includes('json')) return new Reply(200, answer);
-  const form = new URLSearchParams(Object.entries(answer).map(([name, value]) => [name, `${value}`]));
+  const form = new URLSearchParams(
+    Object.entries(answer).map(([name, value]): [string, string] => [name, `${value}`]),
+  );
   return new Reply(200, Buffer.from(`${form}`), { 'content-type': 'application/x-www-form-urlencoded' });
 }

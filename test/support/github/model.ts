@@ -95,6 +95,8 @@ export interface PullDetails {
   baseSha: string;
   draft: boolean;
   reviews: Review[];
+  /** The stack that it is part of, lowest first. */
+  stack?: Pull[];
   /** The two commits for which mergeability was last asked. */
   askedAbout: string | null;
   merged: { sha: string; at: number; by: User; method: Method } | null;

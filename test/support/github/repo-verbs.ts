@@ -196,6 +196,11 @@ export function repoVerbs(world: World, repo: Repo, api: Api) {
     },
     merge: async (number: number, method?: Method, as: Account = 'maintainer') =>
       pulls.merge(world, pullAt(number), world.user(as), { method }),
+    /** Lowest first. Merging one of them then merges those below it too. */
+    async stack(...numbers: number[]) {
+      const stack = numbers.map(pullAt);
+      for (const { pull } of stack) pull.stack = stack;
+    },
     /** Merges what is queued, but throws out the numbers in `fail`. Returns the numbers merged. */
     drainQueue: async ({ fail = [] }: { fail?: number[] } = {}) => pulls.drainQueue(world, repo, fail),
 

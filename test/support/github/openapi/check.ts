@@ -27,7 +27,7 @@ function describe({ method, template }: Operation): Described | undefined {
   if (!subset) {
     subset = JSON.parse(readFileSync(new URL('subset.json', import.meta.url), 'utf8'));
     for (const ajv of Object.values(checkers)) {
-      formats(ajv);
+      formats(ajv).addFormat('repo.nwo', true);
       for (const [name, schema] of Object.entries(subset!.schemas))
         ajv.addSchema(schema, name, undefined, false);
     }

@@ -14,10 +14,11 @@ const source = join(folder, 'node_modules', '@octokit', 'openapi');
 const read = (path: string) => JSON.parse(readFileSync(join(source, path), 'utf8'));
 const description = read('generated/api.github.com.json');
 
-// The one correction: a label's description may be null, as the description itself says everywhere but in this list.
-description.components.schemas[
-  'pull-request-simple'
-].properties.labels.items.properties.description.nullable = true;
+// Two corrections. A label's description may be null, as the description itself says everywhere but in this list.
+const { installation, 'pull-request-simple': pullRow } = description.components.schemas;
+pullRow.properties.labels.items.properties.description.nullable = true;
+// And an App is installed on an account or on an enterprise, not on something that is both.
+installation.properties.account = { nullable: true, anyOf: installation.properties.account.allOf };
 
 const PROSE = /^(description|title|examples?|default|deprecated|discriminator|readOnly|x-.*)$/;
 const schemas: Record<string, object> = {};

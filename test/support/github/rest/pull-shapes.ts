@@ -39,6 +39,13 @@ export function pullRow(world: World, item: Pull) {
     merged_at: timestampOrNull(pull.merged?.at),
     merge_commit_sha: pull.merged?.sha ?? null,
     auto_merge: null,
+    ...(pull.stack && {
+      stack: {
+        base: { ref: pull.stack[0]!.pull.base, sha: pull.stack[0]!.pull.baseSha },
+        size: pull.stack.length,
+        position: pull.stack.indexOf(item) + 1,
+      },
+    }),
     requested_reviewers: [],
     _links: hrefs({ ...links, self: url, html: fields.html_url, comments: fields.comments_url }),
   };

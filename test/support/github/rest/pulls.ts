@@ -30,6 +30,11 @@ function mergeInBackground(call: Call, item: Pull, sha: string) {
       return result('enqueued', 'Pull request is in the merge queue.');
     }
     const options = { ...mergeOptions(call), sha, method: body.merge_method ?? repo.methods[0] };
+    for (const layer of item.pull.stack ?? []) {
+      if (layer.state === 'open') pulls.retarget(world, layer, item.pull.stack![0]!.pull.base);
+      if (layer === item) break;
+      if (layer.state === 'open') pulls.merge(world, layer, token.user, { method: options.method });
+    }
     return result('merged', 'Pull request was merged.', {
       sha: pulls.merge(world, item, token.user, options),
     });
@@ -165,6 +170,8 @@ export const pullRoutes = [
   ),
   route('PUT ~/pulls/{pull_number}/merge', 'contents', (call) => {
     demandWriter(call);
+    if (pullOf(call).pull.stack)
+      throw new Refusal(405, 'Stacked pull requests must be merged asynchronously.');
     const sha = pulls.merge(call.world, pullOf(call), call.token.user, mergeOptions(call));
     return { sha, merged: true, message: 'Pull Request successfully merged' };
   }),
