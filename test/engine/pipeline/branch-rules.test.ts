@@ -1,0 +1,70 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startGitHub } from '../../support/github/index.ts';
+import { shellAgent, Skep, until } from '../../support/skep.ts';
+import { COMMIT_FIX } from './local-project.ts';
+
+/** Skep's pull request for one issue, on the GitHub stand-in, with an admin's token. */
+async function readyPull(repoSettings = {}) {
+  const github = await startGitHub();
+  const repo = await github.createRepo({ files: { 'answer.txt': '41\n' } });
+  await repo.openIssue({ title: 'The answer is wrong' });
+  const settings = {
+    forges: { hub: { kind: 'github', url: github.url, token_env: 'HUB_TOKEN' } },
+    repos: [{ name: repo.name, forge: 'hub', verify: 'true', ...repoSettings }],
+    ...shellAgent(COMMIT_FIX),
+  };
+  const skep = await new Skep(settings, { HUB_TOKEN: github.token }).start();
+  onTestFinished(() => skep.quit().then(() => github.stop()));
+  const issue = `${repo.name}#1`;
+  await skep.fix(issue);
+  const { ref, headSha } = (await skep.itemReaches(issue, 'ready')).pull!;
+  const read = () => skep.call('items.get', { item: ref });
+  const merge = (sha = headSha) => skep.call('items.merge', { item: ref, headSha: sha });
+  return { github, repo, skep, issue, ref, headSha, read, merge };
+}
+
+test("rules that GitHub would let an admin's token past still stop a merge", async () => {
+  const { repo, skep, ref, headSha, read, merge } = await readyPull({ merge: 'rebase' });
+  await repo.protect({ checks: ['build'], approvals: 1, strict: true });
+  await expect(merge()).rejects.toThrow('Waits for build.');
+
+  await repo.commit('main', { 'news.txt': 'news\n' });
+  await until('it to be behind', async () => (await read()).lead === 'update');
+  await skep.call('items.update', { item: ref, headSha });
+  const updated = await until('the new head', async () =>
+    [(await read()).pull!.headSha].find((sha) => sha !== headSha),
+  );
+  await repo.checkRun(updated, 'build', 'success');
+  await read();
+  await expect(merge(updated)).rejects.toThrow('approving review');
+
+  await repo.review(2, { event: 'APPROVE' });
+  await until('it to be ready', async () => (await read()).stage === 'ready');
+  await merge(updated);
+  expect(await repo.pulls()).toMatchObject([{ merged: true, mergedBy: 'rebase' }]);
+});
+
+test("in GitHub's merge queue it is not yet merged, and is tidied up once it is", async () => {
+  const { repo, skep, issue, merge } = await readyPull();
+  await repo.ruleset({ mergeQueue: true });
+  await merge();
+  expect(await skep.item(issue)).toMatchObject({ stage: 'merging', why: "In the forge's merge queue." });
+  expect(await repo.branches()).toHaveLength(2);
+
+  await repo.drainQueue();
+  await skep.call('repos.sync', { repo: repo.name });
+  await until('the branch to go', async () => (await repo.branches()).length === 1);
+  expect(await skep.call('items.list', {})).toEqual([]);
+});
+
+test('a limit makes an action wait for its end, without a request meanwhile', async () => {
+  const { github, repo, skep, issue } = await readyPull();
+  github.secondaryLimit({ seconds: 3600 });
+  await skep.call('items.comment', { item: issue, body: 'Later' });
+  expect(await skep.call('outbox.list', {})).toMatchObject([{ reason: expect.stringMatching(/limit/i) }]);
+  const sent = github.requests.length;
+  await skep.crashAndRestart();
+  await expect(skep.call('repos.sync', { repo: repo.name })).rejects.toThrow(/limit/i);
+  expect(github.requests).toHaveLength(sent);
+  expect(await skep.call('items.list', {})).toHaveLength(2);
+});
