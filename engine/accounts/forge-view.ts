@@ -7,8 +7,10 @@ import { quotas, secrets } from '../store/tables/forge-state.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { ViewSources } from '../views/subject.ts';
 
-const UNREACHED = /cannot (be )?reach|could not (be )?reach|did not answer|no answer/i;
-const REFUSED = /\btoken\b|sign(ed)?[ -]in|keychain|private key/i;
+// A repository keeps only the words of its problem.
+const UNREACHED = /^Cannot reach /;
+const REFUSED =
+  /does not accept the token|not signed in|sign in|no keychain|private key|^The environment variable/i;
 
 /** A problem that one repository has alone is not the forge's. */
 function troubleOf(problems: (string | null)[]): ForgeRow['trouble'] {

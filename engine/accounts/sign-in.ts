@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { isMap, type Document } from 'yaml';
 import { setSetting } from '../config/settings-file.ts';
 import type { SignInMethod, SignInResult } from '../contract/accounts.ts';
@@ -72,15 +72,17 @@ function dropUnusedSecrets({ ledger, credentials }: Services, url: string): void
     if (!there.some((forge) => storedKindOf(forge) === kind)) credentials.vault.remove(url, kind);
 }
 
-/** The poller wakes on a change, and signing in again by gh may change nothing that it can see. */
-function readFailedAgain({ ledger, remotes }: Services, forge: string): void {
-  for (const repo of ledger.db.select().from(repos).where(eq(repos.forge, forge)).all()) {
-    // A failure shows as the repository's problem.
-    if (repo.active && repo.problem)
-      remotes
-        .of(repo)
-        .sync()
-        .catch(() => undefined);
+/** Skep may now be somebody else, and signing in again by gh changes nothing that would wake the poller. */
+function readAgain({ ledger, remotes }: Services, forge: string): void {
+  const there = ledger.db
+    .select()
+    .from(repos)
+    .where(and(eq(repos.forge, forge), eq(repos.active, true)))
+    .all();
+  for (const repo of there) {
+    const remote = remotes.of(repo);
+    // A failure shows as the repository's problem, now or at its next poll.
+    (repo.problem ? remote.sync() : remote.describe()).catch(() => undefined);
   }
 }
 
@@ -131,7 +133,7 @@ export async function signIn(
         text: `Signed in to ${url} as ${account.login}.`,
       });
     });
-    if (!secret) readFailedAgain(services, forge);
+    readAgain(services, forge);
     return { ...account, forge };
   } finally {
     dropReplies(ledger, trial);

@@ -150,7 +150,7 @@ export class GitHubApp {
     if (!response || response.status >= 500)
       return new ForgeError(
         'unreachable',
-        `${this.#url} cannot be reached. Check the address and your connection.`,
+        `Cannot reach ${this.#url}. Check the address and your connection.`,
       );
     const { status, headers } = response;
     if (status === 429 || headers['retry-after'] || headers['x-ratelimit-remaining'] === '0') {

@@ -8,7 +8,6 @@ import UiTime from '../../ui/UiTime.vue';
 import { useForges } from './forges.ts';
 
 const forges = useForges();
-const MAYBE_SENT = 'It may have reached the forge already. Skep will look before it tries again.';
 </script>
 
 <template>
@@ -31,7 +30,7 @@ const MAYBE_SENT = 'It may have reached the forge already. Skep will look before
         </div>
         <UiButton
           small
-          :disabled="canCancel ? null : MAYBE_SENT"
+          :disabled="canCancel ? null : 'It is being sent now.'"
           :action="() => call('outbox.cancel', { id })"
           >Cancel</UiButton
         >
