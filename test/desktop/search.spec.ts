@@ -97,6 +97,7 @@ test('the palette finds items, runs and repositories, and opens them', async ({ 
   await expect(field(page)).toHaveValue('acme/api');
   await keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: 'Projects', level: 1 })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Remove Repository: acme/api' })).toBeVisible();
 });
 
 test('a simple setting is changed from the palette', async ({ window: page, settingsFile }) => {
