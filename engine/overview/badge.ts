@@ -33,7 +33,7 @@ export async function readBadge(url: string, stop: AbortSignal): Promise<number>
   }
   let bytes = Buffer.alloc(0);
   for await (const chunk of response.body ?? []) {
-    bytes = Buffer.concat([bytes, chunk as Uint8Array]);
+    bytes = Buffer.concat([bytes, chunk]);
     if (bytes.length > MOST_BYTES)
       throw new Error("That is too large for a badge. Give the image's own address.");
   }

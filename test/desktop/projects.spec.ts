@@ -4,6 +4,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { launchApp } from '../support/desktop.ts';
 import { createRepository, temporaryFolder } from '../support/git.ts';
+import { startGitHub } from '../support/github/index.ts';
 
 declare const skep: any;
 
@@ -128,3 +129,50 @@ test('an epic unfolds in order, and its panel takes labels and keeps a comment b
   await button(panel, 'Remove label parser').click();
   await expect(rows(page).first()).not.toContainText('parser');
 });
+
+base(
+  'while the forge is away, counts are unknown or aged, and a comment waits until it is cancelled',
+  async () => {
+    const github = await startGitHub();
+    const repo = await github.createRepo();
+    await repo.openIssue({ title: 'Groundwork' });
+    await repo.openIssue({ title: 'Follow-up', body: 'Depends on #1' });
+    const goAway = () => github.inject({ status: 503, times: Infinity });
+    const comeBack = goAway();
+    const home = temporaryFolder();
+    const forges = { hub: { kind: 'github', url: github.url, token_env: 'HUB_TOKEN', poll: '1s' } };
+    writeFileSync(
+      join(home, 'skep.yaml'),
+      JSON.stringify({ forges, repos: [{ name: repo.name, forge: 'hub' }] }),
+    );
+    const { app, page } = await launchApp({ home, env: { HUB_TOKEN: github.token } });
+    try {
+      await expect(button(page, 'Issues Unknown')).toBeVisible();
+      await expect(page.getByText(`Not read yet, so not counted: ${repo.name}`)).toBeVisible();
+      await expectAccessible(page);
+      comeBack();
+      await expect(() => call(page, 'repos.sync', { repo: repo.name })).toPass();
+      await button(page, 'Blocked 1').click();
+      await rows(page).click();
+
+      const panel = page.getByRole('complementary', { name: 'Details' });
+      await button(panel, 'Fix anyway').click();
+      await expect(page.getByRole('dialog')).toContainText('#1');
+      await button(page.getByRole('dialog'), 'Cancel').click();
+
+      goAway();
+      await panel.getByRole('textbox', { name: 'Comment' }).fill('Second thoughts');
+      await button(panel, 'Comment').click();
+      const waiting = panel.getByRole('list', { name: 'Waiting to be sent' });
+      await expect(waiting).toContainText(/Second thoughts.*server error/);
+      await button(waiting, 'Cancel').click();
+      await expect(waiting).toBeHidden();
+      await link(page, 'Home').click();
+      await expect(page.getByText(`The counts of ${repo.name} were last read`)).toBeVisible();
+      await expect(button(page, 'Issues 2')).toBeVisible();
+    } finally {
+      await app.close();
+      await github.stop();
+    }
+  },
+);

@@ -8,7 +8,9 @@ const overview = useOverview();
 <template>
   <dl class="facts figures">
     <dt>Open</dt>
-    <dd>{{ formatCount(overview.counts.open) }}</dd>
+    <dd>
+      {{ overview.repos.some(({ syncedAt }) => syncedAt) ? formatCount(overview.counts.open) : 'Unknown' }}
+    </dd>
     <dt>Merged</dt>
     <dd>{{ formatCount(overview.summary?.merged ?? 0) }}</dd>
   </dl>

@@ -109,13 +109,13 @@ const reasonBars = computed(() =>
         :key="kind"
         :title="`${label} by band`"
         :bars="bandBars(kind)"
-        when-empty="None is open."
+        when-empty="Nothing is open."
       />
       <UiBars
         title="Why items are outside"
         :bars="reasonBars"
         wordy
-        when-empty="None is. Drafts, outsiders' issues and exempt items would show here."
+        when-empty="Nothing is outside. Drafts and exempt items show here."
       />
       <CoverageTile v-if="totals.coverage.length > 0" class="coverage" :readings="totals.coverage" />
     </div>
