@@ -26,8 +26,8 @@ const { summary, paused } = storeToRefs(overview);
     </button>
     <template v-if="summary">
       <span class="muted level"
-        ><strong>L{{ summary.level }}</strong>
-        <span class="spare">{{ LEVEL_NAMES[summary.level - 1] }}</span></span
+        ><strong>L{{ summary.level }}</strong
+        ><span class="spare">&nbsp;{{ LEVEL_NAMES[summary.level - 1] }}</span></span
       >
       <span class="muted numeric">
         <template v-if="paused"><strong>Paused</strong> · </template>

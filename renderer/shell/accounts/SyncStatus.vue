@@ -85,8 +85,8 @@ const trouble = computed((): (Command & { tone: Tone; tip: string }) | null => {
     <button v-if="forges.unsent.length > 0" type="button" class="row numeric link" @click="showOutbox">
       <Clock />{{ formatCount(forges.unsent.length) }} waiting
     </button>
-    <span v-if="summary.syncedAt" class="muted truncate">Synced <UiTime :at="summary.syncedAt" ago /></span>
-    <span v-else-if="summary.remoteRepos > 0" class="muted truncate">Not synced yet</span>
+    <span v-if="summary.syncedAt" class="muted">Synced <UiTime :at="summary.syncedAt" ago /></span>
+    <span v-else-if="summary.remoteRepos > 0" class="muted">Not synced yet</span>
     <button
       v-if="scarcest && !trouble"
       v-tip="`${formatCount(scarcest.remaining)} of ${formatCount(scarcest.limit)} left this hour`"
@@ -102,7 +102,7 @@ const trouble = computed((): (Command & { tone: Tone; tip: string }) | null => {
 
 <style scoped>
 .sync {
-  min-width: 0;
+  flex: none;
   gap: 14px;
 }
 .link {
