@@ -2,34 +2,29 @@ import { eq } from 'drizzle-orm';
 import type { ForgeRow } from '../contract/accounts.ts';
 import type { ForgeSettings } from '../contract/settings.ts';
 import { storedKindOf } from '../credentials/vault.ts';
+import type { ForgeFailure } from '../forge/forge.ts';
 import type { Services } from '../services/services.ts';
 import { quotas, secrets } from '../store/tables/forge-state.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { ViewSources } from '../views/subject.ts';
 
-// A repository keeps only the words of its problem.
-const UNREACHED = /^Cannot reach /;
-const REFUSED =
-  /does not accept the token|not signed in|sign in|no keychain|private key|^The environment variable/i;
-
 /** A problem that one repository has alone is not the forge's. */
-function troubleOf(problems: (string | null)[]): ForgeRow['trouble'] {
-  const all = (sign: RegExp): boolean =>
-    problems.length > 0 && problems.every((text) => sign.test(text ?? ''));
-  if (all(UNREACHED)) return 'offline';
-  return all(REFUSED) ? 'sign-in' : null;
+function troubleOf(failures: (string | null)[]): ForgeRow['trouble'] {
+  const all = (kind: ForgeFailure): boolean => failures.length > 0 && failures.every((one) => one === kind);
+  if (all('unreachable')) return 'offline';
+  return all('unauthorized') ? 'sign-in' : null;
 }
 
 /** Reads no secret, so showing it never wakes the keychain. */
 function forgeRow({ ledger: { db }, credentials }: Services, id: string, settings: ForgeSettings): ForgeRow {
   const { kind, url, token_env } = settings;
   const allowances = db.select().from(quotas).where(eq(quotas.forge, id)).orderBy(quotas.resource).all();
-  const problems = db
-    .select({ active: repos.active, problem: repos.problem })
+  const failures = db
+    .select({ active: repos.active, failure: repos.failure })
     .from(repos)
     .where(eq(repos.forge, id))
     .all()
-    .flatMap(({ active, problem }) => (active ? [problem] : []));
+    .flatMap(({ active, failure }) => (active ? [failure] : []));
   const stored = storedKindOf(settings);
   const signedIn = stored === null || credentials.vault.has(url, stored);
   return {
@@ -39,8 +34,8 @@ function forgeRow({ ledger: { db }, credentials }: Services, id: string, setting
     method: token_env ? 'variable' : settings.auth,
     variable: token_env ?? (settings.auth === 'app' ? settings.app_key_env : null) ?? null,
     signedIn,
-    trouble: !signedIn && problems.length > 0 ? 'sign-in' : troubleOf(problems),
-    repos: problems.length,
+    trouble: !signedIn && failures.length > 0 ? 'sign-in' : troubleOf(failures),
+    repos: failures.length,
     quotas: allowances.map(({ resource, limit, remaining, resetAt }) => ({
       resource,
       limit,

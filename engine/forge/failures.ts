@@ -58,3 +58,9 @@ export function missingItem({ repo }: { repo: string }, { kind, number }: ItemKe
 export function emptyRepository(repo: string): ForgeError {
   return new ForgeError('rejected', `The repository ${repo} is empty. Push a first commit to it.`);
 }
+
+/** What kind of failure came out of a forge. A credential that is not to be had passes through as `invalid`. */
+export function failureOf(error: unknown): ForgeFailure {
+  if (error instanceof ForgeError) return error.failure;
+  return error instanceof SkepError && error.code === 'invalid' ? 'unauthorized' : 'rejected';
+}

@@ -1,4 +1,5 @@
 import { messageOf } from '../contract/errors.ts';
+import { failureOf } from '../forge/failures.ts';
 import { ForgeError } from '../forge/forge.ts';
 import { tidyAfterMerge } from '../ledger/after-merge.ts';
 import { askGate, intentById, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
@@ -80,7 +81,7 @@ export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent):
   } catch (error) {
     const intent = intentById(ledger, queued.id);
     if (intent.state === 'refused') return;
-    const failure = error instanceof ForgeError ? error.failure : 'rejected';
+    const failure = failureOf(error);
     const failures = intent.failures + 1;
     const reason = messageOf(error);
     // The click that would have shown the failure is long past, so what the owner wrote waits for them to sign in.

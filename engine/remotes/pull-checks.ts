@@ -73,13 +73,11 @@ export class PullChecks {
   #rulesOf(branch: string, maxAgeMs: number): Promise<MergeRules> {
     const known = this.#rules.get(branch);
     if (known && this.#ledger.now() - known.at < maxAgeMs) return known.rules;
-    const rules = this.#forge
-      .rules(branch)
-      .then(({ requiredChecks, requiredApprovals, strict }) => ({
-        requiredChecks,
-        requiredApprovals,
-        strict,
-      }));
+    const rules = this.#forge.rules(branch).then(({ requiredChecks, requiredApprovals, strict }) => ({
+      requiredChecks,
+      requiredApprovals,
+      strict,
+    }));
     this.#rules.set(branch, { rules, at: this.#ledger.now() });
     rules.catch(() => this.#rules.delete(branch));
     return rules;

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { and, eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { messageOf } from '../contract/errors.ts';
+import { failureOf } from '../forge/failures.ts';
 import type { Forge, ForgeItem, ItemKey, RepoFacts } from '../forge/forge.ts';
 import { isBackground } from '../forge/priority.ts';
 import type { Mirror } from '../git/mirror.ts';
@@ -100,7 +101,7 @@ export class Remote {
     try {
       await work();
     } catch (error) {
-      this.#updateRepo({ problem: messageOf(error) });
+      this.#updateRepo({ problem: messageOf(error), failure: failureOf(error) });
       throw error;
     }
   }
@@ -114,7 +115,7 @@ export class Remote {
     const listed = new Set(changes.items.map(({ number }) => number));
     const unlisted = changes.complete ? this.#openItems().filter(({ number }) => !listed.has(number)) : [];
     for (const missing of [...unlisted, ...(changes.vanished ?? [])]) await this.refresh(missing);
-    this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null });
+    this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null, failure: null });
     if (problem) hurryIntents(this.#ledger, this.#repoId);
     if (this.#ledger.now() - this.#labelsAt > DESCRIBE_EVERY_MS) {
       this.#updateRepo({ labels: await this.forge.labels() });

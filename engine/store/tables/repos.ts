@@ -22,6 +22,8 @@ export const repos = sqliteTable(
     cursor: text(),
     syncedAt: integer(),
     problem: text(),
+    /** The kind of `problem`, as forges name it, such as `unreachable`. */
+    failure: text(),
     labels: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
   },
   (table) => [uniqueIndex('repos_by_name').on(table.key, table.forge)],

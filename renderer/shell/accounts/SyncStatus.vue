@@ -9,6 +9,7 @@ import { usePresence } from '../../ui/presence.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiTime from '../../ui/UiTime.vue';
 import { counted, formatCount } from '../../ui/words.ts';
+import { useItemFilter } from '../item-filter.ts';
 import { useNavigation } from '../navigation.ts';
 import { connectForge } from './connect.ts';
 import { showAccounts, showOutbox } from './dialogs.ts';
@@ -64,7 +65,10 @@ const trouble = computed((): (Command & { tone: Tone; tip: string }) | null => {
     tip: 'See why in Projects.',
     icon: CircleAlert,
     tone: 'bad',
-    run: () => navigation.go('projects'),
+    run() {
+      useItemFilter().showCards();
+      navigation.go('projects');
+    },
   };
 });
 </script>
