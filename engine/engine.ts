@@ -19,6 +19,7 @@ import { overviewViews } from './overview/overview-views.ts';
 import { startSampling } from './overview/trends.ts';
 import { projectViews } from './projects/project-views.ts';
 import { filterCalls } from './projects/saved-filters.ts';
+import { RepoJobs } from './repos/jobs.ts';
 import { repoCalls } from './repos/repo-calls.ts';
 import { repoViews } from './repos/repo-views.ts';
 import { runCalls } from './runs/run-calls.ts';
@@ -53,13 +54,14 @@ export async function startEngine(host: Host): Promise<Engine> {
   const { ledger, remotes, installation } = services;
   const logFailure = (error: unknown): void => ledger.log.error({ err: error }, 'Background work failed');
   const scheduler = new Scheduler(services);
+  const repoJobs = new RepoJobs();
   const deviceSignIn = new DeviceSignIn(services);
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
   const handlers: Handlers = {
     ...appCalls(services),
     ...accountCalls(services, deviceSignIn),
-    ...repoCalls(services),
+    ...repoCalls(services, repoJobs),
     ...itemCalls(ledger, remotes),
     ...unsentCalls(ledger),
     ...filterCalls(ledger),
@@ -69,7 +71,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   const sources: ViewSources = {
     ...summaryView(ledger),
     ...forgeView(services),
-    ...repoViews(services),
+    ...repoViews(services, repoJobs),
     ...itemViews(ledger),
     ...unsentViews(ledger),
     ...overviewViews(ledger),
@@ -95,6 +97,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     startSampling(ledger),
     startCoverage(ledger),
     () => standings.close(),
+    () => repoJobs.close(),
     () => deviceSignIn.cancel(),
   ];
   startNotices(ledger, (notice) => host.notify(notice));

@@ -8,6 +8,7 @@ import { GitError } from './errors.ts';
 import { checkedRef } from './refs.ts';
 import { git, gitBytes, type GitOptions, type GitResult } from './runner.ts';
 import { clearStaleLocks } from './stale-locks.ts';
+import { transferOptions } from './transfer.ts';
 
 /** Outranks any committed .gitattributes, which some versions of git read even in a bare repository. */
 const NEUTRAL_ATTRIBUTES = '* !diff !merge !filter !text !working-tree-encoding\n';
@@ -95,7 +96,10 @@ export class Mirror {
     const refspec = `+${checkedRef(remoteRef)}:${checkedRef(ref)}`;
     // Progress is what tells a long transfer from a stalled one, and the verbose report is never empty,
     // which spares the 50 ms that simple-git waits after a silent command.
-    await this.write(['fetch', '--progress', '--verbose', ...flags, '--', remote, refspec], options);
+    await this.write(['fetch', '--progress', '--verbose', ...flags, '--', remote, refspec], {
+      ...transferOptions(),
+      ...options,
+    });
     return this.commit(ref);
   }
 

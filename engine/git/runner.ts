@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import type { Readable } from 'node:stream';
@@ -19,6 +20,10 @@ export interface GitOptions {
   stallMs?: number;
   /** Git is stopped, and the result is `truncated`, once it has printed more than this. */
   maxBytes?: number;
+  /** Stops git, and makes the call reject. */
+  signal?: AbortSignal;
+  /** Gets git's progress reports as they come. */
+  onStderr?: (text: string) => void;
 }
 
 export interface GitResult<Output = string> {
@@ -99,16 +104,18 @@ async function readVersion(): Promise<string> {
 
 async function run(cwd: string, args: string[], options: GitOptions): Promise<GitResult<Buffer>> {
   if (!existsSync(cwd)) throw new SkepError('not-found', `The folder ${cwd} does not exist.`);
+  options.signal?.throwIfAborted();
   const { config = {}, stallMs = STALL_MS, maxBytes = Infinity } = options;
   const env = { ...gitEnvironment(config, options.ownerConfig ?? false), ...options.env };
   const command = args[0] ?? '';
   const abort = new AbortController();
   const outcome = { code: -1, stdout: Buffer.alloc(0), stderr: '', truncated: false, stalled: false };
   let stallTimer: NodeJS.Timeout | undefined;
+  let cancelling: Disposable | undefined;
 
   function watch(stdout: Readable, stderr: Readable): void {
-    const stop = (reason: 'stalled' | 'truncated'): void => {
-      outcome[reason] = true;
+    const stop = (reason?: 'stalled' | 'truncated'): void => {
+      if (reason) outcome[reason] = true;
       abort.abort();
       // A helper that git started may outlive it and hold the pipes open.
       stdout.destroy();
@@ -116,7 +123,11 @@ async function run(cwd: string, args: string[], options: GitOptions): Promise<Gi
     };
     let printed = 0;
     stallTimer = setTimeout(() => stop('stalled'), stallMs);
-    stderr.on('data', () => stallTimer?.refresh());
+    cancelling = options.signal && addAbortListener(options.signal, () => stop());
+    stderr.on('data', (chunk: Buffer) => {
+      stallTimer?.refresh();
+      options.onStderr?.(chunk.toString());
+    });
     stdout.on('data', (chunk: Buffer) => {
       stallTimer?.refresh();
       if ((printed += chunk.length) > maxBytes) stop('truncated');
@@ -148,7 +159,9 @@ async function run(cwd: string, args: string[], options: GitOptions): Promise<Gi
       .raw(args);
   } finally {
     clearTimeout(stallTimer);
+    cancelling?.[Symbol.dispose]();
   }
+  options.signal?.throwIfAborted();
 
   const { code, stdout, stderr, truncated, stalled } = outcome;
   if (stalled) throw new GitError(command, `it timed out after ${stallMs / 1000} s with no progress`);

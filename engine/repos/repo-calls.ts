@@ -1,51 +1,85 @@
 import { and, eq, inArray } from 'drizzle-orm';
+import { isUndefined, omitBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { SkepError } from '../contract/errors.ts';
-import type { RepoProposal } from '../contract/repos.ts';
 import { LIVE_STATES } from '../contract/runs.ts';
-import { LOCAL_FORGE } from '../contract/settings.ts';
-import { repoNamed } from '../ledger/lookup.ts';
-import { locationOf, type Address } from '../remotes/remotes.ts';
+import { repoNamed, settingsOfRepo } from '../ledger/lookup.ts';
+import type { Address } from '../remotes/remotes.ts';
 import { runs } from '../store/tables/runs.ts';
 import type { HandlersOf } from '../views/subject.ts';
-import { detectCommands } from './detect-commands.ts';
-import { changeRepo, refuseDuplicate, removeRepo, saveRepo } from './repo-settings.ts';
-import { resolveSource } from './resolve-source.ts';
+import { pathParts } from '../workspaces/workdir.ts';
+import type { RepoJobs } from './jobs.ts';
+import { propose } from './propose.ts';
+import {
+  changeRepo,
+  checkedOptions,
+  optionsOf,
+  refuseDuplicate,
+  removeRepo,
+  saveRepo,
+} from './repo-settings.ts';
+import { resolveSource, sourceChoices, type Source } from './resolve-source.ts';
+import { Trials } from './trials.ts';
 import { createSample } from './sample.ts';
 import type { Services } from '../services/services.ts';
 
-export function repoCalls(services: Services): HandlersOf<'repos' | 'sample'> {
+export function repoCalls(services: Services, jobs: RepoJobs): HandlersOf<'repos' | 'sample'> {
   const { ledger, remotes } = services;
+  const trials = new Trials(services);
   // A double click must not add anything twice.
   const oneAtATime = pLimit(1);
 
-  async function inspect(address: Address): Promise<RepoProposal> {
+  function addressOf(name: string): Address {
+    const repo = settingsOfRepo(ledger, repoNamed(ledger, name));
+    return { repo, server: ledger.settings.current.forges[repo.forge] };
+  }
+
+  async function newAddress(source: Source): Promise<Address> {
+    const address = await resolveSource(services, source);
     refuseDuplicate(ledger, address);
-    const { forge, mirror } = remotes.connect(address);
-    const { defaultBranch } = await forge.describe();
-    const commands = await detectCommands(mirror, await forge.fetchBranch(defaultBranch));
-    return {
-      name: address.repo.name,
-      forge: address.server?.kind ?? LOCAL_FORGE,
-      location: locationOf(address),
-      defaultBranch,
-      ...commands,
-    };
+    return address;
   }
 
   return {
-    'repos.inspect': async ({ source, tokenEnv }) => inspect(await resolveSource(ledger, source, tokenEnv)),
+    'repos.locate': ({ source }) => sourceChoices(services, source),
 
-    'repos.add': ({ source, tokenEnv, ...given }) =>
-      oneAtATime(async () => {
-        const address = await resolveSource(ledger, source, tokenEnv);
-        const detected = await inspect(address);
-        const { setup = detected.setup, verify = detected.verify } = given;
-        saveRepo(ledger, address, { setup, verify });
-        return { repo: address.repo.name };
+    'repos.inspect': ({ job: id, ...source }) =>
+      jobs.run(id, async (job) => propose(services, await newAddress(source), job)),
+
+    'repos.add': ({ source, tokenEnv, kind, ...given }) =>
+      oneAtATime(() =>
+        jobs.run(undefined, async (job) => {
+          const workdir = pathParts(checkedOptions(given).workdir ?? '').join('/') || null;
+          const address = await newAddress({ source, tokenEnv, kind });
+          const proposal = await propose(services, address, job, workdir);
+          const { commit, title_style, pull_template, coverage_badge, setup, verify } = proposal;
+          const detected = { setup, verify, commit, title_style, pull_template, coverage_badge };
+          job.signal.throwIfAborted();
+          saveRepo(ledger, address, { ...detected, ...omitBy(given, isUndefined), workdir });
+          return { repo: address.repo.name };
+        }),
+      ),
+
+    'repos.options': ({ repo }) => optionsOf(settingsOfRepo(ledger, repoNamed(ledger, repo))),
+
+    'repos.detect': ({ repo, job: id }) => jobs.run(id, (job) => propose(services, addressOf(repo), job)),
+
+    'repos.update': ({ repo, ...change }) => changeRepo(ledger, repoNamed(ledger, repo).name, change),
+
+    'repos.testSource': ({ job: id, source, tokenEnv, kind, ...given }) =>
+      jobs.run(id, async (job) => {
+        const options = checkedOptions(given);
+        return trials.run(await resolveSource(services, { source, tokenEnv, kind }), options, job);
       }),
 
-    'repos.update': ({ repo, ...commands }) => changeRepo(ledger, repoNamed(ledger, repo).name, commands),
+    'repos.test': ({ job: id, repo, ...given }) =>
+      jobs.run(id, (job) => {
+        const saved = settingsOfRepo(ledger, repoNamed(ledger, repo));
+        const options = checkedOptions({ ...optionsOf(saved), ...omitBy(given, isUndefined) });
+        return trials.run(addressOf(repo), { ...options, hosts: saved.hosts }, job);
+      }),
+
+    'repos.cancel': ({ job }) => jobs.cancel(job),
 
     'repos.remove'({ repo }) {
       const { id, name } = repoNamed(ledger, repo);

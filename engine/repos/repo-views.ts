@@ -6,8 +6,12 @@ import { standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { ViewSources } from '../views/subject.ts';
 import type { Services } from '../services/services.ts';
+import type { RepoJobs } from './jobs.ts';
 
-export function repoViews({ ledger, home, backends }: Services): Pick<ViewSources, 'repos'> {
+export function repoViews(
+  { ledger, home, backends }: Services,
+  jobs: RepoJobs,
+): Pick<ViewSources, 'repos' | 'repoJob'> {
   function rowOf(settings: RepoSettings): RepoRow {
     const { id, name, location, defaultBranch, syncedAt, problem } = repoNamed(ledger, settings.name);
     return {
@@ -26,6 +30,11 @@ export function repoViews({ ledger, home, backends }: Services): Pick<ViewSource
     };
   }
   return {
+    repoJob: {
+      tables: [],
+      onChange: (listener) => jobs.onChange(listener),
+      read: ({ job }) => ({ rows: [], meta: jobs.progressOf(job) }),
+    },
     repos: {
       tables: [repos, standings],
       read: () => ({ rows: ledger.settings.current.repos.map(rowOf), meta: null }),

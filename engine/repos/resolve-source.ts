@@ -1,21 +1,24 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { eq } from 'drizzle-orm';
 import { expandTilde } from '../config/home.ts';
+import { parseInput } from '../contract/define.ts';
 import { SkepError } from '../contract/errors.ts';
-import { LOCAL_FORGE, type Settings } from '../contract/settings.ts';
-import { git } from '../git/runner.ts';
+import type { SourceChoice } from '../contract/repos.ts';
+import { LOCAL_FORGE, settingsSchema, type ForgeSettings, type Settings } from '../contract/settings.ts';
+import { git, ownerSettings } from '../git/runner.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Address } from '../remotes/remotes.ts';
+import type { Services } from '../services/services.ts';
 import { repos } from '../store/tables/repos.ts';
+import { placesOf, unquoted, type Place } from './places.ts';
 
-const SLUG = /^([\w.-]+\/[\w.-]+?)(?:\.git)?(?:\/|$)/;
-const PAGE_OF_REPO = /\/(?:issues|pulls|src|commits?|releases|wiki|branches|settings)(?:\/.*)?$/;
-const UNSUPPORTED_HOSTS: Record<string, string> = {
-  'github.com': 'GitHub',
-  'gitlab.com': 'GitLab',
-  'bitbucket.org': 'Bitbucket',
-};
+export interface Source {
+  source: string;
+  tokenEnv?: string;
+  kind?: ForgeSettings['kind'];
+}
 
 function firstFree(wanted: string, isTaken: (name: string) => boolean): string {
   let name = wanted;
@@ -47,51 +50,97 @@ async function fromFolder(ledger: Ledger, folder: string): Promise<Address> {
   return localAddress(ledger, path, `local/${plain || 'repository'}`);
 }
 
-function fromUrl(forges: Settings['forges'], url: URL, tokenEnv: string | undefined): Address {
-  const product = UNSUPPORTED_HOSTS[url.hostname.replace(/^www\./, '')];
-  if (product)
-    throw new SkepError('invalid', `Skep does not work with ${product} yet. Add a clone's folder instead.`);
-  const address = `${url.origin}${url.pathname}`;
-  const known = Object.entries(forges).find(([, forge]) =>
-    address.toLowerCase().startsWith(`${forge.url.toLowerCase()}/`),
-  );
-  const [, owner = '', repo = '', ...rest] = url.pathname.replace(/\/+$/, '').split('/');
-  // A server may live under a path of its own, so the name is the last two parts that are not a page.
-  const parts = [owner, repo, ...`/${rest.join('/')}`.replace(PAGE_OF_REPO, '').split('/').filter(Boolean)];
-  const base = known?.[1].url ?? [url.origin, ...parts.slice(0, -2)].join('/');
-  const name = SLUG.exec(address.slice(base.length + 1))?.[1];
-  if (!name)
-    throw new SkepError('invalid', 'The address should end in owner/name, as on the repository page.');
-  if (known) return { repo: { name, forge: known[0] }, server: known[1] };
-  if (!tokenEnv)
-    throw new SkepError('invalid', `Name the environment variable that holds your token for ${url.host}.`);
-  if (!/^[A-Za-z_]\w*$/.test(tokenEnv) || /^[0-9a-f]{40}$/.test(tokenEnv)) {
-    throw new SkepError(
-      'invalid',
-      'Give the name of the variable, such as GITEA_TOKEN, not the token itself.',
-    );
-  }
-  const forge = firstFree(
-    url.hostname.replace(/[^\w.-]/g, ''),
-    (one) => one in forges || one === LOCAL_FORGE,
-  );
-  return { repo: { name, forge }, server: { kind: 'gitea', url: base, token_env: tokenEnv } };
+function folderIn(source: string): string | null {
+  const typed = unquoted(source);
+  const path = expandTilde(/^file:\/\/\//i.test(typed) ? fileURLToPath(typed) : typed);
+  return isAbsolute(path) ? path : null;
 }
 
-/** Works out which repository the owner means by a folder, a web address or `owner/name`. */
-export async function resolveSource(
-  ledger: Ledger,
-  source: string,
-  tokenEnv: string | undefined,
-): Promise<Address> {
+function onServer(forges: Settings['forges'], place: Place, { tokenEnv, kind }: Source): Address {
+  const { name, url } = place;
+  if (place.forge) return { repo: { name, forge: place.forge }, server: forges[place.forge] };
+  const variable = tokenEnv?.replace(/^\$/, '');
+  if (!variable) {
+    throw new SkepError(
+      'invalid',
+      `Skep is not signed in to ${url}. Sign in first, or give tokenEnv: the name of the environment variable that holds your token.`,
+    );
+  }
+  if (!/^[A-Za-z_]\w*$/.test(variable) || /^([0-9a-f]{40}$|gh[pousr]_|github_pat_)/.test(variable))
+    throw new SkepError(
+      'invalid',
+      'Give the name of the variable, such as GITHUB_TOKEN, not the token itself.',
+    );
+  const forge = firstFree(
+    new URL(url).hostname.replace(/[^\w.-]/g, ''),
+    (one) => one in forges || one === LOCAL_FORGE,
+  );
+  const entry = { kind: place.kind ?? kind ?? 'gitea', url, token_env: variable };
+  return { repo: { name, forge }, server: parseInput(settingsSchema, { forges: { entry } }).forges.entry };
+}
+
+/** Works out which repository the owner means, and spells it as its forge does. */
+export async function resolveSource({ ledger, remotes }: Services, given: Source): Promise<Address> {
+  const folder = folderIn(given.source);
+  if (folder) return fromFolder(ledger, folder);
   const { forges } = ledger.settings.current;
-  // File managers put quotes round a copied path.
-  const typed = expandTilde(source.replace(/^(["'])(.*)\1$/, '$2'));
-  if (isAbsolute(typed)) return fromFolder(ledger, typed);
-  if (/^https?:\/\//i.test(typed) && URL.canParse(typed))
-    return fromUrl(forges, new URL(typed), tokenEnv?.replace(/^\$/, ''));
-  const [only, ...others] = Object.values(forges);
-  if (only && others.length === 0 && SLUG.test(typed))
-    return fromUrl(forges, new URL(`${only.url}/${typed}`), undefined);
-  throw new SkepError('invalid', "Give a folder's full path, or the repository's web address.");
+  const [place, ...others] = placesOf(given.source, forges);
+  if (others.length > 0)
+    throw new SkepError(
+      'invalid',
+      `${place.name} could be on more than one of your servers. Give its web address.`,
+    );
+  const address = onServer(forges, place, given);
+  const { name } = await remotes.connect(address).forge.describe();
+  return { ...address, repo: { ...address.repo, name: name ?? place.name } };
+}
+
+/** Where a folder's remote is, if that looks like a forge. Nothing is asked of it. */
+async function remotePlace(
+  folder: string,
+  remote: string,
+  forges: Settings['forges'],
+): Promise<Place | null> {
+  const key = `remote.${remote}.url`;
+  const url = (await ownerSettings(/^remote\..+\.url$/, folder))[key]?.[0];
+  if (!url?.includes(':') || folderIn(url)) return null;
+  try {
+    return placesOf(url, forges)[0];
+  } catch (error) {
+    if (error instanceof SkepError) return null;
+    throw error;
+  }
+}
+
+async function choiceOf(
+  { ledger, credentials }: Services,
+  place: Place,
+  forkOf: string | null,
+): Promise<SourceChoice> {
+  const { forge, name, url, kind } = place;
+  const server = forge ? ledger.settings.current.forges[forge] : undefined;
+  // Signing in mends neither a variable nor an App that is not installed there; their own errors say what does.
+  const signedIn =
+    server &&
+    (server.token_env ??
+      (server.auth === 'app' ||
+        (await credentials
+          .of(server)
+          .token(name)
+          .catch(() => null))));
+  return { source: `${url}/${name}`, local: false, signIn: signedIn ? null : { kind, url }, forkOf };
+}
+
+/** More than one for a folder whose origin is on a forge, or a name that several servers may have. */
+export async function sourceChoices(services: Services, source: string): Promise<SourceChoice[]> {
+  const { forges } = services.ledger.settings.current;
+  const folder = folderIn(source);
+  if (!folder) return Promise.all(placesOf(source, forges).map((place) => choiceOf(services, place, null)));
+  const path = (await fromFolder(services.ledger, folder)).repo.path!;
+  const [origin, upstream] = await Promise.all(
+    ['origin', 'upstream'].map((remote) => remotePlace(path, remote, forges)),
+  );
+  const local = { source: path, local: true, signIn: null, forkOf: null };
+  const forkOf = upstream && upstream.name !== origin?.name ? upstream.name : null;
+  return origin ? [await choiceOf(services, origin, forkOf), local] : [local];
 }

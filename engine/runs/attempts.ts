@@ -1,7 +1,7 @@
 import { eq, isNull } from 'drizzle-orm';
-import prettyMs from 'pretty-ms';
 import { attempts } from '../store/tables/runs.ts';
 import type { Exit, ProcessSpec, TerminalProcess } from '../terminal/processes.ts';
+import { commandSpec, exitWithin } from '../workspaces/commands.ts';
 import type { Seat } from '../workspaces/run-space.ts';
 import type { RunContext } from './run-context.ts';
 import type { RunServices } from './services.ts';
@@ -50,22 +50,9 @@ export async function runCommand(
   seat: Seat,
   command: string,
 ): Promise<Exit> {
-  const shell = process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c'] : ['sh', '-c'];
-  // In a terminal, test runners would otherwise stay open to watch for changes.
-  const spec = await context.space.spec(seat, [...shell, command], { env: { CI: 'true', PAGER: 'cat' } });
+  const spec = await commandSpec(context.space, seat, command, context.repoSettings.workdir);
   const limit = context.ledger.settings.current.limits.command_time;
-  return withAttempt(context, { kind, spec }, async (running) => {
-    let overdue = false;
-    const timer = setTimeout(() => {
-      overdue = true;
-      void running.kill();
-    }, limit);
-    const exit = await running.exited;
-    clearTimeout(timer);
-    return overdue
-      ? { code: exit.code || 1, tail: `${exit.tail}\nSkep stopped it after ${prettyMs(limit)}.` }
-      : exit;
-  });
+  return withAttempt(context, { kind, spec }, (running) => exitWithin(running, limit));
 }
 
 /** Ends whatever the last engine left running. No run resumes before this is done. */

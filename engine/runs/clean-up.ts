@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { and, eq, inArray, notExists, or } from 'drizzle-orm';
 import { conversationFolder } from '../backends/folders.ts';
 import { messageOf } from '../contract/errors.ts';
+import { pushedOriginals } from '../git/seal.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { updateRun, type RunEvent } from '../ledger/run-records.ts';
 import { items } from '../store/tables/items.ts';
@@ -49,7 +50,9 @@ async function uniqueWork(services: RunServices, run: Run, signal: AbortSignal):
   if (!workspace.exists()) return null;
   await disarmGit(space.work.checkout);
   // A branch that was pushed but never got its pull request is still to be finished from here.
-  return workspace.uniqueWork(run.baseSha!, run.state === 'done' ? run.pushedSha : null);
+  const pushedSha = run.state === 'done' ? run.pushedSha : null;
+  const originals = await pushedOriginals(space.mirror, { runId: run.id, baseSha: run.baseSha!, pushedSha });
+  return workspace.uniqueWork(run.baseSha!, pushedSha ? [pushedSha, ...originals] : []);
 }
 
 /** Removes a workspace only when it is known to hold nothing that exists nowhere else. */

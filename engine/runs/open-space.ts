@@ -1,11 +1,9 @@
-import { SkepError } from '../contract/errors.ts';
 import { PRACTICE_BACKEND } from '../contract/settings.ts';
 import { findRepoSettings, repoById } from '../ledger/lookup.ts';
-import { baseEnvironment, proxyEnvironment } from '../sandbox/environment.ts';
-import { PACKAGE_HOSTS } from '../sandbox/hosts.ts';
 import type { Repo } from '../store/tables/repos.ts';
 import type { Run } from '../store/tables/runs.ts';
 import { RunSpace } from '../workspaces/run-space.ts';
+import { requireSandbox, surroundings } from '../workspaces/surroundings.ts';
 import type { RunServices } from './services.ts';
 
 /** Throws when confinement is needed and cannot be had: nothing falls back to running unconfined. */
@@ -16,12 +14,9 @@ export async function mustConfine(
 ): Promise<boolean> {
   if (ledger.settings.current.confinement === 'off') return false;
   const sandbox = await processes.sandboxStatus();
-  if (sandbox.available) return true;
-  if (backend === PRACTICE_BACKEND && repo.location === home.sample) return false;
-  throw new SkepError(
-    'unavailable',
-    [sandbox.cause, sandbox.remedy, sandbox.command].filter(Boolean).join(' '),
-  );
+  if (!sandbox.available && backend === PRACTICE_BACKEND && repo.location === home.sample) return false;
+  requireSandbox(sandbox);
+  return true;
 }
 
 export async function openSpace(services: RunServices, run: Run): Promise<RunSpace> {
@@ -35,11 +30,9 @@ export async function openSpace(services: RunServices, run: Run): Promise<RunSpa
   return new RunSpace({
     home,
     runId: run.id,
-    repoId: repo.id,
+    cacheName: String(repo.id),
     mirror: services.remotes.mirrorOf(repo),
-    baseEnv: { ...baseEnvironment(ownerEnv), ...(!confined && proxyEnvironment(ownerEnv)) },
     binFolders: repo.location === home.sample ? [shims.skep, shims.node] : [shims.skep],
-    hosts: [...PACKAGE_HOSTS, ...(findRepoSettings(ledger, repo)?.hosts ?? [])],
-    confined,
+    ...surroundings(ownerEnv, confined, findRepoSettings(ledger, repo)?.hosts),
   });
 }

@@ -12,12 +12,14 @@ export async function buildPrompt(parts: {
   role: Role;
   text: ItemText;
   verify: string | null;
+  conventions: string[];
   followUps: string[];
 }): Promise<string> {
   const { text, verify } = parts;
   const sections = [
     (await readFile(join(parts.resources, 'prompts', `${parts.role}.md`), 'utf8')).trim(),
     verify && `Skep will run this on a clean checkout of your commit, and it must pass:\n\n    ${verify}`,
+    ...parts.conventions,
     text.item ? `# Issue ${text.item}: ${text.title}` : '# Task',
     text.body,
     ...text.comments.map(({ author, body }) => `## Comment by ${author}\n\n${body}`),
@@ -43,6 +45,10 @@ export function concernInWords({ path, detail }: Concern): string {
 export function concernsNote(concerns: Concern[]): string {
   const listed = concerns.map((concern) => `- ${concernInWords(concern)}`).join('\n');
   return `Your commits were not pushed:\n\n${listed}\n\nMend that. Anything that must not be pushed has to leave the branch's history too.`;
+}
+
+export function copiedFileNote(path: string): string {
+  return `Your commits hold ${path} or its contents, which are the maintainer's own and can never be pushed. A later commit that removes them is not enough: rewrite the branch so that no commit holds them, and leave no copy in another file.`;
 }
 
 export function nestedRepositoryNote(path: string): string {

@@ -2,6 +2,7 @@ import { withoutClosing } from '../contract/references.ts';
 import type { Verification } from '../contract/runs.ts';
 import { findSecret } from '../git/concerns.ts';
 import { itemById, verificationOf } from '../ledger/lookup.ts';
+import { inTemplate, pullTemplate, titleFor } from './conventions.ts';
 import type { RunContext } from './run-context.ts';
 
 function verificationLine(verification: Verification | null): string {
@@ -23,11 +24,15 @@ export async function pullText(context: RunContext): Promise<{ title: string; bo
     title: plainTitle.slice(0, 250),
     summary: listed.join('\n'),
   };
-  const leaks = await findSecret(`${title}\n${summary}`, await services.knownSecrets());
+  const copied = (await space.copies()).map(({ bytes }) => bytes.toString());
+  const leaks = await findSecret(`${title}\n${summary}`, [...(await services.knownSecrets()), ...copied]);
   const paragraphs = [
     run.itemId !== null && `Closes #${itemById(ledger, run.itemId).number}`,
-    !leaks && withoutClosing(summary),
+    !leaks && withoutClosing(inTemplate(summary, await pullTemplate(context))),
     `${verificationLine(verificationOf(ledger, run.id, run.headSha))} Written by ${services.backends.labelOf(run.backend)}, run by Skep.`,
   ];
-  return { title: leaks ? run.branch : withoutClosing(title), body: paragraphs.filter(Boolean).join('\n\n') };
+  return {
+    title: titleFor(context, leaks ? run.branch : title),
+    body: paragraphs.filter(Boolean).join('\n\n'),
+  };
 }

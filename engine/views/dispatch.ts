@@ -1,4 +1,3 @@
-import type { Table } from 'drizzle-orm';
 import type { z } from 'zod';
 import { parseInput } from '../contract/define.ts';
 import { SkepError } from '../contract/errors.ts';
@@ -29,7 +28,8 @@ export function subscribeToView(
   if (!Object.hasOwn(views, name)) throw new SkepError('not-found', `There is no view "${name}".`);
   const schema: z.ZodType = views[name as ViewName].params;
   const checked = parseInput(schema, params);
-  const source: { tables: Table[]; read(params: unknown): ViewData } = sources[name as ViewName];
+  const source: Omit<ViewSources[ViewName], 'read'> & { read(params: unknown): ViewData } =
+    sources[name as ViewName];
   const diff = createViewDiffer();
   const send = (): void => {
     const message = diff(source.read(checked));
@@ -43,6 +43,6 @@ export function subscribeToView(
     }
   };
   send();
-  const endings = [store.watch(source.tables, update), settings.onChange(update)];
-  return () => endings.forEach((end) => end());
+  const endings = [store.watch(source.tables, update), settings.onChange(update), source.onChange?.(update)];
+  return () => endings.forEach((end) => end?.());
 }

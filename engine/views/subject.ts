@@ -18,6 +18,8 @@ export type ViewSources = {
   [Name in ViewName]: {
     /** It is read again after a commit to one of these, or a change of settings. */
     tables: Table[];
+    /** For what is only in memory. Returns how to stop listening. */
+    onChange?: (listener: () => void) => () => void;
     read(params: CheckedParams<Name>): ViewData<ViewRow<Name>, ViewMeta<Name>>;
   };
 };

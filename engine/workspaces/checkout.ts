@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { lstat, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SkepError } from '../contract/errors.ts';
+import type { CopiedFile } from '../git/copied-files.ts';
 import { parseChanges, SUBMODULE_MODE } from '../git/objects.ts';
 import type { Processes } from '../terminal/processes.ts';
+import { placeCopies } from './copies.ts';
 import { removeFolder } from './folders.ts';
 import type { RunSpace, Seat } from './run-space.ts';
 
@@ -34,11 +36,20 @@ export class Checkout {
   }
 
   /** Replaces whatever is there. */
-  async create(branch: string, sha: string): Promise<void> {
+  async create(branch: string, sha: string, copies: CopiedFile[]): Promise<void> {
     await removeFolder(this.seat.checkout);
     await mkdir(dirname(this.seat.checkout), { recursive: true });
     await this.#space.mirror.createClone(this.seat.checkout);
     await this.#git(['checkout', '--quiet', '-B', branch, sha]);
+    await placeCopies(this.seat.checkout, copies);
+  }
+
+  /** Hides paths from the agent's own `git add` and `git status`. */
+  async ignore(paths: string[]): Promise<void> {
+    const patterns = paths
+      .filter((path) => !path.includes('\n'))
+      .map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
+    await writeFile(this.#space.excludesFile, patterns.join(''), { flag: 'a' });
   }
 
   /** What a set-up command leaves behind is not the agent's work, and must not end up in its commit. */
@@ -54,9 +65,7 @@ export class Checkout {
     );
     // File by file elsewhere, so that what the agent adds beside them still counts.
     const loose = files.filter((file) => !installed.some((folder) => file.startsWith(folder)));
-    const paths = [...installed, ...loose].filter((path) => !path.includes('\n'));
-    const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
-    await writeFile(this.#space.excludesFile, patterns.join(''), { flag: 'a' });
+    await this.ignore([...installed, ...loose]);
     await this.#git(['reset', '--quiet', '--hard']);
   }
 
@@ -70,6 +79,9 @@ export class Checkout {
   async commitLeftovers(message: string): Promise<void> {
     await this.#clearStaleLock();
     await this.#git(['add', '--all']);
+    // The repository's own .gitignore outranks ours, and the agent may have staged one by force.
+    const copied = await this.#copiedPaths('literal');
+    if (copied.length > 0) await this.#git(['reset', '--quiet', '--', ...copied]);
     if ((await this.#git(['diff', '--cached', '--name-only'])) !== '')
       await this.#git(['commit', '--quiet', '--message', message]);
   }
@@ -103,9 +115,9 @@ export class Checkout {
   }
 
   /** In words, what is here and in none of these commits; null if nothing is. Branches and stashes count. */
-  async uniqueWork(baseSha: string, pushedSha: string | null): Promise<string | null> {
+  async uniqueWork(baseSha: string, pushed: string[]): Promise<string | null> {
     const commits = Number(
-      await this.#git(['rev-list', '--count', '--all', 'HEAD', '--not', baseSha, pushedSha ?? baseSha, '--']),
+      await this.#git(['rev-list', '--count', '--all', 'HEAD', '--not', baseSha, ...pushed, '--']),
     );
     const parts = [
       ...counted(commits, 'unpushed commit'),
@@ -122,6 +134,10 @@ export class Checkout {
     if ((await lstat(gitFolder)).isDirectory()) await rm(join(gitFolder, 'index.lock'), { force: true });
   }
 
+  async #copiedPaths(magic: string): Promise<string[]> {
+    return (await this.#space.copies()).map(({ path }) => `:(${magic})${path}`);
+  }
+
   async #uncommittedFiles(): Promise<number> {
     const status = await this.#git([
       'status',
@@ -129,6 +145,8 @@ export class Checkout {
       '-z',
       '--no-renames',
       '--untracked-files=normal',
+      '--',
+      ...(await this.#copiedPaths('literal,exclude')),
     ]);
     return status.split('\0').length - 1;
   }

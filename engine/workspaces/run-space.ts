@@ -2,14 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import type { Home } from '../config/home.ts';
+import type { CopiedFile } from '../git/copied-files.ts';
 import type { Mirror } from '../git/mirror.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import type { ProcessSpec } from '../terminal/processes.ts';
+import { recordedCopies } from './copies.ts';
 
 export interface RunSpaceOptions {
   home: Home;
   runId: string;
-  repoId: number;
+  /** Spaces that give the same name share their package caches. */
+  cacheName: string;
   mirror: Mirror;
   /** The allow-listed part of the owner's environment. */
   baseEnv: Record<string, string>;
@@ -39,6 +42,7 @@ export class RunSpace {
   readonly folder: string;
   readonly promptFile: string;
   readonly excludesFile: string;
+  readonly copiesFile: string;
   readonly work: Seat;
   readonly mirror: Mirror;
   readonly #options: RunSpaceOptions;
@@ -46,14 +50,15 @@ export class RunSpace {
   readonly #cache: string;
 
   constructor(options: RunSpaceOptions) {
-    const { home, runId, repoId } = options;
+    const { home, runId, cacheName } = options;
     this.#options = options;
     this.mirror = options.mirror;
     this.folder = join(home.runs, runId);
     this.promptFile = join(this.folder, 'prompt.md');
     this.excludesFile = join(this.folder, 'git-excludes');
+    this.copiesFile = join(this.folder, 'copies.json');
     this.#gitConfig = join(this.folder, 'gitconfig');
-    this.#cache = join(home.caches, String(repoId));
+    this.#cache = join(home.caches, cacheName);
     this.work = { checkout: workspacePath(home, runId), scratch: join(this.folder, 'work') };
   }
 
@@ -66,6 +71,11 @@ export class RunSpace {
       this.#gitConfig,
       `${user}[core]\nexcludesFile = ${JSON.stringify(this.excludesFile)}\n[gc]\nauto = 0\n`,
     );
+  }
+
+  /** The owner's files that the workspace was given. */
+  copies(): Promise<CopiedFile[]> {
+    return recordedCopies(this.copiesFile);
   }
 
   async spec(

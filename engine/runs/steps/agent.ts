@@ -5,6 +5,7 @@ import { newRunToken } from '../../ledger/run-tokens.ts';
 import { trustedTextOf } from '../../ledger/trusted-text.ts';
 import type { ProcessSpec } from '../../terminal/processes.ts';
 import { withAttempt } from '../attempts.ts';
+import { conventionNotes } from '../conventions.ts';
 import { followInteractiveTurn } from '../interactive-turn.ts';
 import { buildPrompt, CARRY_ON } from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
@@ -14,9 +15,17 @@ async function launchSpec(context: RunContext, backend: Backend, token: string):
   const text = trustedTextOf(context.ledger, run);
   const { role, followUps } = run;
   const verify = repoSettings.verify ?? null;
+  const conventions = await conventionNotes(context);
   await writeFile(
     space.promptFile,
-    await buildPrompt({ resources: services.installation.resources, role, text, verify, followUps }),
+    await buildPrompt({
+      resources: services.installation.resources,
+      role,
+      text,
+      verify,
+      conventions,
+      followUps,
+    }),
   );
   const port = await services.agentPort();
   const serverUrl = `http://127.0.0.1:${port}`;

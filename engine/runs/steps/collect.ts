@@ -1,5 +1,7 @@
-import { withoutClosing } from '../../contract/references.ts';
-import { nestedRepositoryNote } from '../prompt.ts';
+import { findCopiedFile } from '../../git/copied-files.ts';
+import { sealCommits } from '../../git/seal.ts';
+import { sealOf, titleFor } from '../conventions.ts';
+import { copiedFileNote, nestedRepositoryNote } from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
 import { sendBack } from '../send-back.ts';
 
@@ -8,7 +10,7 @@ export async function collect(context: RunContext): Promise<void> {
   const { run, workspace, space } = context;
   const baseSha = run.baseSha!;
   context.narrate('Collecting the change.');
-  await workspace.commitLeftovers(withoutClosing(run.description?.title ?? run.title).replaceAll('\0', ''));
+  await workspace.commitLeftovers(titleFor(context, run.description?.title ?? run.title));
   const headSha = await workspace.exportCommits(baseSha, `refs/runs/${run.id}`);
   if (headSha === null || (await space.mirror.sameTree(baseSha, headSha))) {
     return context.end('failed', 'The agent finished without changing anything.', {
@@ -31,6 +33,20 @@ export async function collect(context: RunContext): Promise<void> {
       `The files in ${nested} are missing from the commit`,
       nestedRepositoryNote(nested),
     );
+  // Not a concern, which the owner could approve: the commit never becomes the run's head.
+  const copied = await findCopiedFile(space.mirror, baseSha, headSha, await space.copies());
+  if (copied)
+    return sendBack(context, `A commit holds ${copied}, which is never pushed`, copiedFileNote(copied));
+  await handIn(context, headSha);
+}
+
+/** Signs before the verification, so that the commit which is verified is the one which is pushed. */
+async function handIn(context: RunContext, writtenSha: string): Promise<void> {
+  const { run, space } = context;
+  const seal = await sealOf(context);
+  if (seal?.signing) context.narrate('Signing the commits.');
+  const series = { runId: run.id, baseSha: run.baseSha!, pushedSha: run.pushedSha };
+  const headSha = await context.untilAborted(sealCommits(space.mirror, series, writtenSha, seal));
   // Skep never forces a push, so work that no longer follows from what it pushed takes a new branch.
   const diverged = run.pushedSha !== null && !(await space.mirror.isAncestor(run.pushedSha, headSha));
   const branch = diverged ? { branch: `${run.branch}-${headSha.slice(0, 4)}`, pushedSha: null } : {};

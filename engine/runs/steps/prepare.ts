@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import pRetry from 'p-retry';
 import { SkepError } from '../../contract/errors.ts';
-import { ownerIdentity } from '../../git/runner.ts';
 import { itemById } from '../../ledger/lookup.ts';
 import { startObstacle } from '../../policy/eligibility.ts';
+import { readCopies, recordCopies } from '../../workspaces/copies.ts';
 import { removeFolder } from '../../workspaces/folders.ts';
+import { commitIdentity, FALLBACK_IDENTITY } from '../../workspaces/identity.ts';
+import { startFolder } from '../../workspaces/workdir.ts';
 import { runCommand } from '../attempts.ts';
 import type { RunContext } from '../run-context.ts';
-
-const FALLBACK_IDENTITY = { name: 'Skep', email: 'skep@localhost' };
 
 async function readForge({
   remote,
@@ -44,12 +44,17 @@ export async function prepare(context: RunContext): Promise<void> {
   const obstacle = itemId === null ? null : startObstacle(ledger.facts.factsOf(itemId), context.run.anyway);
   if (obstacle) return context.end('stopped', `Not started. ${obstacle}`);
 
+  const { repoSettings } = context;
+  const copies = await readCopies(repoSettings.copy);
   // Commits from a workspace that has since gone are still in the mirror.
   const base = headSha && baseSha ? { baseSha, baseBranch } : latest;
   context.update({ ...base, workspace: 'present', keptWork: null, turns: 0, sessionId: randomUUID() });
   await removeFolder(space.folder);
-  await space.writeGitConfig((await ownerIdentity()) ?? FALLBACK_IDENTITY);
-  await context.workspace.create(branch, headSha ?? base.baseSha);
+  await space.writeGitConfig((await commitIdentity(repoSettings)) ?? FALLBACK_IDENTITY);
+  await recordCopies(space.copiesFile, copies);
+  await context.workspace.ignore(copies.map(({ path }) => path));
+  await context.workspace.create(branch, headSha ?? base.baseSha, copies);
+  await startFolder(space.work.checkout, repoSettings.workdir);
   context.update({ step: 'setup' });
 }
 

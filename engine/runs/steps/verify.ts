@@ -7,6 +7,7 @@ import { itemById, repoById, verificationOf } from '../../ledger/lookup.ts';
 import { recordRunEvent } from '../../ledger/run-records.ts';
 import { verifications } from '../../store/tables/runs.ts';
 import { Checkout } from '../../workspaces/checkout.ts';
+import { readCopies } from '../../workspaces/copies.ts';
 import { removeFolder } from '../../workspaces/folders.ts';
 import { runCommand } from '../attempts.ts';
 import { verifyFailedNote } from '../prompt.ts';
@@ -39,9 +40,9 @@ async function verifyCommit(context: RunContext, sha: string, command: string): 
     services.processes,
     context.signal,
   );
+  const { setup, copy } = context.repoSettings;
   try {
-    await checkout.create(run.branch, sha);
-    const { setup } = context.repoSettings;
+    await checkout.create(run.branch, sha, await readCopies(copy));
     const prepared = setup ? await runCommand(context, 'setup', checkout.seat, setup) : null;
     const { code, tail } = prepared?.code
       ? prepared
