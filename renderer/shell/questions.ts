@@ -21,7 +21,9 @@ export function newIssue(repo?: string): Promise<void> {
 }
 
 export function addRepository(): Promise<void> {
-  return useOverlays().showDialog(import('./dialogs/AddRepoDialog.vue'), {});
+  const reopen = (typed: string, carryOn: boolean): Promise<void> =>
+    useOverlays().showDialog(import('./dialogs/AddRepoDialog.vue'), { typed, carryOn, reopen });
+  return reopen('', false);
 }
 
 export function openPalette(): Promise<void> {

@@ -178,7 +178,7 @@ test('a repository is saved only once its commands are confirmed', async ({ home
   await card.click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Settings' }).click();
   await dialog.getByLabel('Verify command').fill('make check');
-  await button(dialog, 'Save commands').click();
+  await button(dialog, 'Save settings').click();
   await expect(card).toContainText('make check');
 
   await card.getByRole('button', { name: /^Actions for/ }).click();
@@ -365,8 +365,11 @@ test.describe('on Gitea', () => {
   async function addByAddress({ page }: Launched, name: string) {
     await button(page, 'Add my repository').click();
     await page.getByLabel('Folder or address').fill(`${gitea.url}/${name}`);
-    await page.getByLabel('Token variable').fill('GITEA_TOKEN');
     await button(page, 'Continue').click();
+    await page.getByRole('radio', { name: 'Gitea or Forgejo' }).check();
+    await page.getByRole('radio', { name: 'Token variable' }).check();
+    await page.getByLabel('Variable name').fill('GITEA_TOKEN');
+    await button(page.getByRole('dialog'), 'Sign in').click();
     await button(page.getByRole('dialog'), 'Add repository').click();
     await expect(page.getByRole('article', { name })).toBeVisible();
     await link(page, 'Activity').click();

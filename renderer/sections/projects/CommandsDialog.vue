@@ -1,30 +1,64 @@
 <script setup lang="ts">
-import { ref } from 'vue';
-import type { RepoRow } from '#contract/repos.ts';
+import { shallowRef } from 'vue';
+import type { RepoOptions, RepoProposal, RepoRow } from '#contract/repos.ts';
 import { call } from '../../bridge.ts';
-import CommandFields from '../../shell/dialogs/CommandFields.vue';
+import { useJob } from '../../shell/repo-form/job.ts';
+import JobProgress from '../../shell/repo-form/JobProgress.vue';
+import { changesBetween } from '../../shell/repo-form/options.ts';
+import RepoForm from '../../shell/repo-form/RepoForm.vue';
+import { useTask } from '../../ui/task.ts';
+import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
+import UiNotice from '../../ui/UiNotice.vue';
 
 const { repo } = defineProps<{ repo: RepoRow }>();
-const setup = ref(repo.setup ?? '');
-const verify = ref(repo.verify ?? '');
+const { progress, run, cancel } = useJob();
+const { problem, perform } = useTask();
+const saved = shallowRef<RepoOptions | null>(null);
+const options = shallowRef<RepoOptions | null>(null);
+const found = shallowRef<RepoProposal | null>(null);
+
+void perform(async () => (saved.value = options.value = await call('repos.options', { repo: repo.name })));
+
+/** Fills in the form. What only the owner can know is left as it is. */
+async function detect(): Promise<void> {
+  const proposal = await run((job) => call('repos.detect', { repo: repo.name, job }));
+  if (!proposal) return;
+  const now = options.value!;
+  const { setup, verify } = proposal.folders.find(({ workdir }) => workdir === now.workdir) ?? now;
+  const { title_style, pull_template, coverage_badge } = proposal;
+  const commit = { ...now.commit, ...proposal.commit };
+  found.value = proposal;
+  options.value = { ...now, setup, verify, commit, title_style, pull_template, coverage_badge };
+}
 
 function save(): Promise<void> {
-  return call('repos.update', {
-    repo: repo.name,
-    setup: setup.value.trim() || null,
-    verify: verify.value.trim() || null,
-  });
+  return call('repos.update', { repo: repo.name, ...changesBetween(saved.value!, options.value!) });
 }
 </script>
 
 <template>
   <UiDialog
-    :title="`Commands for ${repo.name}`"
-    description="Skep runs them in a checkout of its own, never in yours."
-    confirm="Save commands"
+    :title="`Settings for ${repo.name}`"
+    description="Skep runs the commands in a checkout of its own, never in yours."
+    confirm="Save settings"
+    :disabled="options ? null : 'The settings have not been read yet.'"
     :submit="save"
+    wide
   >
-    <CommandFields v-model:setup="setup" v-model:verify="verify" />
+    <JobProgress v-if="progress" :progress="progress" :cancel="cancel" />
+    <UiNotice v-if="problem">{{ problem }}</UiNotice>
+    <UiNotice v-else-if="found" tone="neutral">{{
+      ['This is what Skep found. Nothing changes until you save.', ...found.notes].join('\n')
+    }}</UiNotice>
+    <RepoForm
+      v-if="options"
+      v-model="options"
+      :found="found"
+      :test="(input) => call('repos.test', { repo: repo.name, ...input })"
+    />
+    <template #aside>
+      <UiButton v-if="options" kind="quiet" :action="() => perform(detect)">Detect again</UiButton>
+    </template>
   </UiDialog>
 </template>

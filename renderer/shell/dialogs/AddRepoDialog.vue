@@ -1,101 +1,165 @@
 <script setup lang="ts">
 import { FolderOpen } from '@lucide/vue';
-import { computed, nextTick, ref, shallowRef, useTemplateRef } from 'vue';
-import type { RepoProposal } from '#contract/repos.ts';
+import { computed, nextTick, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue';
+import type { RepoOptions, RepoProposal, SourceChoice } from '#contract/repos.ts';
 import { call, desktop } from '../../bridge.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
+import { useTask } from '../../ui/task.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiField from '../../ui/UiField.vue';
+import UiNotice from '../../ui/UiNotice.vue';
+import { connectForge } from '../accounts/connect.ts';
 import { FORGE_NAMES } from '../looks.ts';
 import { useNavigation } from '../navigation.ts';
-import CommandFields from './CommandFields.vue';
+import { useJob } from '../repo-form/job.ts';
+import JobProgress from '../repo-form/JobProgress.vue';
+import { optionsOf } from '../repo-form/options.ts';
+import RepoForm from '../repo-form/RepoForm.vue';
+import RepoPicker from '../repo-form/RepoPicker.vue';
+
+const props = defineProps<{
+  typed?: string;
+  /** The owner has just signed in for this, so the dialog carries on by itself. */
+  carryOn?: boolean;
+  /** Shows this dialog again, after the sign-in has taken its place. */
+  reopen: (typed: string, carryOn: boolean) => Promise<void>;
+}>();
 
 const navigation = useNavigation();
 const overlays = useOverlays();
 const step = useTemplateRef<HTMLElement>('step');
+const { progress, run, cancel } = useJob();
+const { pending, problem, perform } = useTask();
 
-const source = ref('');
-const tokenEnv = ref('');
-const setup = ref('');
-const verify = ref('');
-const proposal = shallowRef<(RepoProposal & { asked: { source: string; tokenEnv?: string } }) | null>(null);
-const isAddress = computed(() => /^\s*https?:\/\//i.test(source.value));
+const source = ref(props.typed ?? '');
+const choices = shallowRef<SourceChoice[]>([]);
+const chosen = ref(0);
+const found = shallowRef<(RepoProposal & Pick<SourceChoice, 'source'>) | null>(null);
+const options = shallowRef<RepoOptions | null>(null);
+const manager = computed(
+  () => found.value?.folders.find(({ workdir }) => workdir === options.value?.workdir)?.manager,
+);
+watch(source, () => ([choices.value, chosen.value] = [[], 0]), { flush: 'sync' });
 
 async function chooseFolder(): Promise<void> {
   source.value = (await desktop('chooseFolder', {})) ?? source.value;
 }
 
-async function show(next: typeof proposal.value): Promise<void> {
-  proposal.value = next;
+async function show(next: typeof found.value): Promise<void> {
+  [found.value, options.value] = [next, next && optionsOf(next)];
   await nextTick();
   step.value?.querySelector('input')?.focus();
 }
 
-async function inspect(): Promise<'stay'> {
-  const asked = { source: source.value, tokenEnv: (isAddress.value && tokenEnv.value.trim()) || undefined };
-  const found = await call('repos.inspect', asked);
-  setup.value = found.setup ?? '';
-  verify.value = found.verify ?? '';
-  await show({ ...found, asked });
+async function signIn(choice?: SourceChoice): Promise<void> {
+  const { reopen } = props;
+  const forge = await connectForge(choice?.signIn ?? {});
+  await reopen(forge && choice ? choice.source : source.value, Boolean(forge && choice));
+}
+
+async function inspect(): Promise<void> {
+  if (choices.value.length < 2) {
+    const typed = source.value;
+    const located = await call('repos.locate', { source: typed });
+    if (typed !== source.value) return;
+    choices.value = located;
+    if (located.length > 1) return;
+  }
+  const choice = choices.value[chosen.value]!;
+  if (choice.signIn) return signIn(choice);
+  const proposal = await run((job) => call('repos.inspect', { source: choice.source, job }));
+  if (proposal) await show({ ...proposal, source: choice.source });
+}
+
+async function proceed(typed: string = source.value): Promise<'stay'> {
+  if (pending.value) return 'stay';
+  source.value = typed;
+  await perform(inspect);
   return 'stay';
 }
 
 async function add(): Promise<void> {
-  const commands = { setup: setup.value.trim() || null, verify: verify.value.trim() || null };
-  const { repo } = await call('repos.add', { ...proposal.value!.asked, ...commands });
+  const { repo } = await call('repos.add', { source: found.value!.source, ...options.value });
   navigation.go('projects');
   overlays.toast(`Added ${repo}`);
 }
+
+onMounted(() => props.carryOn && proceed());
 </script>
 
 <template>
   <UiDialog
     title="Add a repository"
     :description="
-      proposal
+      found
         ? 'This is what Skep found. Nothing is saved until you add it.'
-        : 'A git folder on this computer, or a repository on Gitea or Forgejo.'
+        : 'A git folder on this computer, or a repository on GitHub, Gitea or Forgejo.'
     "
-    :confirm="proposal ? 'Add repository' : 'Continue'"
+    :confirm="found ? 'Add repository' : 'Continue'"
     :disabled="source.trim() ? null : 'Give a folder or an address first.'"
-    :submit="proposal ? add : inspect"
+    :submit="found ? add : () => proceed()"
+    wide
   >
     <div ref="step" class="stack">
-      <template v-if="proposal">
+      <template v-if="found && options">
         <dl class="facts card found">
           <dt>Name</dt>
           <dd class="wrap">
-            <strong>{{ proposal.name }}</strong>
+            <strong>{{ found.name }}</strong>
           </dd>
-          <dt>{{ FORGE_NAMES[proposal.forge] }}</dt>
-          <dd class="mono wrap">{{ proposal.location }}</dd>
+          <dt>{{ FORGE_NAMES[found.forge] }}</dt>
+          <dd class="mono wrap">{{ found.location }}</dd>
           <dt>Default branch</dt>
-          <dd class="mono wrap">{{ proposal.defaultBranch }}</dd>
+          <dd class="mono wrap">{{ found.defaultBranch }}</dd>
+          <dt>Package manager</dt>
+          <dd>{{ manager ?? 'None found' }}</dd>
         </dl>
-        <CommandFields v-model:setup="setup" v-model:verify="verify" />
+        <UiNotice v-if="found.notes.length > 0" tone="neutral">{{ found.notes.join('\n') }}</UiNotice>
+        <RepoForm
+          v-model="options"
+          :found="found"
+          :test="(input) => call('repos.testSource', { source: found!.source, ...input })"
+        />
       </template>
       <template v-else>
         <UiField
           v-model="source"
           label="Folder or address"
           mono
-          placeholder="~/code/api  or  https://git.example.com/acme/api"
+          :readonly="pending"
+          placeholder="~/code/api, acme/api, an address, or words to search your repositories"
         >
           <UiButton class="choose" :icon="FolderOpen" :action="chooseFolder">Choose folder</UiButton>
         </UiField>
-        <UiField
-          v-if="isAddress"
-          v-model="tokenEnv"
-          label="Token variable"
-          mono
-          placeholder="GITEA_TOKEN"
-          hint="The name of the environment variable that holds your access token, not the token itself. Leave it empty for a server that Skep already knows."
-        />
+        <div v-if="choices.length > 1" class="stack" role="radiogroup" aria-label="Where to work">
+          <label v-for="(choice, index) in choices" :key="choice.source" class="row">
+            <input v-model="chosen" type="radio" name="where" :value="index" />
+            <span class="wrap">
+              <strong>{{ choice.local ? 'Only on this computer' : choice.source }}</strong><br />
+              <span class="muted small">
+                {{
+                  choice.local
+                    ? 'Skep keeps the issues, and merges into this folder.'
+                    : 'Uses the issues and pull requests there.'
+                }}
+                {{
+                  choice.forkOf
+                    ? `It looks like a fork of ${choice.forkOf}; pull requests stay in the fork.`
+                    : ''
+                }}
+              </span>
+            </span>
+          </label>
+        </div>
+        <JobProgress v-if="progress" :progress="progress" :cancel="cancel" />
+        <UiNotice v-if="problem">{{ problem }}</UiNotice>
+        <RepoPicker :search="source" @pick="proceed" />
       </template>
     </div>
     <template #aside>
-      <UiButton v-if="proposal" kind="quiet" :action="() => show(null)">Back</UiButton>
+      <UiButton v-if="found" kind="quiet" :action="() => show(null)">Back</UiButton>
+      <UiButton v-else kind="quiet" :action="() => signIn()">Connect a server</UiButton>
     </template>
   </UiDialog>
 </template>

@@ -1,0 +1,42 @@
+<script setup lang="ts">
+import { reactive } from 'vue';
+import type { RepoOptions } from '#contract/repos.ts';
+import UiField from '../../ui/UiField.vue';
+
+type List = keyof RepoOptions['work'];
+
+const LISTS: { key: List; label: string; hint: string }[] = [
+  {
+    key: 'trusted_authors',
+    label: 'Trusted authors',
+    hint: 'Their words reach agents, like those of people with write access.',
+  },
+  { key: 'required_labels', label: 'Required labels', hint: 'An issue needs one of these.' },
+  { key: 'exempt_labels', label: 'Exempt labels', hint: 'An item with one of these is left alone.' },
+  { key: 'hold_labels', label: 'Hold labels', hint: 'As well as hold, on-hold and do-not-merge.' },
+];
+
+const work = defineModel<RepoOptions['work']>({ required: true });
+const typed = reactive(Object.fromEntries(LISTS.map(({ key }) => [key, work.value[key]?.join(', ') ?? ''])));
+
+function change(key: List, text: string): void {
+  typed[key] = text;
+  const names = text
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean);
+  work.value = { ...work.value, [key]: names.length > 0 ? names : undefined };
+}
+</script>
+
+<template>
+  <p class="muted small">Put commas between names. An empty field follows your general settings.</p>
+  <UiField
+    v-for="{ key, label, hint } in LISTS"
+    :key="key"
+    :model-value="typed[key]!"
+    :label="label"
+    :hint="hint"
+    @update:model-value="change(key, $event)"
+  />
+</template>

@@ -1,0 +1,20 @@
+import type { RepoOptions } from '#contract/repos.ts';
+
+export type Commands = Pick<RepoOptions, 'setup' | 'verify' | 'workdir' | 'copy'>;
+
+export function commandsOf({ setup, verify, workdir, copy }: RepoOptions): Commands {
+  return { setup, verify, workdir, copy };
+}
+
+/** Only the settings, from a proposal. */
+export function optionsOf(options: RepoOptions): RepoOptions {
+  const { merge, commit, title_style, pull_template, coverage_badge, work } = options;
+  return { ...commandsOf(options), merge, commit, title_style, pull_template, coverage_badge, work };
+}
+
+/** Saving only these keeps the comments and edits that skep.yaml has elsewhere. */
+export function changesBetween(before: RepoOptions, after: RepoOptions): Partial<RepoOptions> {
+  const keys = Object.keys(after) as (keyof RepoOptions)[];
+  const changed = keys.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]));
+  return Object.fromEntries(changed.map((key) => [key, after[key]]));
+}
