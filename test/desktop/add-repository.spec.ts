@@ -10,7 +10,7 @@ import { startGitHub } from '../support/github/index.ts';
 test('a clone leads to signing in, and a pick from the list is tested and saved', async ({}, info) => {
   const github = await startGitHub();
   const files = { 'api/package.json': '{"scripts":{"test":"node t"}}', DCO: 'Certificate' };
-  const { name } = await github.createRepo({ name: 'honey', files });
+  const { name } = await github.createRepo({ name: 'maintainer/honey', files });
   const clone = createRepository();
   clone.git('remote', 'add', 'origin', `${github.url}/${name}.git`);
   const home = temporaryFolder();

@@ -17,7 +17,10 @@ const trialFolders = (skep: Skep) => readdirSync(join(skep.home, 'runs'));
 test("a repository on a new server is saved in the forge's spelling, and only once", async () => {
   const github = await startGitHub();
   onTestFinished(() => github.stop());
-  const { name } = await github.createRepo({ name: 'Honey-API', files: { 'api/go.mod': '', DCO: '' } });
+  const { name } = await github.createRepo({
+    name: 'maintainer/Honey-API',
+    files: { 'api/go.mod': '', DCO: '' },
+  });
   const skep = await new Skep('', { TOKEN: github.token }).start();
   const source = ` ${github.url}/${name.toUpperCase()}/pull/3/files `;
 
