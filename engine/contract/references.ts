@@ -43,7 +43,7 @@ const DEPENDS = new RegExp(
 const MOST_REFERENCES = 200;
 
 /** Templates keep their examples in comments, and logs are pasted in fences. */
-function prose(text: string): string {
+export function prose(text: string): string {
   return text.replace(/<!--[^]*?(-->|$)|```[^]*?(```|$)|`[^`\n]*`/g, ' ');
 }
 

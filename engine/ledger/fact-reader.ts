@@ -27,6 +27,7 @@ const RUN_COLUMNS = {
   step: runs.step,
   waitsFor: runs.waitsFor,
   why: runs.why,
+  anyway: runs.anyway,
   baseBranch: runs.baseBranch,
   intentId: runs.intentId,
   pushedSha: runs.pushedSha,
@@ -89,7 +90,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     .orderBy(desc(items.id))
     .prepare();
   const rivalPulls = db
-    .select({ number: items.number })
+    .select({ number: items.number, trusted: items.authorTrusted })
     .from(closings)
     .innerJoin(items, eq(items.id, closings.itemId))
     .where(
@@ -159,7 +160,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       pull,
       run,
       verified: verification?.result ?? null,
-      rivals: rivals.map((row) => row.number),
+      rivals,
       work: item.work,
       viewer: item.viewer,
       ...linksOf(issue ?? item),

@@ -35,7 +35,7 @@ export function createLinkReader({ db }: Store): LinkReader {
       repo: links.repo,
       number: links.number,
       open: links.open,
-      watched: repos.id,
+      syncedAt: repos.syncedAt,
       id: items.id,
       state: items.state,
     })
@@ -53,11 +53,14 @@ export function createLinkReader({ db }: Store): LinkReader {
     .where(eq(items.id, id))
     .prepare();
 
-  /** Every open item of a watched repository is stored, so one that is not has been closed. */
+  /** Every open item of a repository that has been read is stored, so one that is not has been closed. */
   function targetsOf(itemId: number): Target[] {
     return linksFrom
       .all({ id: itemId })
-      .map((link) => ({ ...link, open: link.watched === null ? link.open : link.state === 'open' }));
+      .map((link) => ({
+        ...link,
+        open: link.syncedAt === null && link.id === null ? link.open : link.state === 'open',
+      }));
   }
 
   function cycleThrough(start: number): Target[] | null {

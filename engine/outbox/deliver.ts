@@ -30,7 +30,9 @@ async function lookFor(job: Job): Promise<Touched | undefined> {
   return performerOf(write)
     .find?.(job, write)
     .catch((error: unknown) => {
-      throw mayPass(error) ? error : new ForgeError('unreachable', messageOf(error), { cause: error });
+      // With its item gone, there is nothing left to write to twice.
+      if (mayPass(error) || failureOf(error) === 'missing') throw error;
+      throw new ForgeError('unreachable', messageOf(error), { cause: error });
     });
 }
 
@@ -54,6 +56,7 @@ async function finish(ledger: Ledger, { intent, remote }: Job, touched: Touched)
 async function attempt(ledger: Ledger, job: Job): Promise<void> {
   const { write, id } = job.intent;
   const performer = performerOf(write);
+  await job.remote.confirmIdentity();
   const earlier = await lookFor(job);
   if (earlier !== undefined) return finish(ledger, job, earlier);
 
@@ -84,9 +87,10 @@ export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent):
     const failure = failureOf(error);
     const failures = intent.failures + 1;
     const reason = messageOf(error);
-    // The click that would have shown the failure is long past, so what the owner wrote waits for them to sign in.
-    const waitsForSignIn = failure === 'unauthorized' && intent.actor === 'owner' && intent.failures > 0;
-    if (mayPass(error) || waitsForSignIn || (failure === 'busy' && failures < MOST_BUSY_REPLIES)) {
+    // The click that would have shown the failure is long past, so the write waits for the owner to sign in.
+    const waitsForSignIn = failure === 'unauthorized' && intent.failures > 0;
+    const inDoubt = failure === 'unauthorized' && queued.sentAt !== null;
+    if (mayPass(error) || waitsForSignIn || inDoubt || (failure === 'busy' && failures < MOST_BUSY_REPLIES)) {
       const backoff = ledger.now() + Math.min(500 * 2 ** failures, LONGEST_BACKOFF_MS);
       const retryAt = (mayPass(error) && error.retryAt) || backoff;
       updateIntent(ledger, intent, {

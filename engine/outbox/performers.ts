@@ -1,6 +1,6 @@
 import type { Write } from '../contract/intents.ts';
 import type { ItemKind } from '../contract/items.ts';
-import type { ItemKey } from '../forge/forge.ts';
+import { ForgeError, type ItemKey } from '../forge/forge.ts';
 import { noncesIn, withNonce } from '../ledger/nonce.ts';
 import type { Remote } from '../remotes/remote.ts';
 import type { Intent } from '../store/tables/intents.ts';
@@ -35,6 +35,20 @@ async function findOpened({ intent, remote }: Job, kind: ItemKind): Promise<Touc
 
 async function refreshIssue({ remote, issue }: Job): Promise<void> {
   if (issue) await Promise.all([remote.sync(), remote.refresh(issue)]);
+}
+
+/** A forge takes a while to notice that the base has moved, and meanwhile lets an admin merge. Git knows at once. */
+async function refuseIfBehind(
+  { forge, mirror }: Remote,
+  pull: ItemKey,
+  headSha: string,
+  base: string,
+): Promise<void> {
+  const { strict, mergeQueue } = await forge.rules(base);
+  if (!strict || mergeQueue) return;
+  if (!(await mirror.has(headSha))) await forge.fetchPull(pull.number);
+  if (await mirror.isAncestor(await forge.fetchBranch(base), headSha)) return;
+  throw new ForgeError('rejected', `It must be brought up to date with ${base} first.`);
 }
 
 const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Kind }>> } = {
@@ -75,8 +89,11 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
       const now = await remote.forge.item(item);
       return now?.state === 'merged' || now?.pull?.queued ? item : undefined;
     },
-    send: ({ remote, item }, { headSha, method }) =>
-      remote.forge.merge(item.number, headSha, method).then(() => item),
+    async send({ remote, item }, { headSha, baseRef, method }) {
+      await refuseIfBehind(remote, item, headSha, baseRef);
+      await remote.forge.merge(item.number, headSha, method);
+      return item;
+    },
   },
   'update-branch': {
     prepare: ({ remote, item }) => remote.refresh(item),

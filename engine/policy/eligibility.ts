@@ -1,6 +1,6 @@
 import type { OutsideReason } from '../contract/stages.ts';
 import type { ItemFacts } from './facts.ts';
-import { workObstacle } from './obstacles.ts';
+import { coverOf, workObstacle } from './obstacles.ts';
 import { folded, labelAmong } from './work-rules.ts';
 
 // Reasons for which Skep leaves an issue alone, and which the owner can overrule with "Fix anyway".
@@ -68,7 +68,7 @@ export function reservationAbout(facts: ItemFacts): string | null {
   const ownersOwn =
     wait?.stage === 'assigned' &&
     facts.item.assignees.every((login) => folded(login) === folded(facts.viewer ?? ''));
-  return exclusionOf(facts)?.why ?? (ownersOwn ? null : (wait?.why ?? null));
+  return coverOf(facts.rivals) ?? exclusionOf(facts)?.why ?? (ownersOwn ? null : (wait?.why ?? null));
 }
 
 export function startObstacle(facts: ItemFacts, anyway: boolean): string | null {

@@ -45,6 +45,7 @@ export interface RunFacts {
   step: RunStep;
   waitsFor: RunWait | null;
   why: string;
+  anyway: boolean;
   baseBranch: string | null;
   /** The write that its current step waits for. */
   intentId: number | null;
@@ -65,7 +66,7 @@ export interface ItemFacts {
   /** How the verify command ended on the commit that the run pushed. */
   verified: Verification['result'] | null;
   /** Open pull requests by people that say they close `issue`. */
-  rivals: number[];
+  rivals: { number: number; trusted: boolean }[];
   work: WorkRules;
   /** The account that Skep acts as. */
   viewer: string | null;

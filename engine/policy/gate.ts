@@ -81,7 +81,7 @@ function refusal(request: Request, facts: GateFacts): string | null {
   if (!publishes(write)) return mergeRefusal(request, facts);
   if (!facts.run || !isLive(facts.run.state)) return 'Its run has ended.';
   if (request.id !== undefined && request.id !== facts.run.intentId) return 'Its run was sent back.';
-  return facts.item && supersededObstacle(facts.item);
+  return facts.item && supersededObstacle(facts.item, facts.run.anyway);
 }
 
 function delay({ write, actor }: Request, { paused, item, run }: GateFacts): string | null {

@@ -29,18 +29,22 @@ export function trustObstacle(entry: Entry): string | null {
     : 'It was edited after you accepted it. Accept the new text to let agents read it.';
 }
 
-/** Why work on this issue is no longer wanted. */
-export function supersededObstacle({ issue, rivals }: ItemFacts): string | null {
+export function coverOf(rivals: ItemFacts['rivals']): string | null {
+  return rivals[0] ? `A person's pull request, #${rivals[0].number}, already covers it.` : null;
+}
+
+/** Why work on this issue is no longer wanted. The owner may overrule an outsider's pull request, so none is a veto. */
+export function supersededObstacle({ issue, rivals }: ItemFacts, anyway: boolean): string | null {
   if (!issue) return null;
   if (issue.state !== 'open' || isClosing(issue)) return `#${issue.number} is closed.`;
-  return rivals.length > 0 ? `A person's pull request, #${rivals[0]}, already covers it.` : null;
+  return coverOf(rivals.filter(({ trusted }) => trusted || !anyway));
 }
 
 /** Why no agent may work on this item now, whether or not one has claimed it. */
 export function workObstacle(facts: ItemFacts): string | null {
   if (facts.item.kind === 'pr') return `#${facts.item.number} is a pull request, not an issue.`;
   if (facts.pull) return `Skep's pull request #${facts.pull.number} is open for it.`;
-  return supersededObstacle(facts) ?? holdObstacle(facts) ?? trustObstacle(facts.item);
+  return supersededObstacle(facts, true) ?? holdObstacle(facts) ?? trustObstacle(facts.item);
 }
 
 export function checksNamed(pull: Entry, state: 'failed' | 'pending'): string[] {

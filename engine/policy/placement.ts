@@ -22,7 +22,7 @@ function placeIssue(facts: ItemFacts): Placement {
     if (!canBeStopped || workObstacle(facts) === null) return placeByRun(run);
   }
   if (hold) return { stage: 'held', mover: 'nobody', why: hold, lead: null };
-  const covered = supersededObstacle(facts);
+  const covered = supersededObstacle(facts, false);
   if (covered) return { stage: 'covered', mover: 'other', why: covered, lead: null };
   if (run?.state === 'failed' && !untrusted)
     return { stage: 'failed', mover: 'owner', why: run.why, lead: 'retry' };

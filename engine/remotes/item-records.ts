@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { and, eq, inArray } from 'drizzle-orm';
 import { omit } from 'es-toolkit';
-import { closedIssues } from '../contract/references.ts';
+import { closedIssues, prose } from '../contract/references.ts';
 import type { ForgeComment, ForgeItem } from '../forge/forge.ts';
 import { tidyAfterMerge } from '../ledger/after-merge.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -45,7 +45,7 @@ function saveClosings({ db, store, facts }: Ledger, repo: Repo, pull: Item): voi
   // The issues that it no longer names change too.
   facts.dependentsOf(pull.id).forEach((id) => store.touchItem(id));
   db.delete(closings).where(eq(closings.itemId, pull.id)).run();
-  for (const issueNumber of closedIssues(`${pull.title}\n${pull.body}`, repo.name)) {
+  for (const issueNumber of closedIssues(`${pull.title}\n${prose(pull.body)}`, repo.name)) {
     db.insert(closings).values({ itemId: pull.id, repoId: repo.id, issueNumber }).run();
   }
 }

@@ -1,6 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { eq } from 'drizzle-orm';
-import { uniqBy } from 'es-toolkit';
+import { chunk, uniqBy } from 'es-toolkit';
 import type { ItemLink } from '../contract/items.ts';
 import {
   callsItselfEpic,
@@ -62,4 +63,13 @@ export function saveLinks(
   if (isDeepStrictEqual(wanted, known)) return;
   db.delete(links).where(eq(links.itemId, issue.id)).run();
   if (wanted.length > 0) db.insert(links).values(wanted).run();
+}
+
+/** Once a repository has been read whole, what is not stored from it is known to be closed. */
+export async function touchLinksInto({ db, store }: Ledger, repoKey: string): Promise<void> {
+  const linking = db.selectDistinct({ id: links.itemId }).from(links).where(eq(links.repo, repoKey)).all();
+  for (const slice of chunk(linking, 20)) {
+    store.write(() => slice.forEach(({ id }) => store.touchItem(id)));
+    await setImmediate();
+  }
 }

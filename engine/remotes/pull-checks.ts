@@ -4,6 +4,7 @@ import { partition } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { MergeRules } from '../contract/items.ts';
 import type { ForgeReader } from '../forge/forge.ts';
+import { isBackground } from '../forge/priority.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById } from '../ledger/lookup.ts';
 import { items, type Item } from '../store/tables/items.ts';
@@ -11,8 +12,11 @@ import { updateItem } from './item-records.ts';
 import type { Writers } from './writers.ts';
 
 /** Per pass. A repository with hundreds of pull requests must not cost hundreds of requests a minute. */
-const MOST_URGENT = 40;
+const MOST_UNREAD = 30;
+const MOST_PENDING = 10;
 const MOST_SETTLED = 10;
+/** Quick passes are for work in flight, so they leave the settled ones out. */
+const SETTLED_EVERY_MS = 45_000;
 const RULES_KEEP_MS = 10 * 60_000;
 
 /** Reads what stands between a pull request and its merge. None of it moves a timestamp on the forge. */
@@ -25,6 +29,7 @@ export class PullChecks {
   readonly #storedBy = new Map<number, number>();
   readonly #rules = new Map<string, { rules: Promise<MergeRules>; at: number }>();
   #reads = 0;
+  #settledAt = -Infinity;
 
   constructor(ledger: Ledger, repoId: number, parts: { forge: ForgeReader; writers: Writers }) {
     this.#ledger = ledger;
@@ -42,12 +47,19 @@ export class PullChecks {
       .all()
       .sort((a, b) => (this.#storedBy.get(a.id) ?? 0) - (this.#storedBy.get(b.id) ?? 0) || b.id - a.id);
     const [own, others] = partition(open, ({ runId }) => runId !== null);
-    const [urgent, settled] = partition(
-      others,
-      ({ checks }) => checks?.some(({ state }) => state === 'pending') ?? true,
+    const [unread, read] = partition(others, ({ checks }) => checks === null);
+    const [pending, settled] = partition(read, ({ checks }) =>
+      checks!.some(({ state }) => state === 'pending'),
     );
+    const settledDue = !isBackground() || Math.abs(this.#ledger.now() - this.#settledAt) >= SETTLED_EVERY_MS;
+    if (settledDue) this.#settledAt = this.#ledger.now();
     const limit = pLimit(4);
-    const due = [...own, ...urgent.slice(0, MOST_URGENT), ...settled.slice(0, MOST_SETTLED)];
+    const due = [
+      ...own,
+      ...unread.slice(0, MOST_UNREAD),
+      ...pending.slice(0, MOST_PENDING),
+      ...settled.slice(0, settledDue ? MOST_SETTLED : 0),
+    ];
     await limit.map(due, ({ id }) => this.read(id, RULES_KEEP_MS)).finally(() => limit.clearQueue());
   }
 

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { and, eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { messageOf } from '../contract/errors.ts';
+import { LOCAL_FORGE } from '../contract/settings.ts';
 import { failureOf } from '../forge/failures.ts';
 import type { Forge, ForgeItem, ItemKey, RepoFacts } from '../forge/forge.ts';
 import { isBackground } from '../forge/priority.ts';
@@ -13,6 +14,7 @@ import { folded } from '../policy/work-rules.ts';
 import { items, type Item } from '../store/tables/items.ts';
 import { repos, type Repo } from '../store/tables/repos.ts';
 import { saveComments, saveItem, updateItem } from './item-records.ts';
+import { touchLinksInto } from './link-records.ts';
 import { PullChecks } from './pull-checks.ts';
 import { followIdentity } from './repo-identity.ts';
 import { Writers } from './writers.ts';
@@ -35,6 +37,8 @@ export class Remote {
   readonly #oneAtATime = pLimit(1);
   /** Which read last stored each item, by the order in which the reads began. */
   readonly #storedBy = new Map<number, number>();
+  /** Items taken for gone on one reply, which may have been a passing fault. The next pass lists everything. */
+  #doubts = 0;
   #reads = 0;
   /** Kept apart by priority, so that the owner's read is not stopped by the reserve that is left for them. */
   readonly #nextSync = new Map<boolean, Promise<void>>();
@@ -58,6 +62,11 @@ export class Remote {
     return facts;
   }
 
+  /** Numbers mean other things in another repository that has taken the name, so every write and pass checks first. */
+  async confirmIdentity(): Promise<void> {
+    if (repoById(this.#ledger, this.#repoId).forge !== LOCAL_FORGE) await this.describe();
+  }
+
   /** Reads what changed, in a pass that begins after this call. A failure keeps the last good data. */
   sync(): Promise<void> {
     const priority = isBackground();
@@ -76,13 +85,16 @@ export class Remote {
   }
 
   /** Reads one item afresh, with its checks. Undefined if the forge never had it. */
-  async refresh(key: ItemKey): Promise<Item | undefined> {
+  async refresh(key: ItemKey, { expectGone = false } = {}): Promise<Item | undefined> {
     const read = ++this.#reads;
     const fresh = await this.forge.item(key);
     if (fresh) await this.#save([fresh], read, FRESH_TRUST_MS);
     const item = findItem(this.#ledger, this.#repoId, key.number);
     if (!item) return undefined;
-    if (!fresh && item.kind === key.kind) updateItem(this.#ledger, item.id, { state: 'closed' });
+    if (!fresh && item.kind === key.kind && item.state === 'open') {
+      updateItem(this.#ledger, item.id, { state: 'closed' });
+      if (!expectGone) this.#doubts += 1;
+    }
     if (fresh?.state === 'open') await this.#checks.read(item.id, 0);
     return itemById(this.#ledger, item.id);
   }
@@ -107,15 +119,20 @@ export class Remote {
   }
 
   async #readChanges(): Promise<void> {
-    const { cursor, problem } = repoById(this.#ledger, this.#repoId);
+    const { cursor, problem, syncedAt, key } = repoById(this.#ledger, this.#repoId);
     if (problem || this.#ledger.now() - this.#describedAt > DESCRIBE_EVERY_MS) await this.describe();
+    else await this.confirmIdentity();
     const read = ++this.#reads;
-    const changes = await this.forge.changes(cursor);
+    const doubts = this.#doubts;
+    const changes = await this.forge.changes(doubts > 0 ? null : cursor);
     await this.#save(changes.items, read, LIST_TRUST_MS);
     const listed = new Set(changes.items.map(({ number }) => number));
     const unlisted = changes.complete ? this.#openItems().filter(({ number }) => !listed.has(number)) : [];
-    for (const missing of [...unlisted, ...(changes.vanished ?? [])]) await this.refresh(missing);
+    for (const missing of [...unlisted, ...(changes.vanished ?? [])])
+      await this.refresh(missing, { expectGone: true });
+    this.#doubts -= doubts;
     this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null, failure: null });
+    if (syncedAt === null) await touchLinksInto(this.#ledger, key);
     if (problem) hurryIntents(this.#ledger, this.#repoId);
     if (this.#ledger.now() - this.#labelsAt > DESCRIBE_EVERY_MS) {
       this.#updateRepo({ labels: await this.forge.labels() });

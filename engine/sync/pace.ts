@@ -1,4 +1,4 @@
-import { and, eq, inArray, or, sql } from 'drizzle-orm';
+import { and, eq, gt, inArray, or, sql } from 'drizzle-orm';
 import { LIVE_STATES } from '../contract/runs.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { items, standings } from '../store/tables/items.ts';
@@ -6,6 +6,8 @@ import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 
 const IN_FLIGHT_MS = 12_000;
+/** Some checks never finish, such as one that waits for a signature. */
+const STUCK_AFTER_MS = 2 * 60 * 60_000;
 const BATTERY_FACTOR = 3;
 const LONGEST_BACKOFF_MS = 5 * 60_000;
 
@@ -23,7 +25,8 @@ export function intervalFor({ pollMs, inFlight, onBattery, failures }: Condition
 }
 
 /** The repositories with a live run, a pending check or a merge under way. */
-export function reposInFlight({ db }: Ledger): Set<number> {
+export function reposInFlight({ db, now }: Ledger): Set<number> {
+  const lately = now() - STUCK_AFTER_MS;
   const live = db.select({ repoId: runs.repoId }).from(runs).where(inArray(runs.state, LIVE_STATES));
   const pulls = db
     .select({ repoId: items.repoId })
@@ -33,6 +36,7 @@ export function reposInFlight({ db }: Ledger): Set<number> {
     .where(
       and(
         and(eq(items.repoId, repos.id), eq(items.state, 'open'), eq(items.kind, 'pr')),
+        or(gt(standings.since, lately), gt(items.updatedAt, lately)),
         or(
           inArray(standings.stage, ['checking', 'merging']),
           sql`instr(${items.checks}, '"state":"pending"')`,

@@ -57,6 +57,7 @@ export function startPolling(
       await remote.sync();
       await remote.syncChecks();
       loop.failures = 0;
+      if (inFlight.has(loop.repo.id)) noteWorkInFlight();
     } catch (error) {
       // The owner sees it as the repository's problem.
       if (!(error instanceof SkepError) && loops.has(remote))
@@ -85,6 +86,13 @@ export function startPolling(
       loop.dueAt = ledger.now() + index * STAGGER_MS;
       loop.nap.abort();
     }
+  }
+
+  function noteWorkInFlight(): void {
+    const before = inFlight;
+    inFlight = reposInFlight(ledger);
+    for (const { repo, nap } of loops.values())
+      if (inFlight.has(repo.id) && !before.has(repo.id)) nap.abort();
   }
 
   function retryFailed(): void {
@@ -118,12 +126,7 @@ export function startPolling(
   const endings = [
     ledger.settings.onChange(followSettings),
     ledger.store.watch([secrets], retryFailed),
-    ledger.store.watch([runs, standings], () => {
-      const before = inFlight;
-      inFlight = reposInFlight(ledger);
-      for (const { repo, nap } of loops.values())
-        if (inFlight.has(repo.id) && !before.has(repo.id)) nap.abort();
-    }),
+    ledger.store.watch([runs, standings], noteWorkInFlight),
     host.power?.onChange(() =>
       hurry([...loops.values()].filter(({ repo }) => repo.forge in ledger.settings.current.forges)),
     ),
