@@ -95,7 +95,7 @@ const repo = z.strictObject({
   path: z.string().min(1).optional().describe('The folder of a repository on the local forge'),
   setup: word.nullish().describe('Prepares a fresh checkout, such as `npm ci`'),
   verify: word.nullish().describe('Must pass before a change is pushed'),
-  workdir: insidePath.optional().describe('The sub-folder in which agents and commands start'),
+  workdir: insidePath.optional().describe('The sub-folder in which commands start; the agent is told of it'),
   copy: z
     .record(insidePath, z.string().min(1))
     .default({})

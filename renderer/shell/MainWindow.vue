@@ -23,9 +23,15 @@ const overview = useOverview();
 const overlays = useOverlays();
 const section = computed(() => SECTIONS.find(({ id }) => id === navigation.section));
 
+/** A `/` that is not being typed into something, a terminal included. Some layouts type it with Shift or AltGr. */
+function isBareSlash({ key, metaKey, ctrlKey, altKey, target }: KeyboardEvent): boolean {
+  const isTyping = target instanceof Element && target.closest('input, textarea, select');
+  return key === '/' && !metaKey && (!ctrlKey || altKey) && !isTyping;
+}
+
 function onKey(event: KeyboardEvent): void {
   if (event.defaultPrevented || overlays.dialog || overlays.menu) return;
-  if (event.key.toLowerCase() === 'k' && (isMac ? event.metaKey : event.ctrlKey)) {
+  if (isBareSlash(event) || (event.key.toLowerCase() === 'k' && (isMac ? event.metaKey : event.ctrlKey))) {
     event.preventDefault();
     void openPalette();
   } else if (event.key === 'Escape' && !overlays.failure) navigation.panel = null;

@@ -1,5 +1,4 @@
 import { useOverlays } from '../ui/overlays/store.ts';
-import { onSlash } from './search/slash.ts';
 
 export interface Question {
   title: string;
@@ -29,5 +28,3 @@ export function addRepository(): Promise<void> {
 export function openPalette(): Promise<void> {
   return useOverlays().showDialog(import('./dialogs/CommandPalette.vue'), {});
 }
-
-onSlash(openPalette);
