@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ForgeCheck } from '../../contract/items.ts';
+import { isRefusal } from '../refusal.ts';
 import type { GitHubClient } from './client.ts';
 import { text } from './replies.ts';
 
@@ -10,7 +11,7 @@ const run = z.object({
   conclusion: text,
   html_url: text,
   details_url: text,
-  app: z.object({ id: z.number() }).nullish(),
+  check_suite: z.object({ id: z.number() }).nullish(),
 });
 const runs = z.object({ check_runs: z.array(run) }).transform((page) => page.check_runs);
 const status = z.object({ id: z.number(), context: z.string(), state: z.string(), target_url: text });
@@ -28,21 +29,39 @@ function webAddress(address: string): string | null {
   return url && /^https?:$/.test(url.protocol) ? url.href : null;
 }
 
-/** A check run and a status of one name are both kept, since both have to pass. */
-export async function readChecks(client: GitHubClient, sha: string): Promise<ForgeCheck[]> {
-  const commit = `~/commits/${encodeURIComponent(sha)}`;
-  const allRuns = await client.sparingly(`check runs ${sha}`, () =>
-    client.list(`${commit}/check-runs`, runs),
-  );
+/** What cannot be read has not passed, so it stands in the list as something to wait for. */
+const UNREADABLE: ForgeCheck = {
+  name: 'check runs, which this token may not read (sign in with gh, a classic token or a GitHub App with Checks)',
+  state: 'pending',
+  url: null,
+};
+
+async function readRuns(client: GitHubClient, commit: string): Promise<ForgeCheck[]> {
+  const all = await client
+    .sparingly(`${commit}/check-runs`, () => client.list(`${commit}/check-runs`, runs))
+    .catch((error: unknown) => (isRefusal(error, 403) ? null : Promise.reject(error)));
+  if (all === null) return [UNREADABLE];
+  // Each workflow is a suite, and two may have a job of one name. Only a rerun takes a run's place.
   const latest = new Map(
-    allRuns.sort((a, b) => a.id - b.id).map((row) => [`${row.app?.id} ${row.name}`, row]),
+    all.sort((a, b) => a.id - b.id).map((row) => [`${row.check_suite?.id} ${row.name}`, row]),
   );
-  return [
-    ...[...latest.values()].map((row): ForgeCheck => ({
+  return [...latest.values()]
+    .filter(
+      (row) =>
+        row.conclusion !== 'cancelled' || !all.some(({ id, name }) => name === row.name && id > row.id),
+    )
+    .map((row) => ({
       name: row.name,
       state: row.status === 'completed' ? (OUTCOMES[row.conclusion] ?? 'failed') : 'pending',
       url: webAddress(row.html_url) ?? webAddress(row.details_url),
-    })),
+    }));
+}
+
+/** A check run and a status of one name are both kept, since both have to pass. */
+export async function readChecks(client: GitHubClient, sha: string): Promise<ForgeCheck[]> {
+  const commit = `~/commits/${encodeURIComponent(sha)}`;
+  return [
+    ...(await readRuns(client, commit)),
     ...(await client.list(`${commit}/status`, statuses)).map((row): ForgeCheck => ({
       name: row.context,
       state: OUTCOMES[row.state] ?? 'failed',

@@ -8,7 +8,7 @@ import { pullStatesQuery } from './queries.ts';
 import * as reply from './replies.ts';
 
 /** Each costs one point. GitHub works out the merge state as it answers, and gives up after ten seconds. */
-const PULLS_PER_QUERY = 25;
+const PULLS_PER_QUERY = 15;
 /** GitHub's times are whole seconds, and so is what we know of its clock. */
 const ROUNDING_MS = 2000;
 

@@ -58,6 +58,8 @@ export async function mergePull(
   const method = rules.mergeQueue ? null : (wanted ?? allowed[0] ?? 'merge');
   if (method && !allowed.includes(method)) throw methodNotAllowed(client.repo, method, allowed);
 
+  if (!rules.mergeQueue) refuseIfBlocked(pull);
+
   let failure: string | null;
   try {
     failure = await submit(client, pull, method);
@@ -70,6 +72,17 @@ export async function mergePull(
 
 function refused(number: number, why: string): ForgeError {
   return new ForgeError('rejected', `Pull request #${number} cannot be merged: ${why}`);
+}
+
+/** Classic protection lets an admin's token merge whatever its rules say, so GitHub's verdict is asked first. */
+function refuseIfBlocked({ number, base, mergeable_state: state }: reply.Pull): void {
+  if (state === 'unknown')
+    throw new ForgeError('busy', `GitHub is still checking pull request #${number}. Try again shortly.`);
+  if (state !== 'blocked') return;
+  throw refused(
+    number,
+    `a rule of ${base.ref} is not met, such as a check, a review, signed commits or resolved conversations.`,
+  );
 }
 
 /** Merging one layer of a stack merges every open layer below it, which nobody asked for. */

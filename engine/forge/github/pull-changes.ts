@@ -1,4 +1,4 @@
-import type { ForgeItem } from '../forge.ts';
+import { ForgeError, type ForgeItem } from '../forge.ts';
 import { encodePath, type GitHubClient } from './client.ts';
 import { digestOf, type Cursor } from './cursor.ts';
 import { toPullItems } from './items.ts';
@@ -53,7 +53,11 @@ export async function readPullChanges(
     if (all || !same || before.asks > 0) due.push(row);
   }
 
-  const items = await toPullItems(client, due, home);
+  const items = await toPullItems(client, due, home).catch((error: unknown) => {
+    // GraphQL fails and runs out by itself. The rows are still news, and their merge state is asked for again.
+    if (!(error instanceof ForgeError) || error.code !== 'unavailable') throw error;
+    return due.map((row) => reply.fromPull(row, home));
+  });
   for (const { number, pull } of items) {
     const state = open[number];
     // Leaving the queue unmerged may change nothing else.

@@ -73,6 +73,7 @@ export const pull = item.extend({
   base: side,
   /** Not in lists. */
   mergeable: z.boolean().nullish(),
+  mergeable_state: z.string().nullish(),
   stack: z.object({}).nullish(),
 });
 export type Pull = z.output<typeof pull>;

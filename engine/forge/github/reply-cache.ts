@@ -6,8 +6,9 @@ import { PAGE_SIZE, type Answer } from './answer.ts';
 export type CachedReply = typeof cachedReplies.$inferSelect;
 
 const BOUNDS = { replies: 10_000, bytes: 64 * 2 ** 20, pruneEvery: 100 };
-/** Most of a reply is addresses that Skep never reads. */
-const UNREAD = /^(?!(html|details|target|repository)_url$)\w+_url$|^(_links|reactions|diff_hunk|output)$/;
+/** Most of a reply is addresses that Skep never reads, and a private repository's has a clone token. */
+const UNREAD =
+  /^(?!(html|details|target|repository)_url$)\w+_url$|_token$|^(_links|reactions|diff_hunk|output)$/;
 
 /** The last reply to each GET, by its exact address. */
 export class ReplyCache {

@@ -55,7 +55,11 @@ export class Transport {
       userAgent: 'skep',
       // A limit is the Quota's to handle: the plugin would sleep through it.
       throttle: { id: this.apiUrl, onRateLimit: () => false, onSecondaryRateLimit: () => false, ...pacing },
-      retry: { retryAfterBaseValue: 200, doNotRetry: Array.from({ length: 100 }, (_, index) => 400 + index) },
+      retry: {
+        retries: 1,
+        retryAfterBaseValue: 200,
+        doNotRetry: Array.from({ length: 100 }, (_, index) => 400 + index),
+      },
     });
   }
 
@@ -88,7 +92,8 @@ export class Transport {
         },
         request: {
           redirect: 'manual',
-          retries: method === 'GET' ? 1 : 0,
+          // A count given here would make the plugin repeat every error, a 304 or a limit included.
+          ...(method !== 'GET' && { retries: 0 }),
           fetch: this.#fetcher(resource, attempt),
         },
       });

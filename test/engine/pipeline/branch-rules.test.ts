@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startGitHub } from '../../support/github/index.ts';
 import { shellAgent, Skep, until } from '../../support/skep.ts';
@@ -59,12 +61,91 @@ test("in GitHub's merge queue it is not yet merged, and is tidied up once it is"
 
 test('a limit makes an action wait for its end, without a request meanwhile', async () => {
   const { github, repo, skep, issue } = await readyPull();
+  github.requests.length = 0;
   github.secondaryLimit({ seconds: 3600 });
   await skep.call('items.comment', { item: issue, body: 'Later' });
   expect(await skep.call('outbox.list', {})).toMatchObject([{ reason: expect.stringMatching(/limit/i) }]);
+  expect(github.requests.filter(({ status }) => status === 403)).toHaveLength(1);
   const sent = github.requests.length;
   await skep.crashAndRestart();
   await expect(skep.call('repos.sync', { repo: repo.name })).rejects.toThrow(/limit/i);
   expect(github.requests).toHaveLength(sent);
   expect(await skep.call('items.list', {})).toHaveLength(2);
+});
+
+test('nothing is written to another repository that has taken the name', async () => {
+  const { github, repo, skep, issue } = await readyPull();
+  const { name } = repo;
+  await repo.rename('moved');
+  const newcomer = await github.createRepo({ name });
+  await newcomer.openIssue({ title: 'Unrelated' });
+  await expect(skep.call('items.comment', { item: issue, body: 'Hello' })).rejects.toThrow(
+    'another repository',
+  );
+  expect(await newcomer.comments(1)).toEqual([]);
+});
+
+test("an outsider's pull request covers an issue only in plain words, and can be overruled", async () => {
+  const { repo, skep } = await readyPull();
+  const number = await repo.openIssue({ title: 'Another' });
+  const issue = `${repo.name}#${number}`;
+  const pull = await repo.openPull({
+    title: 'Mine',
+    body: `<!-- Such as: Fixes #${number} -->`,
+    as: 'outsider',
+  });
+  await skep.call('repos.sync', { repo: repo.name });
+  expect((await skep.item(issue))!.stage).toBe('actionable');
+  await repo.edit(pull.number, { body: `Fixes #${number}` });
+  await skep.call('items.get', { item: `${repo.name}#${pull.number}` });
+  await expect(skep.fix(issue)).rejects.toThrow('already covers it');
+  await skep.runReaches((await skep.call('items.fix', { item: issue, anyway: true })).run, 'done');
+});
+
+test('an item that a passing 404 took away comes back, and a comment on a deleted one is given up', async () => {
+  const { github, repo, skep, issue } = await readyPull();
+  github.inject({ match: /^GET .*\/issues\/1$/, status: 404 });
+  await skep.call('items.get', { item: issue });
+  await skep.call('repos.sync', { repo: repo.name });
+  expect(await skep.item(issue)).toBeDefined();
+
+  github.inject({ match: /^POST .*\/comments$/, status: 502, before: () => repo.delete(1) });
+  await expect(skep.call('items.comment', { item: issue, body: 'Hello' })).rejects.toThrow('#1');
+});
+
+test('a rule that Skep cannot name still stops the merge', async () => {
+  const { repo, merge } = await readyPull();
+  await repo.protect({ signedCommits: true });
+  await expect(merge()).rejects.toThrow('a rule of main is not met');
+});
+
+test('a failed job is not hidden by a passing one of the same name in another workflow', async () => {
+  const { github, skep, merge } = await readyPull();
+  const job = (id: number, conclusion: string) => ({
+    id,
+    name: 'test',
+    status: 'completed',
+    conclusion,
+    check_suite: { id },
+  });
+  const body = { check_runs: [job(1, 'failure'), job(2, 'success')] };
+  github.inject({ match: /check-runs/, status: 200, body, times: 100 });
+  await expect(merge()).rejects.toThrow('Failed: test.');
+  await skep.quit();
+  expect(readFileSync(join(skep.home, 'skep.db'), 'latin1')).not.toContain('dummy-clone-token');
+});
+
+test('with check runs forbidden or GraphQL failing, the rest is still read', async () => {
+  const { github, repo, skep, read } = await readyPull();
+  github.inject({
+    match: /check-runs/,
+    status: 403,
+    body: { message: 'Resource not accessible' },
+    times: 100,
+  });
+  expect((await read()).why).toContain('this token may not read');
+  github.inject({ match: /graphql/, status: 502, times: 100 });
+  await repo.openPull({ title: 'Another' });
+  await skep.call('repos.sync', { repo: repo.name });
+  expect(await skep.call('items.list', {})).toHaveLength(3);
 });

@@ -91,6 +91,7 @@ export const repoRoutes = [
   route('GET ~', 'metadata', ({ world, repo, token }) => ({
     ...repoShape(world, repo, token),
     subscribers_count: 0,
+    temp_clone_token: 'dummy-clone-token',
     network_count: 0,
     // GitHub shows the merge settings only to those who may write the contents.
     ...(permits(token, repo, 'contents', 'write') &&
