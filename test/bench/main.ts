@@ -7,6 +7,7 @@ import { once } from 'es-toolkit';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { filterKeyTimes, paletteKeyTimes, sectionTimes } from './interaction.ts';
+import { githubFigures } from './github-hour.ts';
 import { keyEchoTimes } from './key-echo.ts';
 import { cpuPercent, memoryMegabytes } from './processes.ts';
 import { percentile, table, type Figure } from './report.ts';
@@ -23,6 +24,7 @@ const GROUPS = {
   echo: echoFigures,
   sections: sectionFigures,
   search: searchFigures,
+  github: () => githubFigures(seeded(options.seed)),
 };
 
 function whole(least: number) {
