@@ -33,7 +33,10 @@ export async function withDependencies(client: GiteaClient, item: ForgeItem): Pr
   if (item.kind !== 'issue' || item.state !== 'open') return item;
   const rows = await client
     .request('GET', `~/issues/${item.number}/dependencies`, reply.listOf(reply.dependency), { limit: 50 })
-    .catch((error: unknown) => (isRefusal(error, 404) ? [] : Promise.reject(error)));
+    .catch((error: unknown) => {
+      if (isRefusal(error, 404)) return [];
+      throw error;
+    });
   const blockedBy = rows.map(({ repository, number, state }) => ({
     repo: repository.full_name,
     number,

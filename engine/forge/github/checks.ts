@@ -39,7 +39,10 @@ const UNREADABLE: ForgeCheck = {
 async function readRuns(client: GitHubClient, commit: string): Promise<ForgeCheck[]> {
   const all = await client
     .sparingly(`${commit}/check-runs`, () => client.list(`${commit}/check-runs`, runs))
-    .catch((error: unknown) => (isRefusal(error, 403) ? null : Promise.reject(error)));
+    .catch((error: unknown) => {
+      if (isRefusal(error, 403)) return null;
+      throw error;
+    });
   if (all === null) return [UNREADABLE];
   // Each workflow is a suite, and two may have a job of one name. Only a rerun takes a run's place.
   const latest = new Map(

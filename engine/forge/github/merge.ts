@@ -109,7 +109,10 @@ async function submit(
       ...pinned,
       merge_action: method ? 'default' : 'merge_queue',
     })
-    .catch((error: unknown) => (isRefusal(error, 404) ? null : Promise.reject(error)));
+    .catch((error: unknown) => {
+      if (isRefusal(error, 404)) return null;
+      throw error;
+    });
   if (started) return follow(client, pull.number, started);
 
   // This server has no asynchronous merge.

@@ -20,7 +20,11 @@ function isLimit(answer: Answer): boolean {
   const { errors, message } = (answer.data ?? {}) as { errors?: unknown; message?: unknown };
   if (answer.status === 429) return true;
   // GraphQL reports a limit under status 200.
-  if (Array.isArray(errors) && errors.some((error) => /^RATE_LIMIT/.test(String(error?.type)))) return true;
+  if (
+    Array.isArray(errors) &&
+    errors.some((error: { type?: unknown } | null) => /^RATE_LIMIT/.test(String(error?.type)))
+  )
+    return true;
   if (answer.status !== 403) return false;
   return (
     numberIn(answer, 'x-ratelimit-remaining') === 0 ||
