@@ -94,7 +94,7 @@ export function createGiteaForge(options: GiteaOptions): Forge {
     },
 
     async openIssue({ title, body }): Promise<ForgeItem> {
-      return reply.fromIssue(await open('~/issues', reply.issue, { title, body }));
+      return { ...reply.fromIssue(await open('~/issues', reply.issue, { title, body })), blockedBy: [] };
     },
 
     async openPull({ title, body, head, base }): Promise<ForgeItem> {

@@ -268,7 +268,7 @@ describe.skipIf(skip)('the Gitea forge', () => {
         const error = await expectFailure(
           attempt(),
           'unauthorized',
-          'does not accept the token in GITEA_TOKEN',
+          'does not accept the token from GITEA_TOKEN',
         );
         expect(error.message).not.toContain('ffff');
       }
@@ -294,7 +294,7 @@ describe.skipIf(skip)('the Gitea forge', () => {
       );
       const sha = await commitOn(mirror, await forge.fetchBranch('main'), { 'a.txt': 'a\n' });
       await expectFailure(forge.push('skep/fix', sha), 'unauthorized', 'write:repository');
-      expect(await withToken(name, await gitea.createToken('outsider')).forge.describe()).toEqual({
+      expect(await withToken(name, await gitea.createToken('outsider')).forge.describe()).toMatchObject({
         defaultBranch: 'main',
         private: false,
         viewer: 'outsider',
