@@ -111,7 +111,18 @@ export async function signIn(
   credentials.forget(url);
   try {
     const credential = credentials.of(settings, secret?.text);
-    const account = await connectServer({ forge: trial, settings, credential, store, now }).account();
+    const found = await connectServer({ forge: trial, settings, credential, store, now }).account();
+    // A token for public repositories must not quietly replace the one that reads a private one.
+    const watched = db
+      .select()
+      .from(repos)
+      .where(and(eq(repos.active, true), eq(repos.private, true)))
+      .all();
+    const needsPrivate = watched.some(({ location }) => location.startsWith(`${url}/`));
+    const missing = found.missing.map((lack) =>
+      lack.permission === 'repo' && needsPrivate ? { ...lack, optional: false } : lack,
+    );
+    const account = { ...found, missing };
     if (!anyway && account.missing.some(({ optional }) => !optional)) return { ...account, forge: null };
     signal?.throwIfAborted();
 

@@ -19,6 +19,8 @@ export interface RepoRow {
   syncedAt: number | null;
   /** Why the last read failed. The items shown are then as of `syncedAt`. */
   problem: string | null;
+  /** The problem is only that the forge has asked Skep to wait. */
+  limited: boolean;
 }
 
 const text = z.string().trim().nullable();

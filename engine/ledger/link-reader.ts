@@ -55,12 +55,10 @@ export function createLinkReader({ db }: Store): LinkReader {
 
   /** Every open item of a repository that has been read is stored, so one that is not has been closed. */
   function targetsOf(itemId: number): Target[] {
-    return linksFrom
-      .all({ id: itemId })
-      .map((link) => ({
-        ...link,
-        open: link.syncedAt === null && link.id === null ? link.open : link.state === 'open',
-      }));
+    return linksFrom.all({ id: itemId }).map((link) => ({
+      ...link,
+      open: link.syncedAt === null && link.id === null ? link.open : link.state === 'open',
+    }));
   }
 
   function cycleThrough(start: number): Target[] | null {

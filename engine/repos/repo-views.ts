@@ -13,7 +13,10 @@ export function repoViews(
   jobs: RepoJobs,
 ): Pick<ViewSources, 'repos' | 'repoJob'> {
   function rowOf(settings: RepoSettings): RepoRow {
-    const { id, name, location, defaultBranch, syncedAt, problem } = repoNamed(ledger, settings.name);
+    const { id, name, location, defaultBranch, syncedAt, problem, failure } = repoNamed(
+      ledger,
+      settings.name,
+    );
     return {
       id,
       name,
@@ -21,6 +24,7 @@ export function repoViews(
       defaultBranch,
       syncedAt,
       problem,
+      limited: failure === 'limited',
       forge: ledger.settings.current.forges[settings.forge]?.kind ?? LOCAL_FORGE,
       sample: location === home.sample,
       setup: settings.setup ?? null,

@@ -62,7 +62,7 @@ export async function conventionNotes(context: RunContext): Promise<string[]> {
   return [
     workdir && `The project is in \`${workdir}\`. Work there; Skep's commands start in that folder.`,
     copied.length > 0 &&
-      `These files are the maintainer's own. Never commit them or their contents: ${copied.join(', ')}`,
+      `These files are the maintainer's own. Never commit them or their contents. Edits to them are discarded, so report a blocker if one needs a change: ${copied.join(', ')}`,
     style === 'conventional' &&
       'Write commit subjects and the title of the change as Conventional Commits, such as `fix(parser): accept empty input`.',
     (commit.sign || commit.sign_off) &&

@@ -1,6 +1,7 @@
 import { withoutClosing } from '../contract/references.ts';
 import type { Verification } from '../contract/runs.ts';
 import { findSecret } from '../git/concerns.ts';
+import { copyDetector } from '../git/copied-files.ts';
 import { itemById, verificationOf } from '../ledger/lookup.ts';
 import { inTemplate, pullTemplate, titleFor } from './conventions.ts';
 import type { RunContext } from './run-context.ts';
@@ -24,8 +25,9 @@ export async function pullText(context: RunContext): Promise<{ title: string; bo
     title: plainTitle.slice(0, 250),
     summary: listed.join('\n'),
   };
-  const copied = (await space.copies()).map(({ bytes }) => bytes.toString());
-  const leaks = await findSecret(`${title}\n${summary}`, [...(await services.knownSecrets()), ...copied]);
+  const text = `${title}\n${summary}`;
+  const holdsCopy = (await space.copies()).some((file) => copyDetector(file)(Buffer.from(text)));
+  const leaks = holdsCopy || (await findSecret(text, await services.knownSecrets()));
   const paragraphs = [
     run.itemId !== null && `Closes #${itemById(ledger, run.itemId).number}`,
     !leaks && withoutClosing(inTemplate(summary, await pullTemplate(context))),

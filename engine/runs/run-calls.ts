@@ -17,6 +17,13 @@ import type { RunServices } from './services.ts';
 
 const QUEUED: RunChange = { state: 'queued', waitsFor: null, endedAt: null, why: 'Starting.' };
 
+/** The repository's conventions may have changed since the commits were collected, often because their push failed. */
+function recollect({ step, workspace }: Run): RunChange {
+  return (step === 'verify' || step === 'push') && workspace !== 'none'
+    ? { step: 'collect', intentId: null }
+    : {};
+}
+
 export function runCalls(
   services: RunServices,
   scheduler: Scheduler,
@@ -74,7 +81,8 @@ export function runCalls(
         const obstacle = claimObstacle(ledger, { ...run, anyway: true });
         if (obstacle) throw new SkepError('refused', obstacle);
         ledger.store.write(() => {
-          const back = note?.trim() || run.waitsFor === 'approval' ? sendBack(run, note?.trim()) : {};
+          const back =
+            note?.trim() || run.waitsFor === 'approval' ? sendBack(run, note?.trim()) : recollect(run);
           const event = { actor: 'owner', action: 'retried', text: 'Sent the run back to work.' } as const;
           updateRun(ledger, id, { ...QUEUED, ...back, backend, anyway: true, verifyRetries: 0 }, event);
         });

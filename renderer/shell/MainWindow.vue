@@ -7,7 +7,7 @@ import UiButton from '../ui/UiButton.vue';
 import UiNotice from '../ui/UiNotice.vue';
 import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
-import { openPalette } from './questions.ts';
+import { openPalette, preloadPalette } from './questions.ts';
 import { SECTIONS_KEY } from './section.ts';
 import { SECTIONS } from './sections.ts';
 import SideBar from './SideBar.vue';
@@ -37,6 +37,7 @@ function onKey(event: KeyboardEvent): void {
   } else if (event.key === 'Escape' && !overlays.failure) navigation.panel = null;
 }
 
+preloadPalette();
 document.addEventListener('keydown', onKey);
 onUnmounted(() => document.removeEventListener('keydown', onKey));
 onUnmounted(window.skep.onNavigate(navigation.follow));

@@ -28,14 +28,14 @@ export const BAND_LOOKS: Record<OpenBand, Look> = {
   actionable: { label: 'Actionable', icon: CircleDot, tone: 'neutral' },
   waiting: { label: 'Waiting', icon: Clock, tone: 'neutral' },
   held: { label: 'On hold', icon: CirclePause, tone: 'neutral' },
-  outside: { label: 'Outside', icon: CircleOff, tone: 'neutral' },
+  outside: { label: 'Left alone', icon: CircleOff, tone: 'neutral' },
 };
 
 export const PILE_LOOKS: Record<Pile, Look> = {
   actionable: BAND_LOOKS.actionable,
   held: { ...BAND_LOOKS.held, label: 'Held' },
   blocked: { label: 'Blocked', icon: Ban, tone: 'neutral' },
-  outside: BAND_LOOKS.outside,
+  outside: { ...BAND_LOOKS.outside, label: 'Outside' },
 };
 
 const STAGE_ICONS: Partial<Record<Stage, Look['icon']>> = {

@@ -200,7 +200,7 @@ test('the palette, rows, menus and panel work by keyboard', async ({ project: { 
 
   const rows = page.getByRole('row').filter({ has: page.getByRole('gridcell') });
   await expect(rows).toHaveCount(2);
-  await button(page, 'Outside 0').focus();
+  await button(page, 'Left alone 0').focus();
   await keyboard.press('Tab');
   await expect(rows.first()).toBeFocused();
   await keyboard.press('ArrowDown');

@@ -16,8 +16,8 @@ const presence = usePresence();
 const unread = computed(() => repos.filter(({ syncedAt }) => syncedAt === null));
 const stale = computed(() =>
   repos.filter(
-    ({ syncedAt, problem, forge }) =>
-      syncedAt && (problem || (forge !== 'local' && presence.now - syncedAt > STALE_MS)),
+    ({ syncedAt, problem, limited, forge }) =>
+      syncedAt && ((problem && !limited) || (forge !== 'local' && presence.now - syncedAt > STALE_MS)),
   ),
 );
 

@@ -20,16 +20,26 @@ const found = shallowRef<RepoProposal | null>(null);
 
 void perform(async () => (saved.value = options.value = await call('repos.options', { repo: repo.name })));
 
-/** Fills in the form. What only the owner can know is left as it is. */
+/** Fills in the form. Finding nothing never clears what the owner has set. */
 async function detect(): Promise<void> {
   const proposal = await run((job) => call('repos.detect', { repo: repo.name, job }));
   if (!proposal) return;
   const now = options.value!;
-  const { setup, verify } = proposal.folders.find(({ workdir }) => workdir === now.workdir) ?? now;
-  const { title_style, pull_template, coverage_badge } = proposal;
-  const commit = { ...now.commit, ...proposal.commit };
+  const commands = proposal.folders.find(({ workdir }) => workdir === now.workdir);
   found.value = proposal;
-  options.value = { ...now, setup, verify, commit, title_style, pull_template, coverage_badge };
+  options.value = {
+    ...now,
+    setup: commands?.setup ?? now.setup,
+    verify: commands?.verify ?? now.verify,
+    commit: {
+      ...now.commit,
+      sign: now.commit.sign || proposal.commit.sign,
+      sign_off: now.commit.sign_off || proposal.commit.sign_off,
+    },
+    title_style: now.title_style === 'plain' ? proposal.title_style : now.title_style,
+    pull_template: proposal.pull_template ?? now.pull_template,
+    coverage_badge: proposal.coverage_badge ?? now.coverage_badge,
+  };
 }
 
 function save(): Promise<void> {

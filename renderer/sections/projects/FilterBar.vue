@@ -78,12 +78,10 @@ function clearText(event: KeyboardEvent): void {
 </template>
 
 <style scoped>
-/* One line at any width, so that opening the panel does not push the list down. */
 .bar {
   flex: none;
   gap: 5px;
-  overflow-x: auto;
-  scrollbar-width: none;
+  flex-wrap: wrap;
   padding: 2px 14px 8px var(--gutter);
 }
 .box {

@@ -16,9 +16,10 @@ const lines = computed(() =>
 
 <template>
   <ul>
-    <li v-for="{ id, name, problem, syncedAt, open } in lines" :key="id" class="row">
+    <li v-for="{ id, name, problem, limited, syncedAt, open } in lines" :key="id" class="row">
       <span class="grow truncate muted">{{ name }}</span>
-      <span v-if="problem" class="tone-bad toned">Not syncing</span>
+      <span v-if="limited" class="muted">Waiting for quota</span>
+      <span v-else-if="problem" class="tone-bad toned">Not syncing</span>
       <span v-else-if="data" class="numeric">{{
         syncedAt ? `${formatCount(open)} open` : 'Not read yet'
       }}</span>

@@ -29,6 +29,7 @@ const props = defineProps<{
 const navigation = useNavigation();
 const overlays = useOverlays();
 const step = useTemplateRef<HTMLElement>('step');
+const picker = useTemplateRef<{ bestMatch?: string }>('picker');
 const { progress, run, cancel } = useJob();
 const { pending, problem, perform } = useTask();
 
@@ -98,7 +99,7 @@ onMounted(() => props.carryOn && proceed());
     "
     :confirm="found ? 'Add repository' : 'Continue'"
     :disabled="source.trim() ? null : 'Give a folder or an address first.'"
-    :submit="found ? add : () => proceed()"
+    :submit="found ? add : () => proceed(picker?.bestMatch)"
     wide
   >
     <div ref="step" class="stack">
@@ -154,7 +155,7 @@ onMounted(() => props.carryOn && proceed());
         </div>
         <JobProgress v-if="progress" :progress="progress" :cancel="cancel" />
         <UiNotice v-if="problem">{{ problem }}</UiNotice>
-        <RepoPicker :search="source" @pick="proceed" />
+        <RepoPicker ref="picker" :search="source" @pick="proceed" />
       </template>
     </div>
     <template #aside>

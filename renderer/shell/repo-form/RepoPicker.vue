@@ -41,6 +41,10 @@ const shown = computed(() => {
       return !added.has(address.toLowerCase()) && words.every((word) => text.includes(word));
     });
 });
+
+/** What Enter means when the text is words to search for, not a path or an address. */
+const bestMatch = computed(() => (/[/\\:~]/.test(search) ? undefined : shown.value[0]?.address));
+defineExpose({ bestMatch });
 </script>
 
 <template>

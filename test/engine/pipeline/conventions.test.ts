@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../../support/git.ts';
+import { createRepository, temporaryFolder } from '../../support/git.ts';
 import { until, type Skep } from '../../support/skep.ts';
 import { COMMIT_FIX, ISSUE, localProject } from './local-project.ts';
 
@@ -114,4 +114,36 @@ test("commits are signed with the owner's key before they are verified, or nothi
   expect(
     repository.git('-c', `gpg.ssh.allowedSignersFile=${key}.allowed`, 'log', '-2', format).split('\n'),
   ).toEqual(Array(2).fill('G Signed-off-by: Owner <owner@example.test>'));
+});
+
+test.each([
+  ['its line ends are changed', 'echo "* text=auto" > .gitattributes; cp local.env example.env'],
+  [
+    'git squeezes it into a message',
+    'git commit -q --allow-empty -m "$(cat local.env)"; echo 42 > answer.txt',
+  ],
+  ['it is inside a large file', '(cat local.env; head -c 11000000 /dev/zero) > debug.log'],
+])('a copied file is known when %s', async (_how, script) => {
+  const owners = createRepository({ env: 'DB_PASS=dummy-value-one\r\n\r\n\r\nOTHER=dummy-value-two\r\n' });
+  const repo = { copy: { 'local.env': join(owners.path, 'env') } };
+  const { skep } = await localProject(script, { repo, settings: { limits: { verify_retries: 0 } } });
+  expect((await skep.runReaches(await skep.fix(ISSUE), 'failed')).why).toContain('local.env');
+});
+
+test('a retry follows a convention that was turned on after the change was collected', async () => {
+  const { skep, repository } = await localProject('echo 42 > answer.txt', { repo: { verify: 'sleep 600' } });
+  const run = await skep.fix(ISSUE);
+  await skep.itemReaches(ISSUE, 'verifying');
+  await skep.call('runs.stop', { run });
+  await skep.call('settings.set', { path: ['repos', 0, 'verify'], value: 'true' });
+  await skep.call('settings.set', {
+    path: ['repos', 0, 'commit'],
+    value: { sign_off: true, name: 'Maintainer', email: 'm@example.test' },
+  });
+  await skep.call('runs.retry', { run });
+  await skep.call('items.merge', {
+    item: ISSUE,
+    headSha: (await skep.itemReaches(ISSUE, 'ready')).pull!.headSha,
+  });
+  expect(repository.git('log', '-1', '--format=%B')).toContain('Signed-off-by: Maintainer');
 });
