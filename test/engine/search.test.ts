@@ -17,8 +17,8 @@ const { migrations } = locateInstallation();
 type NewItem = Partial<typeof items.$inferInsert>;
 
 /** A real store with the repositories acme/api (1) and acme/web (2). */
-function storeWith(rows: NewItem[], file = ':memory:', folder = migrations) {
-  const store = openStore(file, folder);
+function storeWith(rows: NewItem[], file = ':memory:') {
+  const store = openStore(file, migrations);
   onTestFinished(() => store.close());
   const { db } = store;
   const write = (statement: { run(): unknown }) => store.write(() => statement.run());
@@ -224,9 +224,17 @@ describe('the index', () => {
     const journalFile = join(older, 'meta/_journal.json');
     const journal = JSON.parse(readFileSync(journalFile, 'utf8'));
     writeFileSync(journalFile, JSON.stringify({ ...journal, entries: journal.entries.slice(0, 1) }));
-    const old = storeWith([{ title: 'ancient' }], file, older);
-    old.addRun('r1', 'ancient');
-    old.store.close();
+    const old = openStore(file, older);
+    // In SQL, since the tables' definitions have columns that this store lacks.
+    const rows = [
+      sql`insert into repos (forge, name, key, mirror, location, active) values ('local', 'acme/api', 'acme/api', '', '', 1)`,
+      sql`insert into items (repo_id, kind, number, state, title, body, author, author_trusted, digest, labels, assignees, created_at, updated_at)
+        values (1, 'issue', 1, 'open', 'ancient', '', 'x', 1, '', '[]', '[]', 0, 0)`,
+      sql`insert into runs (id, repo_id, role, backend, authority, title, state, step, why, branch, session_id, created_at)
+        values ('r1', 1, 'scanner', 'b', 'owner', 'ancient', 'done', 'finished', '', 'r1', 'r1', 0)`,
+    ];
+    old.write(() => rows.forEach((row) => old.db.run(row)));
+    old.close();
     openStore(file, migrations).close();
 
     const { store, db, write, find, findRun } = storeWith([], file);

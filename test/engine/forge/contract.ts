@@ -240,6 +240,37 @@ export function forgeContract(create: () => Promise<Subject>): void {
     expect(await forge.fetchBranch('main')).toBe(base);
   });
 
+  it("lists the repository's labels, and finds no rule or review where there is none", async () => {
+    const subject = await create();
+    const { forge } = subject;
+    const { pull } = await propose(subject);
+    await forge.addLabel(pull, 'needs-spec');
+    expect(await forge.labels()).toContain('needs-spec');
+    expect(await forge.rules('main')).toMatchObject({
+      requiredChecks: [],
+      requiredApprovals: 0,
+      strict: false,
+      mergeQueue: false,
+    });
+    expect(await forge.reviews(pull.number)).toEqual([]);
+  });
+
+  it('brings a branch up to date, but only from the head that was seen', async () => {
+    const subject = await create();
+    const { forge, mirror } = subject;
+    const { pull, sha } = await propose(subject);
+    const moved = await subject.moveBase({ 'news.txt': 'news\n' });
+    await expectFailure(forge.updateBranch(pull.number, moved), 'rejected', 'has changed since');
+    await forge.updateBranch(pull.number, sha);
+    const updated = await forge.fetchBranch('skep/fix');
+    expect([await mirror.isAncestor(sha, updated), await mirror.isAncestor(moved, updated)]).toEqual([
+      true,
+      true,
+    ]);
+    await forge.updateBranch(pull.number, updated);
+    expect(await forge.fetchBranch('skep/fix')).toBe(updated);
+  });
+
   it('reports a conflict that a move of the base made, and names the file', async () => {
     const subject = await create();
     const { forge } = subject;

@@ -44,6 +44,32 @@ describe.skipIf(skip)('the Gitea forge', () => {
     return { repo, ...connect(repo.name) };
   }
 
+  it("reads a branch's protection and a pull request's reviews", async () => {
+    const subject = await create();
+    const { forge, repo } = subject;
+    const { pull, sha } = await propose(subject);
+    const protection = { enable_status_check: true, status_check_contexts: ['build'], required_approvals: 1 };
+    await repo.api('POST', '/branch_protections', {
+      rule_name: 'main',
+      block_on_outdated_branch: true,
+      ...protection,
+    });
+    await repo.api(
+      'POST',
+      `/pulls/${pull.number}/reviews`,
+      { event: 'APPROVED', commit_id: sha },
+      'collaborator',
+    );
+    expect(await forge.rules('main')).toMatchObject({
+      requiredChecks: ['build'],
+      requiredApprovals: 1,
+      strict: true,
+    });
+    expect(await forge.reviews(pull.number)).toMatchObject([
+      { author: 'collaborator', verdict: 'approved', sha },
+    ]);
+  });
+
   const withToken = (repo: string, token: string) => connect(repo, { token: async () => token });
 
   forgeContract(async () => {
