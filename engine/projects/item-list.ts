@@ -10,7 +10,7 @@ import { repos } from '../store/tables/repos.ts';
 import { arrange, type Entry, type Family } from './arrange.ts';
 import { passing } from './conditions.ts';
 import { countOpen } from './counts.ts';
-import { epicsOf, linksWhere, orderChildren } from './ties.ts';
+import { epicsOf, linksWhere, orderChildren, waitsOf } from './ties.ts';
 
 /** A line before its item is read: an entry, or the child at this place beneath it. */
 type Place = RepoLine | { entry: Entry; child?: number };
@@ -65,14 +65,31 @@ function readFamily({ db }: Ledger): Family {
   return { childrenOf: index('epic', 'child'), epicsOf: index('child', 'epic') };
 }
 
+const unfiltered = new WeakMap<Ledger, { changes: number; family: Family; open: number }>();
+
+/** What no filter changes. It is kept until the store is next written to, so that typing does not read it for each key. */
+function readUnfiltered(ledger: Ledger): { family: Family; open: number } {
+  const { changes } = ledger.db.get<{ changes: number }>(sql`select total_changes() as changes`);
+  let known = unfiltered.get(ledger);
+  if (known?.changes !== changes) {
+    known = { changes, family: readFamily(ledger), open: sumBy(countOpen(ledger), ({ count }) => count) };
+    unfiltered.set(ledger, known);
+  }
+  return known;
+}
+
 /** Reads the items, and the order of the epics, of just these places. */
 function linesAt(ledger: Ledger, places: Place[], matches: (id: number) => boolean): ListLine[] {
   const entries = new Set(places.flatMap((place) => ('entry' in place ? [place.entry] : [])));
+  const epicIds = [...entries].flatMap(({ id, epic }) => (epic ? id : []));
+  const allChildren = linksWhere(ledger, 'child', inArray(links.itemId, epicIds));
+  const childrenOf = Map.groupBy(allChildren, ({ from }) => from);
+  const waits = waitsOf(ledger, allChildren);
   const groups = new Map(
     [...entries].flatMap(({ id, epic }) => {
       if (!epic) return [];
       const { shown, ...group } = epic;
-      const { order, cycle } = orderChildren(ledger, linksWhere(ledger, 'child', eq(links.itemId, id)));
+      const { order, cycle } = orderChildren(childrenOf.get(id) ?? [], waits);
       const children = [
         ...new Set(order.flatMap(({ to }) => (to !== null && shown.includes(to) ? [to] : []))),
       ];
@@ -115,7 +132,7 @@ export function itemList(
     limit,
   }: { filter: ItemFilter; folds: Record<string, boolean>; offset: number; limit: number },
 ): { rows: ListLine[]; meta: ListTotals } {
-  const family = readFamily(ledger);
+  const { family, open } = readUnfiltered(ledger);
   const groups = matchesByRepo(ledger, filter);
   const places: Place[] = [];
   for (const { repo, ids } of groups) {
@@ -131,7 +148,7 @@ export function itemList(
     meta: {
       lines: places.length,
       matching: matching.size,
-      open: sumBy(countOpen(ledger), ({ count }) => count),
+      open,
     },
   };
 }

@@ -41,12 +41,16 @@ export function linksWhere({ db }: Ledger, kind: 'child' | 'blocked-by', where?:
     });
 }
 
-export function orderChildren(ledger: Ledger, children: Link[]): { order: Link[]; cycle: boolean } {
+/** What each of these children waits for, by its id. */
+export function waitsOf(ledger: Ledger, children: Link[]): Map<number, Link[]> {
   const open = children.flatMap(({ to, state }) => (to !== null && state === 'open' ? [to] : []));
-  const waits = Map.groupBy(
-    linksWhere(ledger, 'blocked-by', inArray(links.itemId, open)),
-    ({ from }) => from,
-  );
+  return Map.groupBy(linksWhere(ledger, 'blocked-by', inArray(links.itemId, open)), ({ from }) => from);
+}
+
+export function orderChildren(
+  children: Link[],
+  waits: Map<number, Link[]>,
+): { order: Link[]; cycle: boolean } {
   const byRef = new Map(children.map((child) => [child.ref, child]));
   return dependencyOrder(children, ({ to }) =>
     (waits.get(to ?? 0) ?? []).flatMap(({ ref }) => byRef.get(ref) ?? []),
@@ -70,7 +74,8 @@ export function tiesOf(ledger: Ledger, ref: string): ItemTies {
   if (!item) return { waitsFor: [], children: [], cycle: false, partOf: [] };
   const asTie = ({ ref, title, state }: Link): Tie => ({ ref, title, state });
   const own = eq(links.itemId, item.id);
-  const { order, cycle } = orderChildren(ledger, linksWhere(ledger, 'child', own));
+  const children = linksWhere(ledger, 'child', own);
+  const { order, cycle } = orderChildren(children, waitsOf(ledger, children));
   return {
     waitsFor: linksWhere(ledger, 'blocked-by', own).map(asTie),
     children: order.map(asTie),
