@@ -2,18 +2,35 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { expandTilde, type Home } from '../config/home.ts';
 import type { Installation } from '../config/installation.ts';
-import type { BackendSettings } from '../contract/settings.ts';
+import type { BackendSettings, GatewaySettings } from '../contract/settings.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import { pickVariables } from '../sandbox/environment.ts';
 import { realPath } from '../sandbox/programs.ts';
+
+/** A model gateway, ready to use. */
+export interface Gateway {
+  name: string;
+  kind: GatewaySettings['kind'];
+  /** With no `/v1` and no slash at the end. */
+  url: string;
+  key: string | null;
+}
 
 export interface BackendContext {
   home: Home;
   installation: Installation;
   ownerEnv: () => Promise<NodeJS.ProcessEnv>;
+  /** Throws a SkepError that names the remedy when its key is missing. */
+  gateway: (name: string) => Promise<Gateway>;
 }
 
 const LOOPBACK = /^(?:127\.0\.0\.1|localhost):(\d+)$/i;
+
+/** The entry of a host list that lets a run reach this address. */
+export function hostOf(address: string): string {
+  const url = new URL(address);
+  return `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`;
+}
 
 /** What must be readable for a file to run: itself, and the npm packages or Python environment around it. */
 export function filesToRun(file: string): string[] {

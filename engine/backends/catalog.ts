@@ -12,6 +12,12 @@ import type { BackendContext } from './access.ts';
 import type { Backend } from './backend.ts';
 import { createBackend, createPracticeBackend } from './index.ts';
 
+export interface Assignment {
+  id: string;
+  model: string | null;
+  effort: string | null;
+}
+
 /** The backends that the settings name, and which of them takes which work. */
 export class BackendCatalog {
   readonly #settings: SettingsFile;
@@ -41,14 +47,25 @@ export class BackendCatalog {
     return id === PRACTICE_BACKEND || this.#all().has(id) ? this.get(id).label : id;
   }
 
-  assign(role: Role, repo?: RepoSettings): { id: string; model: string | null } {
-    const { agents } = this.#settings.current;
-    const agent = { ...agents.defaults, ...agents[role] };
-    return { id: repo?.backend ?? agent.backend ?? 'claude', model: agent.model ?? null };
+  /** `chosen` is a backend that the owner picked for one run. */
+  assign(role: Role, repo?: RepoSettings, chosen?: string): Assignment {
+    const { defaults = {}, [role]: own = {} } = this.#settings.current.agents;
+    const fallback = defaults.backend ?? 'claude';
+    const id = chosen ?? repo?.backend ?? own.backend ?? fallback;
+    // A model's name means nothing to a backend other than the one that it was set beside.
+    const fitting = [own, defaults].filter(({ backend }) => (backend ?? fallback) === id);
+    const settings = this.#all().get(id);
+    const ownModel = settings && 'model' in settings ? settings.model : undefined;
+    return {
+      id,
+      model: fitting.find(({ model }) => model)?.model ?? ownModel ?? null,
+      effort: fitting.find(({ effort }) => effort)?.effort ?? null,
+    };
   }
 
-  statuses(): Promise<BackendStatus[]> {
-    return Promise.all([...this.#all().keys()].map((id) => this.get(id).status()));
+  async statuses(): Promise<BackendStatus[]> {
+    const found = await Promise.allSettled([...this.#all().keys()].map(async (id) => this.get(id).status()));
+    return found.flatMap((one) => (one.status === 'fulfilled' ? [one.value] : []));
   }
 
   #all(): Map<string, BackendSettings> {

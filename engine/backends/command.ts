@@ -28,6 +28,7 @@ export function createCommandBackend(
 
   return {
     label: id,
+    readsItself: [],
     async status() {
       const program = isInWorkspace ? `${name} in the repository` : await locate();
       return {
@@ -37,6 +38,7 @@ export function createCommandBackend(
         detail: program ? `Runs ${program}.` : missing,
         installCommand: null,
         canSignIn: false,
+        efforts: [],
         unusedKeyEnv: null,
       };
     },

@@ -1,13 +1,18 @@
-import type { BackendSettings } from '../contract/settings.ts';
+import { SkepError } from '../contract/errors.ts';
+import type { BackendSettings, CliSettings } from '../contract/settings.ts';
 import type { BackendContext } from './access.ts';
 import type { Backend } from './backend.ts';
-import { createClaudeBackend } from './claude/claude.ts';
+import { createCliBackend } from './cli-backend.ts';
+import type { Cli } from './cli.ts';
 import { createCommandBackend } from './command.ts';
 
 export { createPracticeBackend } from './practice.ts';
 
-const KINDS = { claude: createClaudeBackend, command: createCommandBackend };
+const CLIS: Partial<Record<CliSettings['kind'], Cli>> = {};
 
 export function createBackend(id: string, settings: BackendSettings, context: BackendContext): Backend {
-  return KINDS[settings.kind](id, settings, context);
+  if (settings.kind === 'command') return createCommandBackend(id, settings, context);
+  const cli = CLIS[settings.kind];
+  if (!cli) throw new SkepError('unavailable', `Skep cannot run ${settings.kind}.`);
+  return createCliBackend(cli, id, settings, context);
 }

@@ -10,6 +10,7 @@ export function createPracticeBackend(installation: Installation): Backend {
   const sample = join(installation.resources, 'sample');
   return {
     label: LABEL,
+    readsItself: [],
     status: async () => ({
       id: PRACTICE_BACKEND,
       label: LABEL,
@@ -17,6 +18,7 @@ export function createPracticeBackend(installation: Installation): Backend {
       detail: "A script that uses no model and knows only the sample's issues.",
       installCommand: null,
       canSignIn: false,
+      efforts: [],
       unusedKeyEnv: null,
     }),
     launch: async () => ({

@@ -11,7 +11,9 @@ export type DesktopOutput<Name extends DesktopCallName> = (typeof desktopCalls)[
 
 /** Where a notification leads. */
 export type Destination =
-  { item: string; show: 'diff' | 'text' } | { run: string; show: 'diff' | 'terminal' };
+  | { item: string; show: 'diff' | 'text' }
+  | { run: string; show: 'diff' | 'terminal' | 'chat' }
+  | { section: string };
 
 /** All that a window can do: `window.skep`. */
 export interface Bridge {

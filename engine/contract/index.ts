@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { accountCalls, accountViews } from './accounts.ts';
 import { appCalls, appViews } from './app.ts';
+import { conversationCalls, conversationViews } from './conversation.ts';
+import { recipeCalls, recipeViews } from './recipes.ts';
 import { itemCalls, itemViews } from './items.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
 import { overviewViews } from './overview.ts';
@@ -16,6 +18,8 @@ export const calls = {
   ...itemCalls,
   ...outboxCalls,
   ...runCalls,
+  ...conversationCalls,
+  ...recipeCalls,
   ...projectCalls,
   ...searchCalls,
 };
@@ -26,6 +30,8 @@ export const views = {
   ...itemViews,
   ...outboxViews,
   ...runViews,
+  ...conversationViews,
+  ...recipeViews,
   ...overviewViews,
   ...projectViews,
 };

@@ -1,18 +1,24 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
+import { OUTCOMES } from './recipes.ts';
 
 export const LOCAL_FORGE = 'local';
 export const PRACTICE_BACKEND = 'practice';
 export const GITHUB_URL = 'https://github.com';
 export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
 export const ROLES = ['scanner'] as const;
+export const CLI_KINDS = ['claude', 'codex', 'gemini', 'opencode', 'copilot'] as const;
+export const GATEWAY_KINDS = ['openrouter', 'litellm', 'vllm', 'ollama', 'compatible'] as const;
 
 /** Milliseconds, from text such as `2s` or `15m`. A bare number is refused because its unit would be a guess. */
-function duration(least: string): z.ZodPipe<z.ZodString, z.ZodTransform<number, string>> {
-  const expected = `Expected a duration with its unit, such as 30s or 5m, from ${least} to 7d`;
+function duration(
+  least: string,
+  most: string = '7d',
+): z.ZodPipe<z.ZodString, z.ZodTransform<number, string>> {
+  const expected = `Expected a duration with its unit, such as 30s or 5m, from ${least} to ${most}`;
   return z.string(expected).transform((text, context) => {
     const ms = /^(\s*\d+(\.\d+)?\s*[a-z]+)+\s*$/i.test(text) ? parseDuration(text) : null;
-    if (ms !== null && ms >= parseDuration(least)! && ms <= parseDuration('7d')!) return ms;
+    if (ms !== null && ms >= parseDuration(least)! && ms <= parseDuration(most)!) return ms;
     context.addIssue(expected);
     return z.NEVER;
   });
@@ -39,10 +45,10 @@ const hosts = z
   )
   .default([]);
 
-const address = z
+const webAddress = z
   .url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' })
-  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Keep credentials out of the address; use token_env')
-  .transform((url) => url.replace(/(\/api\/v[13])?\/*$/, ''));
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Keep credentials out of the address');
+const address = webAddress.transform((url) => url.replace(/(\/api\/v[13])?\/*$/, ''));
 const tokenEnv = envName
   .optional()
   .describe('The environment variable that holds the access token. It outranks `auth`');
@@ -122,6 +128,10 @@ const repo = z.strictObject({
   work: section(workRules, {}).describe('Overrides the keys of the top-level `work` here'),
   backend: z.string().optional().describe('Overrides `agents` for this repository'),
   hosts: hosts.describe('More hosts that its commands may reach'),
+  registries: z.boolean().default(true).describe('Let its commands reach the usual package registries'),
+  schedules: section(z.record(key, duration('1m', '90d')), {}).describe(
+    'Recipes to run, each with how often',
+  ),
 });
 
 const backendAccess = {
@@ -133,14 +143,47 @@ const backendAccess = {
 
 const backend = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('command'), command: z.array(word).min(1), ...backendAccess }),
-  z.strictObject({
-    kind: z.literal('claude'),
-    command: z.array(word).min(1).default(['claude']),
-    ...backendAccess,
-  }),
+  ...CLI_KINDS.map((kind) =>
+    z.strictObject({
+      kind: z.literal(kind),
+      command: z.array(word).min(1).default([kind]),
+      gateway: z.string().optional().describe('A key of `gateways`, to use instead of a sign-in'),
+      model: word.optional().describe('The model for roles that name none'),
+      ...backendAccess,
+    }),
+  ),
 ]);
 
-const agent = z.strictObject({ backend: z.string().optional(), model: z.string().optional() });
+const gateway = z.strictObject({
+  kind: z.enum(GATEWAY_KINDS).default('compatible'),
+  url: webAddress.optional().describe('By default, the usual address of its kind'),
+  key_env: envName
+    .optional()
+    .describe('The environment variable that holds its key, instead of the keychain'),
+});
+
+const agent = z.strictObject({
+  backend: z.string().optional(),
+  model: word.optional(),
+  effort: word
+    .optional()
+    .describe('How hard the model thinks, such as low or high, where the CLI has the choice'),
+  about: z.string().max(200).optional().describe('What the role is for'),
+  prompt: z
+    .string()
+    .trim()
+    .min(1)
+    .max(60_000)
+    .optional()
+    .describe("Replaces the role's own prompt. A role of yours needs one"),
+});
+
+const recipe = z.strictObject({
+  title: z.string().trim().min(1).max(120).optional(),
+  about: z.string().max(200).default(''),
+  task: z.string().trim().min(1).max(60_000),
+  outcome: z.enum(OUTCOMES).default('change').describe('A `report` pushes nothing'),
+});
 
 export const settingsSchema = z.strictObject({
   level: z.int().min(1).max(6).default(2).describe('How much Skep may do without being asked'),
@@ -148,7 +191,9 @@ export const settingsSchema = z.strictObject({
   repos: section(z.array(repo), []),
   work: section(workRules, {}),
   backends: section(z.record(key, backend), {}),
-  agents: section(z.partialRecord(z.enum(['defaults', ...ROLES]), agent), {}),
+  gateways: section(z.record(key, gateway), {}),
+  agents: section(z.record(key, section(agent, {})), {}).describe('`defaults`, or the name of a role'),
+  recipes: section(z.record(key, recipe), {}),
   limits: section(
     z.strictObject({
       agents: z.int().min(1).max(64).default(2).describe('Runs at work at one time'),
@@ -159,9 +204,33 @@ export const settingsSchema = z.strictObject({
         .default(2)
         .describe('Times a failed verify goes back to the agent'),
       command_time: duration('1s').prefault('30m').describe('How long a set-up or verify command may take'),
+      quiet_time: duration('1s')
+        .prefault('5m')
+        .describe('How long an agent may be silent before it reads Stalled'),
     }),
     {},
   ),
+  logs: section(
+    z.strictObject({
+      keep_days: z
+        .int()
+        .min(1)
+        .max(3650)
+        .default(30)
+        .describe("How long an ended run's terminal log is kept"),
+      keep_mb: z
+        .int()
+        .min(1)
+        .default(2000)
+        .describe('The most that all terminal logs may take; the oldest go first'),
+    }),
+    {},
+  ),
+  editor: z
+    .array(word)
+    .min(1)
+    .optional()
+    .describe('The command that opens a folder. By default, the first editor found'),
   confinement: z.enum(['on', 'off']).default('on').describe('`off` gives agents all of your own access'),
 });
 
@@ -172,9 +241,13 @@ export type MergeMethod = (typeof MERGE_METHODS)[number];
 export type WorkSettings = z.output<typeof workRules>;
 export type RepoSettings = z.output<typeof repo>;
 export type BackendSettings = z.output<typeof backend>;
-export type Role = (typeof ROLES)[number];
+export type CliSettings = Exclude<BackendSettings, { kind: 'command' }>;
+export type GatewaySettings = z.output<typeof gateway>;
+export type AgentSettings = z.output<typeof agent>;
+/** One of ROLES, or a role that the owner has added. */
+export type Role = string;
 
 /** What a CLI that needs no entry in `backends` runs with. */
-export const BUILT_IN_BACKENDS: Record<string, BackendSettings> = {
-  claude: backend.parse({ kind: 'claude' }),
-};
+export const BUILT_IN_BACKENDS: Record<string, BackendSettings> = Object.fromEntries(
+  CLI_KINDS.map((kind) => [kind, backend.parse({ kind })]),
+);

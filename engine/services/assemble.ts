@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { once } from 'es-toolkit';
 import pino from 'pino';
 import { BackendCatalog } from '../backends/catalog.ts';
+import { resolveGateway } from '../backends/gateways.ts';
 import { loginEnvironment } from '../backends/login-environment.ts';
 import type { Home } from '../config/home.ts';
 import { locateInstallation } from '../config/installation.ts';
@@ -43,7 +44,12 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
     shims: once(() => writeShims(home, installation)),
     remotes: new Remotes(ledger, home, credentials),
     processes: createProcesses({ home, installation, ownerEnv }),
-    backends: new BackendCatalog(settings, { home, installation, ownerEnv }),
+    backends: new BackendCatalog(settings, {
+      home,
+      installation,
+      ownerEnv,
+      gateway: async (name) => resolveGateway(name, settings.current, await ownerEnv()),
+    }),
   };
 }
 

@@ -27,11 +27,22 @@ export interface Exit {
   tail: string;
 }
 
+/** What a terminal shows now. */
+export interface Glance {
+  title: string;
+  /** The visible rows, as plain text. */
+  text: string;
+  /** When its process last printed anything. */
+  printedAt: number | null;
+}
+
 export interface TerminalProcess {
   identity: ProcessIdentity;
   /** Settles once the process and everything that it started are gone. Never rejects. */
   exited: Promise<Exit>;
   write(data: string): void;
+  /** Never rejects. */
+  look(): Promise<Glance>;
   /** Ends the whole tree, and settles with `exited`. */
   kill(): Promise<Exit>;
   /** When the owner last pressed a key here, not counting a terminal's automatic replies. */

@@ -6,7 +6,7 @@ import type { Home } from '../config/home.ts';
 import type { Installation } from '../config/installation.ts';
 
 export interface Shims {
-  /** Holds `skep`, for every run. */
+  /** Holds `skep` and `skep-hook`, for every run. */
   skep: string;
   /** Holds `node`, for the sample, which must work on a computer that has none. */
   node: string;
@@ -32,7 +32,11 @@ async function writeShim(folder: string, name: string, argv: string[]): Promise<
 }
 
 /** Written at each start, because an update or an AppImage moves the program. */
-export async function writeShims(home: Home, { runtime, cliScript }: Installation): Promise<Shims> {
+export async function writeShims(
+  home: Home,
+  { runtime, cliScript, resources }: Installation,
+): Promise<Shims> {
+  await writeShim(home.bin, 'skep-hook', [runtime, join(resources, 'hook.mjs')]);
   return {
     skep: await writeShim(home.bin, 'skep', [runtime, cliScript]),
     node: await writeShim(join(home.bin, 'sample'), 'node', [runtime]),

@@ -1,5 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Attachment } from '../../contract/attachments.ts';
+import type { Outcome } from '../../contract/recipes.ts';
 import type { Authority } from '../../contract/intents.ts';
 import type { Concern, RunState, RunStep, RunWait, Verification } from '../../contract/runs.ts';
 import type { Role } from '../../contract/settings.ts';
@@ -50,6 +52,14 @@ export const runs = sqliteTable(
     followUpsAnswered: integer().notNull().default(0),
     blocker: text(),
     description: text({ mode: 'json' }).$type<{ title: string; summary: string }>(),
+    /** How many follow-ups a turn has started on, and so need not hear again. */
+    followUpsHeard: integer().notNull().default(0),
+    outcome: text().$type<Outcome>().notNull().default('change'),
+    recipe: text(),
+    /** The owner chose the backend for this run, so it does not follow the role's settings. */
+    backendPinned: integer({ mode: 'boolean' }).notNull().default(false),
+    model: text(),
+    attachments: text({ mode: 'json' }).$type<Attachment[]>().notNull().default([]),
   },
   (table) => [
     // The claim: an item has one writing run.
@@ -59,6 +69,7 @@ export const runs = sqliteTable(
     index('runs_by_item').on(table.itemId, table.createdAt),
     index('runs_by_state').on(table.state, table.createdAt),
     index('runs_by_end').on(table.state, table.endedAt),
+    index('runs_by_role').on(table.role, table.createdAt),
     index('runs_by_time').on(table.createdAt),
     index('runs_by_workspace').on(table.workspace),
     uniqueIndex('runs_by_branch').on(table.branch),
@@ -82,7 +93,7 @@ export const attempts = sqliteTable(
     endedAt: integer(),
     exitCode: integer(),
   },
-  (table) => [index('attempts_by_end').on(table.endedAt)],
+  (table) => [index('attempts_by_end').on(table.endedAt), index('attempts_by_run').on(table.runId)],
 );
 
 export const verifications = sqliteTable(

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { call, view } from './define.ts';
+
+/** A `change` ends in a pull request. A `report` ends with what the agent says, and pushes nothing. */
+export const OUTCOMES = ['change', 'report'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Recipe {
+  id: string;
+  title: string;
+  about: string;
+  task: string;
+  outcome: Outcome;
+  builtIn: boolean;
+}
+
+export interface ScheduleRow {
+  /** The repository and the recipe. */
+  id: string;
+  repo: string;
+  recipe: string;
+  title: string;
+  everyMs: number;
+  nextAt: number;
+  /** What happened when it was last due, in plain words. */
+  last: { at: number; result: string; run: string | null } | null;
+}
+
+export const recipeCalls = {
+  'recipes.list': call<Recipe[]>()('List the recipes', {}),
+  'recipes.schedule': call()('Run a recipe on a repository every so often; null ends that', {
+    recipe: z.string(),
+    repo: z.string(),
+    every: z.string().nullable(),
+  }),
+};
+
+export const recipeViews = {
+  schedules: view<ScheduleRow, null>()({}),
+};
