@@ -3,19 +3,20 @@ import { delimiter, join } from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import which from 'which';
 import { stringify } from 'yaml';
-import { claudeBinFolder } from '../support/claude.ts';
+import { cliBinFolder } from '../support/agent-clis.ts';
 import { launchApp } from '../support/desktop.ts';
 import { dunstSkipReason, startDunst } from '../support/dunst.ts';
 import { repositoryAt, temporaryFolder } from '../support/git.ts';
 import { giteaSkipReason, startGitea } from '../support/gitea.ts';
-import { startModelServer } from '../support/model-server.ts';
+import { claudeDialect } from '../support/model-server/anthropic.ts';
+import { startModelServer } from '../support/model-server/index.ts';
 
 const button = (within: Pick<Page, 'getByRole'>, name: string) =>
   within.getByRole('button', { name, exact: true });
 const row = (page: Page, title: string) => page.getByRole('row').filter({ hasText: title });
 const panel = (page: Page) => page.getByRole('complementary', { name: 'Details' });
 const terminal = (page: Page) => page.getByRole('group', { name: 'Terminal' });
-const bash = (command: string) => ({ tool: 'Bash', input: { command } });
+const bash = (command: string) => ({ shell: command });
 const SLOW = { timeout: 120_000 };
 
 const cleanUps: (() => unknown)[] = [];
@@ -26,7 +27,7 @@ test.describe.configure({ timeout: 300_000 });
 
 test('Claude Code turns a Gitea issue into a merged change', async () => {
   const SUITE = 'the main job with Claude Code';
-  const claude = claudeBinFolder(SUITE);
+  const claude = cliBinFolder('claude');
   const missing = dunstSkipReason() ?? (await giteaSkipReason(SUITE)) ?? (claude ? null : 'no Claude Code');
   test.skip(missing !== null, missing ?? '');
 
@@ -38,15 +39,15 @@ test('Claude Code turns a Gitea issue into a merged change', async () => {
   const ownerHome = temporaryFolder();
   const ownersFiles = { '.claude.json': '{"dummy":"owner-secret"}', '.bashrc': '# mine\n' };
   for (const [name, text] of Object.entries(ownersFiles)) writeFileSync(join(ownerHome, name), text);
-  const model = await startModelServer([
-    { tool: 'mcp__skep__read_item', input: {} },
+  const model = await startModelServer(claudeDialect, [
+    { skep: 'read_item', input: {} },
     bash(`cat '${ownerHome}/.claude.json'; env`),
     { say: 'Which number do you want?' },
     // The owner has typed the answer. The first try fails verification, and comes back.
     bash('echo forty-two > answer.txt && git commit -qam "Spell the answer"'),
     { say: 'Done.' },
     bash('echo 42 > answer.txt && git commit -qam "Use digits"'),
-    { tool: 'mcp__skep__describe_change', input: { title: 'Answer with 42', summary: 'It was off by one.' } },
+    { skep: 'describe_change', input: { title: 'Answer with 42', summary: 'It was off by one.' } },
     { say: 'Now in digits.' },
   ]);
   cleanUps.push(model.close);
@@ -60,7 +61,13 @@ test('Claude Code turns a Gitea issue into a merged change', async () => {
   const PATH = [claude, process.env.PATH].join(delimiter);
   const { app, page } = await launchApp({
     home,
-    env: { HOME: ownerHome, PATH, GITEA_TOKEN: gitea.token, ...model.env },
+    env: {
+      HOME: ownerHome,
+      PATH,
+      GITEA_TOKEN: gitea.token,
+      ANTHROPIC_BASE_URL: model.url,
+      ANTHROPIC_AUTH_TOKEN: 'dummy-token',
+    },
   });
   cleanUps.push(() => app.close());
 
