@@ -1,16 +1,31 @@
-import { asc, count, desc, eq, inArray, sql, type SQL } from 'drizzle-orm';
+import { asc, desc, eq, inArray, sql, type SQL } from 'drizzle-orm';
+import type { Pulse } from '../contract/conversation.ts';
 import { itemRef } from '../contract/references.ts';
-import { LIVE_STATES, type RunDetail, type RunRow } from '../contract/runs.ts';
+import type { RunDetail, RunRow } from '../contract/runs.ts';
 import { historyOf } from '../ledger/audit.ts';
 import { findRun, verificationOf } from '../ledger/lookup.ts';
 import { runActions } from '../policy/run-actions.ts';
 import { audit } from '../store/tables/audit.ts';
+import { pulses, refusedHosts } from '../store/tables/conversation.ts';
+import { findings } from '../store/tables/findings.ts';
 import { items } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
-import { runs } from '../store/tables/runs.ts';
+import { runs, verifications } from '../store/tables/runs.ts';
 import type { ViewSources } from '../views/subject.ts';
 import { workspacePath } from '../workspaces/run-space.ts';
+import { filterRuns } from './run-filter.ts';
 import type { RunServices } from './services.ts';
+
+const NO_PULSE: Pulse = {
+  tool: null,
+  activeAt: null,
+  stalled: false,
+  tokens: null,
+  cost: 0,
+  unpricedTokens: 0,
+  tests: null,
+  files: null,
+};
 
 export function runRows(
   { ledger, backends }: RunServices,
@@ -18,10 +33,13 @@ export function runRows(
   order = desc(runs.createdAt),
 ): RunRow[] {
   const { id, title, role, backend, state, step, why, createdAt, endedAt, waitsFor, workspace } = runs;
+  const { tool, activeAt, stalled, tokens, cost, unpricedTokens, tests, files } = pulses;
   const labels = new Map<string, string>();
   return ledger.db
     .select({
       row: { id, title, role, backend, state, step, why, createdAt, endedAt },
+      // Drizzle takes the group for missing if its first column is null, so that one is never null.
+      pulse: { stalled, tool, activeAt, tokens, cost, unpricedTokens, tests, files },
       waitsFor,
       workspace,
       repo: repos.name,
@@ -32,15 +50,18 @@ export function runRows(
     .from(runs)
     .innerJoin(repos, eq(repos.id, runs.repoId))
     .leftJoin(items, eq(items.id, runs.itemId))
+    .leftJoin(pulses, eq(pulses.runId, runs.id))
     .where(where)
     .orderBy(order)
     .all()
-    .map(({ row, repo, issue, issueState, pull, ...facts }) => {
+    .map(({ row, pulse, repo, issue, issueState, pull, ...facts }) => {
       if (!labels.has(row.backend)) labels.set(row.backend, backends.labelOf(row.backend));
       const closed = issue !== null && issueState !== 'open' ? `#${issue} is closed.` : null;
       return {
         ...row,
         repo,
+        // An agent that is not at work is in no tool, whatever it last reported.
+        pulse: { ...(pulse ?? NO_PULSE), ...(row.state !== 'working' && { tool: null, stalled: false }) },
         backend: labels.get(row.backend)!,
         item: issue === null ? null : itemRef(repo, issue),
         pull: pull === null ? null : itemRef(repo, pull),
@@ -55,7 +76,10 @@ function runDetail(services: RunServices, id: string): RunDetail | null {
   const { ledger, home } = services;
   const run = findRun(ledger, id);
   if (!run) return null;
-  const { task, branch, headSha, keptWork, concerns } = run;
+  const { db } = ledger;
+  const { task, branch, headSha, keptWork, concerns, outcome, recipe, model, attachments } = run;
+  const { sha, result, command, output, at } = verifications;
+  const { priority, title, detail, path, line } = findings;
   return {
     ...runRows(services, eq(runs.id, id))[0]!,
     task,
@@ -66,31 +90,40 @@ function runDetail(services: RunServices, id: string): RunDetail | null {
     workspace: run.workspace === 'none' ? null : workspacePath(home, id),
     verification: verificationOf(ledger, id, headSha),
     history: historyOf(ledger, { itemIds: [], runId: id }),
+    outcome,
+    recipe,
+    model,
+    attachments,
+    plan: db.select({ plan: pulses.plan }).from(pulses).where(eq(pulses.runId, id)).get()?.plan ?? [],
+    verifications: db
+      .select({ sha, result, command, output, at })
+      .from(verifications)
+      .where(eq(verifications.runId, id))
+      .orderBy(desc(verifications.id))
+      .all(),
+    findings: db
+      .select({ id: findings.id, priority, title, detail, path, line })
+      .from(findings)
+      .where(eq(findings.runId, id))
+      .orderBy(asc(priority), asc(findings.id))
+      .all(),
+    refusedHosts: [],
+    editorObstacle: null,
   };
 }
 
 export function runViews(services: RunServices): Pick<ViewSources, 'runs' | 'run'> {
-  const { db } = services.ledger;
   return {
     runs: {
-      tables: [runs, items],
-      read({ filter, offset, limit }) {
-        const where =
-          filter === 'all' ? undefined : inArray(runs.state, filter === 'live' ? LIVE_STATES : [filter]);
-        const order = filter === 'live' ? asc(runs.createdAt) : desc(runs.createdAt);
-        const ids = db
-          .select({ id: runs.id })
-          .from(runs)
-          .where(where)
-          .orderBy(order)
-          .limit(limit)
-          .offset(offset);
-        return {
-          rows: runRows(services, inArray(runs.id, ids), order),
-          meta: db.select({ total: count() }).from(runs).where(where).get()!,
-        };
+      tables: [runs, items, pulses],
+      read(params) {
+        const { ids, order, total } = filterRuns(services.ledger.db, params);
+        return { rows: runRows(services, inArray(runs.id, ids), order), meta: { total } };
       },
     },
-    run: { tables: [runs, items, audit], read: ({ run }) => ({ rows: [], meta: runDetail(services, run) }) },
+    run: {
+      tables: [runs, items, audit, pulses, verifications, findings, refusedHosts],
+      read: ({ run }) => ({ rows: [], meta: runDetail(services, run) }),
+    },
   };
 }

@@ -1,21 +1,16 @@
 import { and, eq, inArray, sql, type SQL } from 'drizzle-orm';
-import { attempt, sortBy, uniqBy } from 'es-toolkit';
-import { itemRef, parseItemRef } from '../contract/references.ts';
+import { sortBy, uniqBy } from 'es-toolkit';
+import { itemRef } from '../contract/references.ts';
 import type { ItemHit, RunHit } from '../contract/search.ts';
+import { referredTo } from '../ledger/typed-reference.ts';
+import { indexQuery, lookUp } from '../ledger/word-index.ts';
 import type { Store } from '../store/store.ts';
 import { items } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
-import { indexQuery, lookUp } from './word-index.ts';
 
 type Db = Store['db'];
 type FoundItem = Omit<ItemHit, 'matched'> & { id: number };
-
-/** Reads `12`, `#12` and `api#12` as well as a whole reference or web address. */
-function referenceIn(text: string): { repo: string | undefined; number: number } | null {
-  const short = /^(?:([\w.-]+)?\s*#)?(\d{1,9})$/.exec(text);
-  return short ? { repo: short[1], number: Number(short[2]) } : attempt(() => parseItemRef(text))[1];
-}
 
 function readItems(db: Db, where: SQL | undefined): FoundItem[] {
   const { id, number, kind, state, title } = items;
@@ -29,17 +24,8 @@ function readItems(db: Db, where: SQL | undefined): FoundItem[] {
 }
 
 function itemsReferredTo(db: Db, text: string): FoundItem[] {
-  const reference = referenceIn(text);
-  if (!reference) return [];
-  const name = reference.repo?.toLowerCase();
-  const repoIds = db
-    .select({ id: repos.id, key: repos.key })
-    .from(repos)
-    .where(eq(repos.active, true))
-    .all()
-    .filter(({ key }) => !name || key === name || key.endsWith(`/${name}`))
-    .map(({ id }) => id);
-  const found = readItems(db, and(inArray(items.repoId, repoIds), eq(items.number, reference.number)));
+  const reference = referredTo(db, text);
+  const found = reference ? readItems(db, reference) : [];
   return sortBy(found, [({ state }) => Number(state !== 'open'), ({ id }) => -id]);
 }
 

@@ -1,5 +1,5 @@
 // Reads the FTS5 index. The search migration lays it out, and its triggers keep it.
-import { eq, sql } from 'drizzle-orm';
+import { eq, sql, type SQL } from 'drizzle-orm';
 import { uniqBy } from 'es-toolkit';
 import { isUnspaced, wordsOf } from '../contract/search-words.ts';
 import type { Store } from '../store/store.ts';
@@ -46,4 +46,11 @@ export function lookUp(db: Store['db'], kind: keyof typeof TIERS, query: string,
   return uniqBy(rows, ({ id }) => id)
     .slice(0, limit)
     .map(({ id, tier }) => ({ id, inTitle: tier >= titles }));
+}
+
+/** A subquery for the ids of all runs that match. */
+export function runsMatching(query: string): SQL {
+  return sql`(select run_id from search_runs where id in (
+    select rowid % (1 << ${ID_BITS}) from search_index
+    where search_index match ${query} and rowid < ${TIERS.runs.last + 1} << ${ID_BITS}))`;
 }
