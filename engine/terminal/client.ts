@@ -6,7 +6,7 @@ import type { TerminalEvent, TerminalLink } from '../contract/terminal.ts';
 import { sandboxSurroundings } from '../sandbox/environment.ts';
 import { startSupervisor, type Connection } from './connection.ts';
 import { endOrphans, tagged } from './process-tree.ts';
-import type { Exit, ProcessIdentity, Processes, ProcessSpec, TerminalProcess } from './processes.ts';
+import type { Exit, Glance, ProcessIdentity, Processes, ProcessSpec, TerminalProcess } from './processes.ts';
 import type { Surroundings } from './protocol.ts';
 
 const KILLED = 137;
@@ -118,10 +118,12 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
     const reply = await owner.calls.spawn(id, terminal, spec, around);
     if (!reply.ok) owner.running.delete(id);
     entry.identity = fromReply(reply);
+    let glance: Glance = { title: '', text: '', printedAt: null };
     return {
       identity: entry.identity,
       exited,
       write: (data) => void open(owner)?.write(id, data),
+      look: async () => (glance = (await owner.calls.look(id).catch(() => null)) ?? glance),
       kill() {
         void open(owner)?.kill(id);
         return exited;

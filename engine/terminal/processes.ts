@@ -41,7 +41,7 @@ export interface TerminalProcess {
   /** Settles once the process and everything that it started are gone. Never rejects. */
   exited: Promise<Exit>;
   write(data: string): void;
-  /** Never rejects. */
+  /** Leaves out what was there before this process. Never rejects: after the exit it repeats its last answer. */
   look(): Promise<Glance>;
   /** Ends the whole tree, and settles with `exited`. */
   kill(): Promise<Exit>;

@@ -1,7 +1,7 @@
 import type { Reply } from '../contract/errors.ts';
 import type { TerminalEvent } from '../contract/terminal.ts';
 import type { SandboxStatus } from '../sandbox/confinement.ts';
-import type { Exit, ProcessIdentity, Processes, ProcessSpec } from './processes.ts';
+import type { Exit, Glance, ProcessIdentity, Processes, ProcessSpec } from './processes.ts';
 
 export type ExecResult = Awaited<ReturnType<Processes['exec']>>;
 
@@ -30,6 +30,8 @@ export interface SupervisorCalls {
   ): Promise<Reply<ProcessIdentity>>;
   exec(id: number, spec: ProcessSpec, timeoutMs: number, around: Surroundings): Promise<Reply<ExecResult>>;
   write(id: number, data: string): void;
+  /** Null once the process is gone. */
+  look(id: number): Promise<Glance | null>;
   kill(id: number): void;
   announce(terminal: string, text: string): void;
   attach(view: number, terminal: string): void;

@@ -107,6 +107,20 @@ describe.skipIf(isWindows)('a terminal', () => {
     expect(next.lastTypedAt()).toBeNull();
   });
 
+  test('tells what a process shows, without what the one before it left', async () => {
+    const { processes, spec } = processBench();
+    const first = await processes.spawn('one', spec(sh(String.raw`printf '\033]0;Busy\007Trust?'; read x`)));
+    await expect
+      .poll(() => first.look())
+      .toEqual({ title: 'Busy', text: 'Trust?', printedAt: expect.any(Number) });
+    await first.kill();
+    expect((await first.look()).text).toBe('Trust?');
+    const second = await processes.spawn('one', spec(sh('read x; echo next; read x')));
+    expect(await second.look()).toEqual({ title: '', text: '', printedAt: null });
+    second.write('go\r');
+    await expect.poll(async () => (await second.look()).text).toBe('go\nnext');
+  });
+
   test('waits for a view that is behind, and loses nothing', async () => {
     const { processes, spec, workspace, home } = processBench();
     const slow = watch(processes, 'one', { acknowledges: false });

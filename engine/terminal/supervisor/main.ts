@@ -5,7 +5,7 @@ import { createBirpc } from 'birpc';
 import { SkepError, toReply } from '../../contract/errors.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { endTrees, tagged } from '../process-tree.ts';
-import type { ProcessSpec } from '../processes.ts';
+import type { Glance, ProcessSpec } from '../processes.ts';
 import type { EngineEvents, SupervisorCalls, SupervisorSetup, Surroundings } from '../protocol.ts';
 import { prepareCommand, type Command } from './command.ts';
 import { runPiped } from './piped-process.ts';
@@ -19,7 +19,10 @@ const terminals = new Map<string, Terminal>();
 const views = new Map<number, { terminal: Terminal; view: View }>();
 /** Commands whose sandbox is still being built. A kill takes one out, and it then never starts. */
 const starting = new Set<number>();
-const running = new Map<number, { kill(): Promise<unknown>; write?(data: string): void }>();
+const running = new Map<
+  number,
+  { kill(): Promise<unknown>; write?(data: string): void; look?(): Promise<Glance> }
+>();
 let isEnding = false;
 
 function terminalNamed(id: string): Terminal {
@@ -79,6 +82,7 @@ const calls: SupervisorCalls = {
       }).finally(() => starting.delete(id));
     }),
   write: (id, data) => running.get(id)?.write?.(data),
+  look: async (id) => running.get(id)?.look?.() ?? null,
   kill: (id) => void (starting.delete(id) || running.get(id)?.kill()),
   announce: (terminal, text) => terminalNamed(terminal).announce(text),
   attach(id, name) {

@@ -2,7 +2,7 @@ import { spawn, type IPty } from 'node-pty';
 import { SkepError } from '../../contract/errors.ts';
 import { listProcesses, startTimeOf } from '../process-table.ts';
 import { signal } from '../process-tree.ts';
-import type { Exit } from '../processes.ts';
+import type { Exit, Glance } from '../processes.ts';
 import { endCommand, type Command } from './command.ts';
 import { plainTail } from './replay.ts';
 import type { Occupant, Terminal } from './terminal.ts';
@@ -18,7 +18,9 @@ export class PtyProcess implements Occupant {
   readonly exited: Promise<Exit>;
   readonly #command: Command;
   readonly #pty: IPty;
+  readonly #terminal: Terminal;
   #recent = '';
+  #printedAt: number | null = null;
   #hasExited = false;
   #ending: Promise<void> | undefined;
   #exitWatch: NodeJS.Timeout | undefined;
@@ -28,11 +30,13 @@ export class PtyProcess implements Occupant {
       throw new SkepError('refused', 'This terminal already has a process. Stop it first.');
     const { file, args, cwd, env } = command;
     this.#command = command;
+    this.#terminal = terminal;
     this.#pty = spawn(file, args, { cwd, env, name: 'xterm-256color', ...terminal.size });
     this.pid = this.#pty.pid;
     this.startTime = startTimeOf(this.pid);
     terminal.begin(this);
     this.#pty.onData((data) => {
+      this.#printedAt = Date.now();
       this.#recent += data;
       if (this.#recent.length > 2 * TAIL_CHARACTERS) this.#recent = this.#recent.slice(-TAIL_CHARACTERS);
       terminal.print(data);
@@ -44,6 +48,10 @@ export class PtyProcess implements Occupant {
 
   write(data: string): void {
     if (!this.#hasExited) this.#pty.write(data);
+  }
+
+  async look(): Promise<Glance> {
+    return { ...(await this.#terminal.look()), printedAt: this.#printedAt };
   }
 
   resize(cols: number, rows: number): void {

@@ -1,3 +1,5 @@
+import type { IMarker } from '@xterm/headless';
+import type { Glance } from '../processes.ts';
 import { createEmulator, type Emulator, type Size } from './emulator.ts';
 import { replay } from './replay.ts';
 
@@ -17,6 +19,9 @@ export class Screen {
   readonly #emulator: Emulator;
   readonly #modes = new Map<number, string>();
   #backlog = 0;
+  #title = '';
+  /** The line on which the present process began. */
+  #firstLine: IMarker | undefined;
 
   /** `log` is what the terminal showed before; queries in it are long past and get no answer. */
   constructor(size: Size, log: string, reply: (data: string) => void) {
@@ -28,6 +33,13 @@ export class Screen {
         return false;
       });
     }
+    // Once the screen is wiped, all on it is the present process's.
+    xterm.parser.registerCsiHandler({ final: 'J' }, ([part]) => {
+      const { baseY, cursorY } = xterm.buffer.active;
+      if (part === 2 || baseY + cursorY < (this.#firstLine?.line ?? 0)) this.#firstLine?.dispose();
+      return false;
+    });
+    xterm.onTitleChange((title) => (this.#title = title));
     replay(this.#emulator, log, size);
     xterm.write('', () => {
       xterm.onData(reply);
@@ -55,6 +67,31 @@ export class Screen {
   resize({ cols, rows }: Size): void {
     const { xterm } = this.#emulator;
     xterm.write('', () => xterm.resize(cols, rows));
+  }
+
+  /** An earlier process's title or dialog must not be taken for this one's. */
+  beginProcess(): void {
+    const { xterm } = this.#emulator;
+    xterm.write('', () => {
+      this.#title = '';
+      this.#firstLine?.dispose();
+      this.#firstLine = xterm.registerMarker();
+    });
+  }
+
+  look(): Promise<Pick<Glance, 'title' | 'text'>> {
+    const { xterm, whenParsed } = this.#emulator;
+    return whenParsed(() => {
+      const { active } = xterm.buffer;
+      // A program that moves above its first line has taken over the screen.
+      const began = this.#firstLine?.line ?? 0;
+      const first = active.type === 'normal' && began <= active.baseY + active.cursorY ? began : 0;
+      const rows: string[] = [];
+      for (let row = Math.max(first, active.baseY); row < active.length; row++) {
+        rows.push(active.getLine(row)!.translateToString(true).trimEnd());
+      }
+      return { title: this.#title, text: rows.join('\n').trimEnd() };
+    });
   }
 
   snapshot(): Promise<string> {

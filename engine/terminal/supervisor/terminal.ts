@@ -1,4 +1,5 @@
 import type { TerminalEvent } from '../../contract/terminal.ts';
+import type { Glance } from '../processes.ts';
 import { clampSize, type Size } from './emulator.ts';
 import { TerminalLog } from './log.ts';
 import { renderHistory, sizeMark, sizesIn } from './replay.ts';
@@ -53,6 +54,7 @@ export class Terminal {
 
   begin(occupant: Occupant): void {
     this.#occupant = occupant;
+    this.#screen.beginProcess();
     this.#log.append(sizeMark(this.size));
     this.#broadcast({ type: 'live', live: true });
   }
@@ -73,6 +75,11 @@ export class Terminal {
     if (this.#isEchoDue) this.#flush();
     else this.#batchTimer ??= setTimeout(() => this.#flush(), BATCH_MS);
     this.#isEchoDue = false;
+  }
+
+  look(): Promise<Pick<Glance, 'title' | 'text'>> {
+    this.#flush();
+    return this.#screen.look();
   }
 
   announce(text: string): void {
