@@ -22,6 +22,7 @@ import { filterCalls } from './projects/saved-filters.ts';
 import { RepoJobs } from './repos/jobs.ts';
 import { repoCalls } from './repos/repo-calls.ts';
 import { repoViews } from './repos/repo-views.ts';
+import { hostCalls } from './runs/refused-hosts.ts';
 import { runCalls } from './runs/run-calls.ts';
 import { runViews } from './runs/run-rows.ts';
 import { Scheduler } from './runs/scheduler.ts';
@@ -66,6 +67,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...unsentCalls(ledger),
     ...filterCalls(ledger),
     ...runCalls(services, scheduler),
+    ...hostCalls(services),
     ...searchCalls(ledger),
   };
   const sources: ViewSources = {
