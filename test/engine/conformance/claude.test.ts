@@ -1,0 +1,4 @@
+import { CLAUDE } from './claude.ts';
+import { conformanceSuite } from './suite.ts';
+
+conformanceSuite(CLAUDE);
