@@ -42,6 +42,8 @@ const options = z.strictObject({
   title_style: z.enum(['plain', 'conventional']),
   pull_template: text,
   coverage_badge: text,
+  hosts: z.array(z.string().trim()),
+  registries: z.boolean(),
   work: z.strictObject({
     trusted_authors: names,
     required_labels: names,
@@ -123,7 +125,9 @@ const job = z
 const changes = options.partial().shape;
 const trial = {
   job: job.optional(),
-  ...options.pick({ setup: true, verify: true, workdir: true, copy: true }).partial().shape,
+  ...options
+    .pick({ setup: true, verify: true, workdir: true, copy: true, hosts: true, registries: true })
+    .partial().shape,
 };
 
 export const repoCalls = {

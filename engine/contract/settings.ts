@@ -41,7 +41,12 @@ const word = z.preprocess(
 );
 const hosts = z
   .array(
-    z.string().regex(/^(\*\.)?[\w.-]+(:\d+)?$/, 'Expected a host such as api.example.com or 127.0.0.1:8080'),
+    z
+      .string()
+      .regex(
+        /^(localhost|(\*\.)?[\w-]+(\.[\w-]+)+)(:[1-9]\d{0,4})?$/,
+        'Expected a host such as api.example.com or 127.0.0.1:8080',
+      ),
   )
   .default([]);
 
@@ -154,7 +159,7 @@ const backend = z.discriminatedUnion('kind', [
   ),
 ]);
 
-const gateway = z.strictObject({
+export const gatewaySchema = z.strictObject({
   kind: z.enum(GATEWAY_KINDS).default('compatible'),
   url: webAddress.optional().describe('By default, the usual address of its kind'),
   key_env: envName
@@ -191,7 +196,7 @@ export const settingsSchema = z.strictObject({
   repos: section(z.array(repo), []),
   work: section(workRules, {}),
   backends: section(z.record(key, backend), {}),
-  gateways: section(z.record(key, gateway), {}),
+  gateways: section(z.record(key, gatewaySchema), {}),
   agents: section(z.record(key, section(agent, {})), {}).describe('`defaults`, or the name of a role'),
   recipes: section(z.record(key, recipe), {}),
   limits: section(
@@ -242,7 +247,7 @@ export type WorkSettings = z.output<typeof workRules>;
 export type RepoSettings = z.output<typeof repo>;
 export type BackendSettings = z.output<typeof backend>;
 export type CliSettings = Exclude<BackendSettings, { kind: 'command' }>;
-export type GatewaySettings = z.output<typeof gateway>;
+export type GatewaySettings = z.output<typeof gatewaySchema>;
 export type AgentSettings = z.output<typeof agent>;
 /** One of ROLES, or a role that the owner has added. */
 export type Role = string;

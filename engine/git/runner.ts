@@ -44,6 +44,8 @@ const STALL_MS = 120_000;
 const OLDEST_MINOR_VERSION = 32;
 
 const inTurn = pLimit(MAX_PROCESSES);
+/** An agent can configure its clone so that git hangs there, which must not take every place. */
+const inWorkspacesTurn = pLimit(MAX_PROCESSES - 1);
 let knownVersion: Promise<string> | null = null;
 
 /** Runs git outside the sandbox, so `cwd` must never be an agent's workspace. */
@@ -59,6 +61,19 @@ export async function gitBytes(
 ): Promise<GitResult<Buffer>> {
   await gitVersion();
   return inTurn(() => run(cwd, args, options));
+}
+
+/** Counts a git that `start` runs in a workspace toward the same limit. An abort ends the wait for a turn. */
+export function takeGitTurn<Result>(start: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const waiting = addAbortListener(signal, () => reject(signal.reason as Error));
+    const begin = (): Promise<Result> => {
+      waiting[Symbol.dispose]();
+      signal.throwIfAborted();
+      return start();
+    };
+    inWorkspacesTurn(() => inTurn(begin)).then(resolve, reject);
+  });
 }
 
 /** Such as "2.39.5". Rejects, with the remedy, when git is missing or too old. */

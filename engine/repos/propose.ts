@@ -75,6 +75,8 @@ export async function propose(
     copy: {},
     merge: null,
     commit: { sign_off: signOff, sign },
+    hosts: [],
+    registries: true,
     title_style: found.conventional ? 'conventional' : 'plain',
     pull_template: found.templates[0] ?? null,
     coverage_badge: found.badge,

@@ -76,7 +76,7 @@ export function repoCalls(services: Services, jobs: RepoJobs): HandlersOf<'repos
       jobs.run(id, (job) => {
         const saved = settingsOfRepo(ledger, repoNamed(ledger, repo));
         const options = checkedOptions({ ...optionsOf(saved), ...omitBy(given, isUndefined) });
-        return trials.run(addressOf(repo), { ...options, hosts: saved.hosts }, job);
+        return trials.run(addressOf(repo), options, job);
       }),
 
     'repos.cancel': ({ job }) => jobs.cancel(job),

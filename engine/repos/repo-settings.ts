@@ -26,10 +26,16 @@ function written(value: unknown): unknown {
   return entries.length > 0 ? Object.fromEntries(entries) : null;
 }
 
+function writtenEntry(key: string, value: unknown): unknown {
+  if (key === 'registries') return value ? null : false;
+  if (key === 'hosts' && (value as string[]).length === 0) return null;
+  return key === 'title_style' && value === 'plain' ? null : written(value);
+}
+
 function writtenEntries(extras: Extras): [string, unknown][] {
   return Object.entries(extras)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => [key, key === 'title_style' && value === 'plain' ? null : written(value)]);
+    .map(([key, value]) => [key, writtenEntry(key, value)]);
 }
 
 /** As skep.yaml would give them. An error names the key, since no line of the file is at fault. */
@@ -40,7 +46,7 @@ export function checkedOptions(extras: Extras): RepoSettings {
       'invalid',
       'Each file to copy needs both its place on this computer and a path in the repository.',
     );
-  const given = Object.fromEntries(writtenEntries(extras).filter(([, value]) => value));
+  const given = Object.fromEntries(writtenEntries(extras).filter(([, value]) => value !== null));
   const parsed = settingsSchema.safeParse({ repos: [{ name: 'any/name', ...given }] });
   if (parsed.success) return parsed.data.repos[0]!;
   const causes = parsed.error.issues.map(
@@ -59,8 +65,21 @@ export function optionsOf(repo: RepoSettings): RepoOptions {
     pull_template = null,
     coverage_badge = null,
   } = repo;
-  const { copy, commit, title_style, work } = repo;
-  return { setup, verify, workdir, copy, merge, commit, title_style, pull_template, coverage_badge, work };
+  const { copy, commit, title_style, work, hosts, registries } = repo;
+  return {
+    setup,
+    verify,
+    workdir,
+    copy,
+    merge,
+    commit,
+    title_style,
+    pull_template,
+    coverage_badge,
+    work,
+    hosts,
+    registries,
+  };
 }
 
 export function saveRepo(ledger: Ledger, { repo, server }: Address, extras: Extras): void {
@@ -68,7 +87,9 @@ export function saveRepo(ledger: Ledger, { repo, server }: Address, extras: Extr
   ledger.settings.edit((document, settings) => {
     if (server && !(repo.forge in settings.forges))
       setSetting(document, ['forges', repo.forge], pick(server, ['kind', 'url', 'token_env']));
-    const entry = [...Object.entries(repo), ...writtenEntries(extras)].filter(([, value]) => value);
+    const entry = [...Object.entries(repo), ...writtenEntries(extras)].filter(
+      ([, value]) => value || value === false,
+    );
     setSetting(document, ['repos', settings.repos.length], Object.fromEntries(entry));
   });
 }

@@ -16,7 +16,7 @@ import { requireSandbox, surroundings } from '../workspaces/surroundings.ts';
 import type { Job } from './jobs.ts';
 import { download } from './propose.ts';
 
-type Tried = Pick<RepoSettings, 'setup' | 'verify' | 'workdir' | 'copy' | 'hosts'>;
+type Tried = Pick<RepoSettings, 'setup' | 'verify' | 'workdir' | 'copy' | 'hosts' | 'registries'>;
 
 /** Runs a repository's commands as a verification would, with no run and nothing stored. */
 export class Trials {
@@ -48,7 +48,7 @@ export class Trials {
       runId: name,
       cacheName: name,
       binFolders: address.repo.path === home.sample ? [(await shims()).node] : [],
-      ...surroundings(await ownerEnv(), confined, tried.hosts),
+      ...(await surroundings(await ownerEnv(), confined, () => tried)),
     });
     const seat = { scratch: space.folder, checkout: join(space.folder, 'checkout') };
     try {

@@ -3,6 +3,7 @@ import { attempts } from '../store/tables/runs.ts';
 import type { Exit, ProcessSpec, TerminalProcess } from '../terminal/processes.ts';
 import { commandSpec, exitWithin } from '../workspaces/commands.ts';
 import type { Seat } from '../workspaces/run-space.ts';
+import { recordRefusal } from './refused-hosts.ts';
 import type { RunContext } from './run-context.ts';
 import type { RunServices } from './services.ts';
 
@@ -29,8 +30,12 @@ export async function withAttempt<Result>(
   let process: TerminalProcess | undefined;
   const kill = (): void => void process?.kill();
   signal.addEventListener('abort', kill);
+  const followHosts = (): void => process?.setRepoHosts(context.space.hosts());
+  const stopFollowing = ledger.settings.onChange(followHosts);
   try {
-    process = await services.processes.spawn(run.id, spec);
+    process = await services.processes.spawn(run.id, spec, (host) => recordRefusal(ledger, run, host));
+    // They may have changed while it was starting.
+    followHosts();
     update(process.identity);
     signal.throwIfAborted();
     const result = await supervise(process);
@@ -38,6 +43,7 @@ export async function withAttempt<Result>(
     return result;
   } finally {
     signal.removeEventListener('abort', kill);
+    stopFollowing();
     const exit = await process?.kill();
     update({ endedAt: ledger.now(), exitCode: exit?.code ?? null });
   }

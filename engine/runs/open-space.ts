@@ -33,6 +33,6 @@ export async function openSpace(services: RunServices, run: Run): Promise<RunSpa
     cacheName: String(repo.id),
     mirror: services.remotes.mirrorOf(repo),
     binFolders: repo.location === home.sample ? [shims.skep, shims.node] : [shims.skep],
-    ...surroundings(ownerEnv, confined, findRepoSettings(ledger, repo)?.hosts),
+    ...(await surroundings(ownerEnv, confined, () => findRepoSettings(ledger, repo))),
   });
 }

@@ -9,6 +9,8 @@ export interface Confinement {
   protect: string[];
   /** Reached through the sandbox's proxy: `example.com`, `*.example.com`, with an optional port. */
   hosts: string[];
+  /** More hosts, from the repository's settings. They can be replaced while the process runs. */
+  repoHosts?: string[];
   /** Ports on the laptop's loopback that answer at the same address inside. */
   ports: number[];
   /**

@@ -51,6 +51,8 @@ export function entryScript(
       .map((name) => `"$${name}"`)
       .join(' ')}`,
     `export ${INSIDE_ENTRY} PATH="$SKEP_PATH" TMPDIR="$SKEP_TMPDIR"`,
+    // srt also lists private addresses, to which there is no way but through its proxy.
+    'export NO_PROXY=localhost,127.0.0.1,::1 no_proxy=localhost,127.0.0.1,::1',
     // zsh ignores TMPDIR, and cannot run a here-document without somewhere to write.
     'if [ -n "$TMPDIR" ]; then export TMPPREFIX="$TMPDIR/zsh"; else unset TMPDIR; fi',
     `unset ${Object.keys(carried).join(' ')}`,

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { realPath } from './programs.ts';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -11,7 +11,7 @@ const WINDOWS = words(`
   TEMP TMP PSModulePath`);
 const PROXIES = words('HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy');
 const TOOLCHAIN_CHOICES = words(`
-  JAVA_HOME GOROOT DOTNET_ROOT DEVELOPER_DIR SDKROOT RUSTUP_TOOLCHAIN PYENV_VERSION RBENV_VERSION`);
+  JAVA_HOME GOROOT DOTNET_ROOT DEVELOPER_DIR SDKROOT RUSTUP_TOOLCHAIN PYENV_VERSION RBENV_VERSION NODENV_VERSION`);
 
 export const CERTIFICATE_VARIABLES = words(`
   SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE GIT_SSL_CAINFO
@@ -47,9 +47,11 @@ export function pickVariables(env: NodeJS.ProcessEnv, names: string[]): Record<s
 
 /** The part of the owner's environment that any process may have. It is an allow-list, and holds no secret. */
 export function baseEnvironment(ownerEnv: NodeJS.ProcessEnv): Record<string, string> {
-  const installed = Object.entries(TOOLCHAIN_HOMES)
-    .map(([name, folder]): [string, string] => [name, join(ownerEnv.HOME ?? homedir(), folder)])
-    .filter(([, folder]) => existsSync(folder));
+  // By real path, since a link in the home folder is not there inside the sandbox.
+  const installed = Object.entries(TOOLCHAIN_HOMES).flatMap(([name, folder]): [string, string][] => {
+    const real = realPath(ownerEnv[name] || join(ownerEnv.HOME ?? homedir(), folder));
+    return real ? [[name, real]] : [];
+  });
   return {
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     ...Object.fromEntries(installed),
@@ -57,7 +59,6 @@ export function baseEnvironment(ownerEnv: NodeJS.ProcessEnv): Record<string, str
       ...GENERAL,
       ...CERTIFICATE_VARIABLES,
       ...TOOLCHAIN_CHOICES,
-      ...Object.keys(TOOLCHAIN_HOMES),
       ...(process.platform === 'win32' ? WINDOWS : []),
     ]),
     // The terminal is Skep's, whichever one Skep was started from.

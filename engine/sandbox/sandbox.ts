@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { promisify } from 'node:util';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
@@ -8,11 +7,12 @@ import { messageOf, SkepError } from '../contract/errors.ts';
 import type { Confinement, SandboxStatus } from './confinement.ts';
 import { explainFailure, missingRequirement } from './diagnosis.ts';
 import { entryScript, type Invocation } from './entry-script.ts';
+import { NetworkLease } from './network-lease.ts';
 import { findProgram, isWithin, pathFolders } from './programs.ts';
 import { baseVisibility, visibleName } from './visibility.ts';
 
 type Manager = typeof import('@anthropic-ai/sandbox-runtime').SandboxManager;
-type Wrapped = Invocation & { release(): void };
+type Wrapped = Invocation & { network: NetworkLease; release(): void };
 
 const TRIAL_TIMEOUT_MS = 20_000;
 const NOTHING: Confinement = { read: [], write: [], protect: [], hosts: [], ports: [] };
@@ -109,7 +109,7 @@ export class Sandbox {
 
   async #wrap({ file, args, env }: Invocation, confinement: Confinement): Promise<Wrapped> {
     const { manager, config } = this.#srt!;
-    const { read, write, protect, hosts, listen } = confinement;
+    const { read, write, protect, listen } = confinement;
     const ports = [...new Set(confinement.ports)];
     const badPort = ports.find((port) => !Number.isInteger(port) || port < 1 || port > 65_535);
     if (badPort !== undefined) throw new SkepError('invalid', `${badPort} is not a port: use 1 to 65535.`);
@@ -139,27 +139,25 @@ export class Sandbox {
       const network = { ...config.network, allowLocalPorts: ports, allowLocalBinding: listen === true };
       manager.updateConfig({ ...config, network });
     }
-    // Whoever knows this id has the command's hosts.
-    const commandId = randomBytes(18).toString('hex');
+    let lease: NetworkLease | undefined;
     try {
-      manager.registerCommandNetworkLists(commandId, {
-        allowedDomains: [...hosts, ...ports.map((port) => `127.0.0.1:${port}`)],
-      });
+      const network = (lease = new NetworkLease(manager, confinement));
       const command = await manager.wrapWithSandbox(entry.script, undefined, { filesystem }, undefined, {
-        commandId,
+        commandId: network.id,
       });
       return {
         file: '/bin/sh',
         // With no shell left in between, bubblewrap dies with the supervisor.
         args: ['-c', `exec ${command}`],
         env: entry.env,
+        network,
         release(): void {
-          manager.unregisterCommandNetworkLists(commandId);
+          network.end();
           manager.cleanupAfterCommand();
         },
       };
     } catch (error) {
-      manager.unregisterCommandNetworkLists(commandId);
+      lease?.end();
       throw new SkepError('invalid', `The sandbox cannot be set up for ${file}: ${messageOf(error)}`);
     }
   }

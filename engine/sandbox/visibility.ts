@@ -31,6 +31,8 @@ const TOOLCHAINS = [
 const PROGRAM_FOLDER = /^(s?bin|shims|condabin)$/;
 /** What the programs in a prefix's `bin` need beside it. Not `etc` or `share`, which can hold tokens. */
 const PREFIX_PARTS = ['lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg'];
+/** Homebrew's `bin` holds only links into these. */
+const HOMEBREW_PARTS = ['Cellar', 'opt', 'Frameworks', 'etc/ca-certificates', 'etc/openssl@3/cert.pem'];
 
 export interface Visibility {
   hidden: string[];
@@ -57,7 +59,8 @@ function toolchainsOnPath(env: NodeJS.ProcessEnv, hidden: string[]): string[] {
     .filter((folder) => PROGRAM_FOLDER.test(basename(folder)))
     .flatMap((folder) => {
       const prefix = dirname(folder);
-      return hidden.includes(prefix) ? folder : [folder, ...PREFIX_PARTS.map((part) => join(prefix, part))];
+      const parts = [...PREFIX_PARTS, ...(realPath(join(prefix, 'Cellar')) ? HOMEBREW_PARTS : [])];
+      return hidden.includes(prefix) ? folder : [folder, ...parts.map((part) => join(prefix, part))];
     });
 }
 

@@ -1,6 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { Home } from '../config/home.ts';
 import type { Installation } from '../config/installation.ts';
+import { secretsIn } from '../config/known-secrets.ts';
+import { maskSecrets } from '../config/mask.ts';
 import { fromReply, SkepError } from '../contract/errors.ts';
 import type { TerminalEvent, TerminalLink } from '../contract/terminal.ts';
 import { sandboxSurroundings } from '../sandbox/environment.ts';
@@ -10,6 +12,9 @@ import type { Exit, Glance, ProcessIdentity, Processes, ProcessSpec, TerminalPro
 import type { Surroundings } from './protocol.ts';
 
 const KILLED = 137;
+/** A log has two parts, so one runaway takes at most a quarter of the space for logs. */
+const PARTS_IN_ALL = 8;
+const LARGEST_PART_BYTES = 256 * 2 ** 20;
 /** Focus and mouse reports, and answers to a program's queries. */
 const AUTOMATIC_REPLY =
   // eslint-disable-next-line no-control-regex
@@ -20,6 +25,9 @@ interface Options {
   installation: Installation;
   /** For finding the sandbox's programs, the owner's toolchains and their proxy. */
   ownerEnv: () => Promise<NodeJS.ProcessEnv>;
+  knownSecrets?: () => Promise<string[]>;
+  /** The space for all logs together. */
+  logBytes?: () => number;
 }
 
 interface Supervisor extends Connection {
@@ -32,6 +40,7 @@ interface Running {
   identity: ProcessIdentity | null;
   typedAt: number | null;
   settle(exit: Exit): void;
+  onRefused?: (host: string) => void;
 }
 
 /** An id becomes a file name. */
@@ -44,7 +53,8 @@ function checkTerminalId(id: string): void {
 }
 
 /** The engine's end of the supervisor process, which holds every pty, log and sandbox. */
-export function createProcesses({ home, installation, ownerEnv }: Options): Processes {
+export function createProcesses(options: Options): Processes {
+  const { home, installation, ownerEnv, knownSecrets, logBytes } = options;
   const homeTag = `${createHash('sha256').update(home.root).digest('hex').slice(0, 16)}/`;
   const engineTag = `${homeTag}${randomUUID()}.`;
   const views = new Map<number, { terminal: string; listener: (event: TerminalEvent) => void }>();
@@ -52,6 +62,8 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
   let clearedUp: Promise<unknown> = Promise.resolve();
   let isClosed = false;
   let lastId = 0;
+  /** As of the last start of a process. */
+  let known: string[] = [];
 
   function start(): Supervisor {
     const tag = `${engineTag}${++lastId}/`;
@@ -66,6 +78,7 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
       },
       {
         show: (view, event) => views.get(view)?.listener(event),
+        refused: (id, host) => running.get(id)?.onRefused?.(host),
         exited(id, exit) {
           running.get(id)?.settle(exit);
           running.delete(id);
@@ -107,15 +120,25 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
     return sandboxSurroundings(await ownerEnv());
   }
 
-  async function spawn(terminal: string, spec: ProcessSpec): Promise<TerminalProcess> {
+  async function spawn(
+    terminal: string,
+    spec: ProcessSpec,
+    onRefused?: Running['onRefused'],
+  ): Promise<TerminalProcess> {
     checkTerminalId(terminal);
     const around = spec.confinement ? await surroundings() : {};
+    known = (await knownSecrets?.()) ?? [];
+    const recording = {
+      marker: spec.marker,
+      secrets: [...known, ...secretsIn(spec.env), ...(spec.secrets ?? [])],
+      partBytes: Math.min(LARGEST_PART_BYTES, (logBytes?.() ?? Infinity) / PARTS_IN_ALL),
+    };
     const owner = supervisor();
     const id = ++lastId;
     const { promise: exited, resolve: settle } = Promise.withResolvers<Exit>();
-    const entry: Running = { terminal, identity: null, typedAt: null, settle };
+    const entry: Running = { terminal, identity: null, typedAt: null, settle, onRefused };
     owner.running.set(id, entry);
-    const reply = await owner.calls.spawn(id, terminal, spec, around);
+    const reply = await owner.calls.spawn(id, terminal, spec, around, recording);
     if (!reply.ok) owner.running.delete(id);
     entry.identity = fromReply(reply);
     let glance: Glance = { title: '', text: '', printedAt: null };
@@ -124,6 +147,7 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
       exited,
       write: (data) => void open(owner)?.write(id, data),
       look: async () => (glance = (await owner.calls.look(id).catch(() => null)) ?? glance),
+      setRepoHosts: (hosts) => void open(owner)?.setRepoHosts(id, hosts),
       kill() {
         void open(owner)?.kill(id);
         return exited;
@@ -146,7 +170,7 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
           if (entry.terminal === terminal) entry.typedAt = Date.now();
         }
       },
-      resize: (cols, rows) => void open(current)?.resize(view, cols, rows),
+      resize: (cols, rows, claims = true) => void open(current)?.resize(view, cols, rows, claims),
       acknowledge: (characters) => void open(current)?.acknowledge(view, characters),
       close: () => void (views.delete(view) && open(current)?.detach(view)),
     };
@@ -173,7 +197,7 @@ export function createProcesses({ home, installation, ownerEnv }: Options): Proc
     },
     announce(terminal, text) {
       checkTerminalId(terminal);
-      if (!isClosed) void open(supervisor())?.announce(terminal, text);
+      if (!isClosed) void open(supervisor())?.announce(terminal, maskSecrets(text, known));
     },
     endLeftovers: (identities) =>
       endOrphans(identities, (row) => tagged(homeTag)(row) && !tagged(engineTag)(row)),

@@ -53,7 +53,17 @@ export function startSupervisor(
     // A failed send means that the supervisor is gone, which `ended` reports.
     post: (message: object) => child.send?.(message, () => {}),
     on: (receive) => child.on('message', receive),
-    eventNames: ['write', 'kill', 'announce', 'attach', 'type', 'resize', 'acknowledge', 'detach'],
+    eventNames: [
+      'write',
+      'setRepoHosts',
+      'kill',
+      'announce',
+      'attach',
+      'type',
+      'resize',
+      'acknowledge',
+      'detach',
+    ],
     timeout: -1,
   });
 

@@ -11,6 +11,8 @@ export interface ProcessSpec {
   confinement: Confinement | null;
   /** Put in the environment of the process, so that children which detach can still be found. Not a secret. */
   marker: string;
+  /** Masked in the log and the tail, besides Skep's known secrets and those that `env` names as such. */
+  secrets?: string[];
 }
 
 /** Enough to end a process after a restart without harming one that has since been given its id. */
@@ -23,7 +25,7 @@ export interface ProcessIdentity {
 export interface Exit {
   /** 128 plus the signal's number when it was killed. */
   code: number;
-  /** The last lines that this process printed, as plain text. */
+  /** The last lines that this process printed, as plain text with secrets masked. */
   tail: string;
 }
 
@@ -43,6 +45,8 @@ export interface TerminalProcess {
   write(data: string): void;
   /** Leaves out what was there before this process. Never rejects: after the exit it repeats its last answer. */
   look(): Promise<Glance>;
+  /** Replaces its confinement's `repoHosts`, from its next connection on. */
+  setRepoHosts(hosts: string[]): void;
   /** Ends the whole tree, and settles with `exited`. */
   kill(): Promise<Exit>;
   /** When the owner last pressed a key here, not counting a terminal's automatic replies. */
@@ -53,7 +57,7 @@ export interface TerminalProcess {
 export interface Processes {
   sandboxStatus(): Promise<SandboxStatus>;
   /** Runs in the pty of the named terminal, after whatever ran there before. One process at a time. */
-  spawn(terminal: string, spec: ProcessSpec): Promise<TerminalProcess>;
+  spawn(terminal: string, spec: ProcessSpec, onRefused?: (host: string) => void): Promise<TerminalProcess>;
   /** Runs with no terminal. It is killed when it outlasts `timeoutMs` or the signal aborts. */
   exec(
     spec: ProcessSpec,

@@ -18,6 +18,14 @@ export interface SupervisorSetup {
 /** The owner's PATH, proxy and folder variables, which decide how the sandbox is built. */
 export type Surroundings = Record<string, string>;
 
+/** How one process's output is stored. */
+export interface Recording {
+  marker: string;
+  secrets: string[];
+  /** At this size the log begins a new part, and drops all but the last. */
+  partBytes: number;
+}
+
 /** The engine numbers processes and views, so that it can route an event that overtakes a reply. */
 export interface SupervisorCalls {
   ping(): void;
@@ -27,16 +35,18 @@ export interface SupervisorCalls {
     terminal: string,
     spec: ProcessSpec,
     around: Surroundings,
+    recording: Recording,
   ): Promise<Reply<ProcessIdentity>>;
   exec(id: number, spec: ProcessSpec, timeoutMs: number, around: Surroundings): Promise<Reply<ExecResult>>;
   write(id: number, data: string): void;
   /** Null once the process is gone. */
   look(id: number): Promise<Glance | null>;
+  setRepoHosts(id: number, hosts: string[]): void;
   kill(id: number): void;
   announce(terminal: string, text: string): void;
   attach(view: number, terminal: string): void;
   type(view: number, data: string): void;
-  resize(view: number, cols: number, rows: number): void;
+  resize(view: number, cols: number, rows: number, claims: boolean): void;
   acknowledge(view: number, characters: number): void;
   detach(view: number): void;
   endAll(): Promise<void>;
@@ -44,5 +54,6 @@ export interface SupervisorCalls {
 
 export interface EngineEvents {
   exited(id: number, exit: Exit): void;
+  refused(id: number, host: string): void;
   show(view: number, event: TerminalEvent): void;
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { SkepError } from '../contract/errors.ts';
 import type { CopiedFile } from '../git/copied-files.ts';
 import { parseChanges, SUBMODULE_MODE } from '../git/objects.ts';
+import { takeGitTurn } from '../git/runner.ts';
 import type { Processes } from '../terminal/processes.ts';
 import { placeCopies } from './copies.ts';
 import { removeFolder } from './folders.ts';
@@ -155,8 +156,15 @@ export class Checkout {
     const quiet = ['--no-optional-locks', '-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
     // Without the ceiling, a clone that has lost its `.git` would act on a repository around SKEP_HOME.
     const env = { GIT_CEILING_DIRECTORIES: dirname(this.seat.checkout), GIT_LFS_SKIP_SMUDGE: '1' };
-    const spec = await this.#space.spec(this.seat, ['git', ...quiet, ...args], { env, access: { write } });
-    const { code, stdout, stderr } = await this.#processes.exec(spec, GIT_TIMEOUT_MS, this.#signal);
+    const spec = await this.#space.spec(this.seat, ['git', ...quiet, ...args], {
+      env,
+      access: { write },
+      offline: true,
+    });
+    const { code, stdout, stderr } = await takeGitTurn(
+      () => this.#processes.exec(spec, GIT_TIMEOUT_MS, this.#signal),
+      this.#signal,
+    );
     if (code !== 0)
       throw new SkepError('refused', `git ${args[0]} failed in the workspace: ${stderr.trim().slice(-500)}`);
     return stdout;

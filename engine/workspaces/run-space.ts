@@ -5,8 +5,11 @@ import type { Home } from '../config/home.ts';
 import type { CopiedFile } from '../git/copied-files.ts';
 import type { Mirror } from '../git/mirror.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
+import { loopbackPorts, opensLoopback } from '../sandbox/host-names.ts';
+import type { OwnerRegistries } from '../sandbox/owner-registries.ts';
 import type { ProcessSpec } from '../terminal/processes.ts';
 import { recordedCopies } from './copies.ts';
+import { linkCargoHome, packageEnvironment, writeRegistrySettings } from './package-managers.ts';
 
 export interface RunSpaceOptions {
   home: Home;
@@ -18,7 +21,9 @@ export interface RunSpaceOptions {
   baseEnv: Record<string, string>;
   /** Put before the owner's PATH. */
   binFolders: string[];
-  hosts: string[];
+  /** What the repository's settings let its code reach now. */
+  hosts: () => string[];
+  registries: OwnerRegistries;
   confined: boolean;
 }
 
@@ -31,6 +36,8 @@ export interface Seat {
 export interface Extras {
   env?: Record<string, string>;
   access?: Partial<Confinement>;
+  /** For Skep's own commands, which need neither the repository's hosts nor its packages. */
+  offline?: boolean;
 }
 
 export function workspacePath(home: Home, runId: string): string {
@@ -47,7 +54,8 @@ export class RunSpace {
   readonly mirror: Mirror;
   readonly #options: RunSpaceOptions;
   readonly #gitConfig: string;
-  readonly #cache: string;
+  readonly #caches: string;
+  readonly #registrySettings: string;
 
   constructor(options: RunSpaceOptions) {
     const { home, runId, cacheName } = options;
@@ -58,7 +66,8 @@ export class RunSpace {
     this.excludesFile = join(this.folder, 'git-excludes');
     this.copiesFile = join(this.folder, 'copies.json');
     this.#gitConfig = join(this.folder, 'gitconfig');
-    this.#cache = join(home.caches, cacheName);
+    this.#caches = join(home.caches, cacheName);
+    this.#registrySettings = join(this.folder, 'registries');
     this.work = { checkout: workspacePath(home, runId), scratch: join(this.folder, 'work') };
   }
 
@@ -78,20 +87,37 @@ export class RunSpace {
     return recordedCopies(this.copiesFile);
   }
 
+  hosts(): string[] {
+    return this.#options.hosts();
+  }
+
   async spec(
     { checkout, scratch }: Seat,
     argv: string[],
-    { env, access = {} }: Extras = {},
+    { env, access = {}, offline = false }: Extras = {},
   ): Promise<ProcessSpec> {
-    const { baseEnv, binFolders, hosts, confined } = this.#options;
+    const { baseEnv, binFolders, registries, confined } = this.#options;
     const [home, tmp] = [join(scratch, 'home'), join(scratch, 'tmp')];
-    await Promise.all([home, tmp, this.#cache].map((folder) => mkdir(folder, { recursive: true })));
+    const packages = {
+      settings: this.#registrySettings,
+      // Kept apart, so that an agent cannot plant what would make its verification pass.
+      cache: join(this.#caches, checkout === this.work.checkout ? 'agents' : 'verify'),
+      cargoHome: join(scratch, 'cargo'),
+    };
+    const writable = [home, tmp, ...(offline ? [] : [packages.cache, packages.cargoHome])];
+    await Promise.all(writable.map((folder) => mkdir(folder, { recursive: true })));
+    if (!offline)
+      await Promise.all([writeRegistrySettings(packages.settings, registries), linkCargoHome(packages)]);
+    const repoHosts = offline ? [] : this.hosts();
+    const readable = [this.mirror.objects, this.#gitConfig, this.excludesFile, ...binFolders];
     const confinement: Confinement = {
-      read: [this.mirror.objects, this.#gitConfig, this.excludesFile, ...binFolders, ...(access.read ?? [])],
-      write: [checkout, home, tmp, this.#cache, ...(access.write ?? [])],
+      read: [...readable, ...(offline ? [] : [packages.settings]), ...(access.read ?? [])],
+      write: [checkout, ...writable, ...(access.write ?? [])],
       protect: access.protect ?? [],
-      hosts: [...hosts, ...(access.hosts ?? [])],
-      ports: access.ports ?? [],
+      hosts: access.hosts ?? [],
+      repoHosts,
+      ports: [...loopbackPorts(repoHosts), ...(access.ports ?? [])],
+      listen: access.listen === true || opensLoopback(repoHosts),
     };
     return {
       argv,
@@ -104,10 +130,7 @@ export class RunSpace {
         HOME: home,
         TMPDIR: tmp,
         ...(process.platform === 'win32' && { USERPROFILE: home, TEMP: tmp, TMP: tmp }),
-        XDG_CACHE_HOME: this.#cache,
-        npm_config_cache: join(this.#cache, 'npm'),
-        GOMODCACHE: join(this.#cache, 'go-modules'),
-        CARGO_HOME: join(this.#cache, 'cargo'),
+        ...(!offline && packageEnvironment(packages)),
         GIT_CONFIG_GLOBAL: this.#gitConfig,
         GIT_TERMINAL_PROMPT: '0',
         ...env,

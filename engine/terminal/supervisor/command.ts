@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { SkepError } from '../../contract/errors.ts';
 import { findProgram } from '../../sandbox/programs.ts';
 import { INSIDE_ENTRY } from '../../sandbox/entry-script.ts';
+import type { NetworkLease } from '../../sandbox/network-lease.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import {
   endTrees,
@@ -25,6 +26,8 @@ export interface Command {
   tag: string;
   /** Bubblewrap gives it a session of its own, and takes every process inside with it when it ends. */
   isInBubblewrap: boolean;
+  /** Only when it is confined. */
+  network?: NetworkLease;
   /** Call once, when it has ended or will not start. */
   release(): void;
 }

@@ -1,13 +1,15 @@
 /** The process that holds every pty, terminal log and sandbox, off the engine's event loop. */
 import { rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { createBirpc } from 'birpc';
 import { SkepError, toReply } from '../../contract/errors.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
+import { logParts } from '../log-format.ts';
 import { endTrees, tagged } from '../process-tree.ts';
 import type { Glance, ProcessSpec } from '../processes.ts';
 import type { EngineEvents, SupervisorCalls, SupervisorSetup, Surroundings } from '../protocol.ts';
 import { prepareCommand, type Command } from './command.ts';
+import { clampSize } from './emulator.ts';
 import { runPiped } from './piped-process.ts';
 import { PtyProcess } from './pty-process.ts';
 import { Terminal } from './terminal.ts';
@@ -23,11 +25,12 @@ const running = new Map<
   number,
   { kill(): Promise<unknown>; write?(data: string): void; look?(): Promise<Glance> }
 >();
+const networks = new Map<number, Command['network']>();
 let isEnding = false;
 
 function terminalNamed(id: string): Terminal {
   if (!terminals.has(id)) {
-    terminals.set(id, new Terminal(join(setup.logs, `${id}.log`), () => terminals.delete(id)));
+    terminals.set(id, new Terminal(logParts(setup.logs, id), () => terminals.delete(id)));
   }
   return terminals.get(id)!;
 }
@@ -61,11 +64,14 @@ const calls: SupervisorCalls = {
     Object.assign(process.env, around);
     return sandbox.status();
   },
-  spawn: (id, terminal, spec, around) =>
+  spawn: (id, terminal, spec, around, recording) =>
     toReply(async () => {
       const child = await launch(id, spec, around, (command) => {
-        const started = new PtyProcess(command, terminalNamed(terminal));
+        const started = new PtyProcess(command, terminalNamed(terminal), recording);
         running.set(id, started);
+        networks.set(id, command.network);
+        if (command.network) command.network.onRefused = (host) => void engine.refused(id, host);
+        void started.exited.then(() => networks.delete(id));
         void started.exited.then((exit) => engine.exited(id, exit)).finally(() => running.delete(id));
         return started;
       });
@@ -83,16 +89,20 @@ const calls: SupervisorCalls = {
     }),
   write: (id, data) => running.get(id)?.write?.(data),
   look: async (id) => running.get(id)?.look?.() ?? null,
+  setRepoHosts: (id, hosts) => networks.get(id)?.setRepoHosts(hosts),
   kill: (id) => void (starting.delete(id) || running.get(id)?.kill()),
   announce: (terminal, text) => terminalNamed(terminal).announce(text),
   attach(id, name) {
     const terminal = terminalNamed(name);
     const view = new View((event) => void engine.show(id, event));
     views.set(id, { terminal, view });
-    void terminal.attach(view);
+    terminal.attach(view);
   },
   type: (id, data) => views.get(id)?.terminal.type(data),
-  resize: (id, cols, rows) => views.get(id)?.terminal.resize(cols, rows),
+  resize(id, cols, rows, claims) {
+    const attached = views.get(id);
+    attached?.terminal.fit(attached.view, clampSize(cols, rows), claims);
+  },
   acknowledge(id, characters) {
     const attached = views.get(id);
     attached?.terminal.acknowledge(attached.view, characters);
@@ -108,7 +118,7 @@ const engine = createBirpc<EngineEvents, SupervisorCalls>(calls, {
   // A failed send means that the engine is gone, which `disconnect` reports.
   post: (message) => process.send?.(message, undefined, undefined, () => {}),
   on: (receive) => process.on('message', receive),
-  eventNames: ['exited', 'show'],
+  eventNames: ['exited', 'refused', 'show'],
   timeout: -1,
 });
 

@@ -7,6 +7,7 @@ import CommandTest from './CommandTest.vue';
 import ConventionFields from './ConventionFields.vue';
 import CopyFields from './CopyFields.vue';
 import FormFold from './FormFold.vue';
+import NetworkFields from './NetworkFields.vue';
 import { commandsOf, type Commands } from './options.ts';
 import WorkFields from './WorkFields.vue';
 
@@ -31,6 +32,12 @@ const conventions = computed(() => {
   ];
   return parts.filter(Boolean).join(', ');
 });
+
+const network = computed(
+  () =>
+    [...(options.value.registries ? ['package registries'] : []), ...options.value.hosts].join(', ') ||
+    'only the model',
+);
 
 function change(part: Partial<RepoOptions>): void {
   options.value = { ...options.value, ...part };
@@ -71,6 +78,7 @@ function chooseFolder(typed: string): void {
   <FormFold title="Files to copy" :gist="Object.keys(options.copy).join(', ') || 'none'">
     <CopyFields :model-value="options.copy" @update:model-value="change({ copy: $event })" />
   </FormFold>
+  <FormFold title="Network" :gist="network"><NetworkFields v-model="options" /></FormFold>
   <FormFold title="Conventions" :gist="conventions"
     ><ConventionFields v-model="options" :found="found"
   /></FormFold>

@@ -1,9 +1,9 @@
 import type { RepoOptions } from '#contract/repos.ts';
 
-export type Commands = Pick<RepoOptions, 'setup' | 'verify' | 'workdir' | 'copy'>;
+export type Commands = Pick<RepoOptions, 'setup' | 'verify' | 'workdir' | 'copy' | 'hosts' | 'registries'>;
 
-export function commandsOf({ setup, verify, workdir, copy }: RepoOptions): Commands {
-  return { setup, verify, workdir, copy };
+export function commandsOf({ setup, verify, workdir, copy, hosts, registries }: RepoOptions): Commands {
+  return { setup, verify, workdir, copy, hosts, registries };
 }
 
 /** Only the settings, from a proposal. */
