@@ -35,7 +35,7 @@ export function createCliBackend(
   const root = backendFolder(context.home, id);
   const [signInFolder, ownHome] = [join(root, 'sign-in'), join(root, 'home')];
   const missing = `${cli.name} is not installed: there is no ${name} on your PATH.`;
-  const versions = new Map<string, Promise<string>>();
+  const outputs = new Map<string, Promise<string>>();
 
   async function locate(): Promise<string | null> {
     return findProgram(name, settings.env.PATH ?? (await context.ownerEnv()).PATH, context.home.root);
@@ -73,16 +73,25 @@ export function createCliBackend(
     };
   }
 
-  async function versionOf(program: string, setup: CliSetup): Promise<string> {
-    const key = `${realPath(program)}@${(await stat(program)).mtimeMs}`;
-    if (!versions.has(key)) {
-      const options = { cwd: ownHome, env: ownEnvironment(setup), timeout: VERSION_TIMEOUT_MS };
-      const output = promisify(execFile)(program, [...configuredArguments(settings), '--version'], options)
+  async function outputOf(program: string, setup: CliSetup, args: string[]): Promise<string> {
+    const key = JSON.stringify([realPath(program), (await stat(program)).mtimeMs, args]);
+    if (!outputs.has(key)) {
+      const options = {
+        cwd: ownHome,
+        env: ownEnvironment(setup),
+        timeout: VERSION_TIMEOUT_MS,
+        maxBuffer: 2 ** 24,
+      };
+      const output = promisify(execFile)(program, [...configuredArguments(settings), ...args], options)
         .then(({ stdout }) => stdout)
         .catch(() => '');
-      versions.set(key, output);
+      outputs.set(key, output);
     }
-    return /\d+\.\d+\.\d+/.exec(await versions.get(key)!)?.[0] ?? '(version unknown)';
+    return outputs.get(key)!;
+  }
+
+  async function versionOf(program: string, setup: CliSetup): Promise<string> {
+    return /\d+\.\d+\.\d+/.exec(await outputOf(program, setup, ['--version']))?.[0] ?? '(version unknown)';
   }
 
   async function status({ version = true }: { version?: boolean } = {}): Promise<BackendStatus> {
@@ -126,7 +135,13 @@ export function createCliBackend(
     const folder = conversationFolder(context.home, id, turn.sessionId);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const effort = turn.effort && cli.efforts.includes(turn.effort) ? turn.effort : null;
-    const { args, env, access = {}, follow } = await cli.start(setup, { ...turn, effort }, folder, payment);
+    const ask = (words: string[]): Promise<string> => outputOf(program, setup, words);
+    const {
+      args,
+      env,
+      access = {},
+      follow,
+    } = await cli.start(setup, { ...turn, effort }, folder, payment, ask);
     const granted = configuredAccess(settings, context.home, program, payment.hosts);
     return {
       argv: [program, ...configuredArguments(settings), ...args],
@@ -136,6 +151,7 @@ export function createCliBackend(
         read: [...granted.read, ...(access.read ?? [])],
         write: [folder, ...(payment.isSignIn ? [signInFolder] : []), ...(access.write ?? [])],
         protect: access.protect ?? [],
+        needlessHosts: access.needlessHosts,
       },
       follow,
     };

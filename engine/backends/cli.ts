@@ -31,7 +31,7 @@ export interface Payment {
 export interface CliStart extends Required<Pick<Launch, 'follow'>> {
   args: string[];
   env: Record<string, string>;
-  access?: Partial<Pick<Confinement, 'read' | 'write' | 'protect'>>;
+  access?: Partial<Pick<Confinement, 'read' | 'write' | 'protect' | 'needlessHosts'>>;
 }
 
 /** What is particular to one agent CLI. `createCliBackend` does the rest. */
@@ -48,6 +48,15 @@ export interface Cli {
   signIn: { args: string[]; hosts: string[] };
   /** Null means signed out. A SkepError means that it cannot be used as it is set up, and says why. */
   pay(setup: CliSetup): Promise<Payment | null>;
-  /** `folder` exists and is the run's own, for the CLI's settings and conversation. The run can write in it. */
-  start(setup: CliSetup, turn: Turn, folder: string, payment: Payment): Promise<CliStart>;
+  /**
+   * `folder` exists and is the run's own, for the CLI's settings and conversation. The run can write in it.
+   * `ask` gives what the program prints for some arguments, in its own home, or nothing. Each answer is remembered.
+   */
+  start(
+    setup: CliSetup,
+    turn: Turn,
+    folder: string,
+    payment: Payment,
+    ask: (args: string[]) => Promise<string>,
+  ): Promise<CliStart>;
 }

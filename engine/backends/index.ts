@@ -4,11 +4,12 @@ import type { BackendContext } from './access.ts';
 import type { Backend } from './backend.ts';
 import { createCliBackend } from './cli-backend.ts';
 import type { Cli } from './cli.ts';
+import { codex } from './codex/codex.ts';
 import { createCommandBackend } from './command.ts';
 
 export { createPracticeBackend } from './practice.ts';
 
-const CLIS: Partial<Record<CliSettings['kind'], Cli>> = {};
+const CLIS: Partial<Record<CliSettings['kind'], Cli>> = { codex };
 
 export function createBackend(id: string, settings: BackendSettings, context: BackendContext): Backend {
   if (settings.kind === 'command') return createCommandBackend(id, settings, context);

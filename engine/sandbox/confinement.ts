@@ -11,6 +11,8 @@ export interface Confinement {
   hosts: string[];
   /** More hosts, from the repository's settings. They can be replaced while the process runs. */
   repoHosts?: string[];
+  /** Hosts that the program tries once as it starts, and does without. That one refusal is not reported. */
+  needlessHosts?: string[];
   /** Ports on the laptop's loopback that answer at the same address inside. */
   ports: number[];
   /**

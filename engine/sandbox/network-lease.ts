@@ -17,9 +17,11 @@ export class NetworkLease {
   readonly #manager: typeof SandboxManager;
   readonly #fixed: string[];
   readonly #refused = new Set<string>();
+  readonly #needless: Set<string>;
   #unsubscribe: (() => void) | null;
 
-  constructor(manager: typeof SandboxManager, { hosts, ports, repoHosts = [] }: Confinement) {
+  constructor(manager: typeof SandboxManager, { hosts, ports, repoHosts = [], needlessHosts }: Confinement) {
+    this.#needless = new Set(needlessHosts);
     this.#manager = manager;
     this.#fixed = [...hosts, ...ports.map((port) => `127.0.0.1:${port}`)];
     this.#register(repoHosts);
@@ -48,7 +50,8 @@ export class NetworkLease {
   #report(line: string): void {
     const [, name, port] = NOT_LISTED.exec(line) ?? [];
     const host = name && hostEntry(name, Number(port));
-    if (!host || this.#refused.has(host) || this.#refused.size >= MOST_REFUSALS) return;
+    if (!host || this.#needless.delete(host)) return;
+    if (this.#refused.has(host) || this.#refused.size >= MOST_REFUSALS) return;
     this.#refused.add(host);
     this.onRefused(host);
   }

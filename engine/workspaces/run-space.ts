@@ -116,6 +116,7 @@ export class RunSpace {
       protect: access.protect ?? [],
       hosts: access.hosts ?? [],
       repoHosts,
+      needlessHosts: access.needlessHosts,
       ports: [...loopbackPorts(repoHosts), ...(access.ports ?? [])],
       listen: access.listen === true || opensLoopback(repoHosts),
     };

@@ -1,0 +1,4 @@
+import { CODEX } from './codex.ts';
+import { conformanceSuite } from './suite.ts';
+
+conformanceSuite(CODEX);
