@@ -2,6 +2,7 @@ import { SkepError } from '../contract/errors.ts';
 import type { BackendSettings, CliSettings } from '../contract/settings.ts';
 import type { BackendContext } from './access.ts';
 import type { Backend } from './backend.ts';
+import { claude } from './claude/claude.ts';
 import { createCliBackend } from './cli-backend.ts';
 import type { Cli } from './cli.ts';
 import { codex } from './codex/codex.ts';
@@ -9,7 +10,7 @@ import { createCommandBackend } from './command.ts';
 
 export { createPracticeBackend } from './practice.ts';
 
-const CLIS: Partial<Record<CliSettings['kind'], Cli>> = { codex };
+const CLIS: Partial<Record<CliSettings['kind'], Cli>> = { claude, codex };
 
 export function createBackend(id: string, settings: BackendSettings, context: BackendContext): Backend {
   if (settings.kind === 'command') return createCommandBackend(id, settings, context);

@@ -70,16 +70,21 @@ export class RecordTail {
     this.#pattern = pattern;
   }
 
-  /** The whole lines that are new since the last call. */
+  /** The records that are new since the last call. */
   async *read(): AsyncGenerator<{ file: string; record: unknown }> {
+    for await (const { file, line } of this.lines()) {
+      const record = parsed(line);
+      if (record !== null) yield { file, record };
+    }
+  }
+
+  /** The whole lines that are new since the last call, for a log that is not JSON. */
+  async *lines(): AsyncGenerator<{ file: string; line: string }> {
     for (const file of (await Array.fromAsync(glob(this.#pattern, { cwd: this.#folder }))).sort()) {
       const handle = await openPlainFile(this.#folder, file);
       if (!handle) continue;
       try {
-        for await (const line of this.#newLines(file, handle)) {
-          const record = parsed(line);
-          if (record !== null) yield { file, record };
-        }
+        for await (const line of this.#newLines(file, handle)) yield { file, line };
       } finally {
         await handle.close();
       }

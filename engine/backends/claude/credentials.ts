@@ -1,11 +1,13 @@
-import { lstat, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { omit } from 'es-toolkit';
 import { z } from 'zod';
 import { SkepError } from '../../contract/errors.ts';
 import { pickVariables } from '../../sandbox/environment.ts';
+import { hostOf, type Gateway } from '../access.ts';
+import type { CliSetup, Payment } from '../cli.ts';
+import { readJson } from '../run-files.ts';
 
 export const API_KEY = 'ANTHROPIC_API_KEY';
-const API_HOST = 'api.anthropic.com';
+export const API_HOST = 'api.anthropic.com';
 /** Where a sign-in is made and renewed. */
 export const SIGN_IN_HOSTS = [
   API_HOST,
@@ -25,30 +27,14 @@ const GATEWAY_VARIABLES = [
   'ANTHROPIC_DEFAULT_SONNET_MODEL',
   'ANTHROPIC_DEFAULT_HAIKU_MODEL',
 ];
-const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
-
-export interface Credentials {
-  /** Completes "Claude Code, using …". */
-  description: string;
-  /** The configured variables, with what this way of paying adds and without what would override it. */
-  env: Record<string, string>;
-  hosts: string[];
-  isSignIn: boolean;
-}
+export const CLOUD_SWITCHES = [
+  'CLAUDE_CODE_USE_BEDROCK',
+  'CLAUDE_CODE_USE_VERTEX',
+  'CLAUDE_CODE_USE_FOUNDRY',
+];
+const SECRETS = ['ANTHROPIC_AUTH_TOKEN', API_KEY, 'CLAUDE_CODE_OAUTH_TOKEN'];
 
 const storedSignIn = z.object({ claudeAiOauth: z.object({ accessToken: z.string().min(1) }) });
-
-async function hasSignIn(folder: string): Promise<boolean> {
-  try {
-    const file = join(folder, '.credentials.json');
-    // Runs can write there, so it may be anything, such as a pipe that would never end.
-    const info = await lstat(file);
-    if (!info.isFile() || info.size > 1_000_000) return false;
-    return storedSignIn.safeParse(JSON.parse(await readFile(file, 'utf8'))).success;
-  } catch {
-    return false;
-  }
-}
 
 function modelHost(baseUrl: string | undefined): string {
   if (!baseUrl) return API_HOST;
@@ -59,22 +45,30 @@ function modelHost(baseUrl: string | undefined): string {
       'ANTHROPIC_BASE_URL must be an address that starts with http:// or https://.',
     );
   }
-  return `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`;
+  return hostOf(baseUrl);
 }
 
-/**
- * Chooses how Claude Code pays: Skep's own sign-in, then a gateway, then a key that the owner has named.
- * `configured` holds the backend's `env` and `pass_env`. Null means signed out.
- */
-export async function chooseCredentials(
-  signInFolder: string,
-  configured: Record<string, string>,
-  ownerEnv: NodeJS.ProcessEnv,
-): Promise<Credentials | null> {
-  if (await hasSignIn(signInFolder)) {
+function throughGateway({ name, url, key }: Gateway, configured: Record<string, string>): Payment {
+  // With no token at all the CLI would ask for a sign-in, even of a server that wants none.
+  const env = {
+    ...omit(configured, [...SECRETS, ...CLOUD_SWITCHES]),
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_AUTH_TOKEN: key ?? 'none',
+  };
+  return { description: `the gateway "${name}"`, env, hosts: [hostOf(url)], isSignIn: false };
+}
+
+/** The backend's gateway, then Skep's own sign-in, then a gateway in the owner's environment or a key that they have named. */
+export async function pay({
+  gateway,
+  signInFolder,
+  configured,
+  ownerEnv,
+}: CliSetup): Promise<Payment | null> {
+  if (gateway) return throughGateway(gateway, configured);
+  if (storedSignIn.safeParse(await readJson(signInFolder, '.credentials.json')).success) {
     // The CLI prefers a key to a sign-in, and would bill it without a word.
-    const env = { ...configured };
-    for (const name of [API_KEY, 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN']) delete env[name];
+    const env = omit(configured, SECRETS);
     const hosts = [...SIGN_IN_HOSTS, modelHost(env.ANTHROPIC_BASE_URL)];
     return { description: 'the sign-in that Skep keeps for it', env, hosts, isSignIn: true };
   }
@@ -89,7 +83,7 @@ export async function chooseCredentials(
   if (CLOUD_SWITCHES.some((name) => env[name])) {
     return { description: 'the cloud provider in its settings', env, hosts: [], isSignIn: false };
   }
-  const secret = ['ANTHROPIC_AUTH_TOKEN', API_KEY, 'CLAUDE_CODE_OAUTH_TOKEN'].find((name) => env[name]);
+  const secret = SECRETS.find((name) => env[name]);
   if (!secret) return null;
   if (secret !== API_KEY) delete env[API_KEY];
   const host = modelHost(env.ANTHROPIC_BASE_URL);

@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { ALLOW, DENY, type Ask } from '../../contract/conversation.ts';
+import { isWithin } from '../../sandbox/programs.ts';
+import { detailOf, type Hook } from './hooks.ts';
+
+const FILE_TOOLS = ['Write', 'Edit', 'NotebookEdit'];
+const questions = z
+  .array(z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })).catch([]) }))
+  .min(1);
+
+function decided(decision: object): object {
+  return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
+}
+
+/** Whatever its rules allow, the CLI asks before it edits such files as `.npmrc` and `.husky`. */
+function isOrdinary(hook: Hook, workspace: string): boolean {
+  return FILE_TOOLS.includes(hook.tool_name) && isWithin(workspace, resolve(workspace, detailOf(hook)));
+}
+
+/** The reply to a PermissionRequest hook. `ask` gives null if the request was settled in the terminal instead. */
+export async function decide(
+  hook: Hook,
+  workspace: string,
+  ask: (ask: Ask) => Promise<string | null>,
+): Promise<object> {
+  if (isOrdinary(hook, workspace)) return decided({ behavior: 'allow' });
+  const asked = hook.tool_name === 'AskUserQuestion' && questions.safeParse(hook.tool_input.questions).data;
+  if (asked) {
+    const answers = new Map<string, string>();
+    for (const { question, options } of asked) {
+      const answer = await ask({
+        kind: 'question',
+        text: question,
+        options: options.map(({ label }) => label),
+      });
+      if (answer === null) return {};
+      answers.set(question, answer);
+    }
+    return decided({
+      behavior: 'allow',
+      updatedInput: { ...hook.tool_input, answers: Object.fromEntries(answers) },
+    });
+  }
+  const text = `${hook.tool_name}: ${detailOf(hook) || JSON.stringify(hook.tool_input)}`;
+  const answer = await ask({ kind: 'permission', text, options: [ALLOW, DENY] });
+  if (answer === null) return {};
+  // A tool that exists to ask, such as the approval of a plan, stays open unless its input comes back too.
+  if (answer === ALLOW) return decided({ behavior: 'allow', updatedInput: hook.tool_input });
+  return decided({ behavior: 'deny', message: 'The owner did not allow this.' });
+}
