@@ -1,9 +1,9 @@
 import { asc, desc, eq, inArray, sql, type SQL } from 'drizzle-orm';
-import type { Pulse } from '../contract/conversation.ts';
 import { itemRef } from '../contract/references.ts';
 import type { RunDetail, RunRow } from '../contract/runs.ts';
 import { historyOf } from '../ledger/audit.ts';
 import { findRun, verificationOf } from '../ledger/lookup.ts';
+import { NO_PULSE, PULSE_COLUMNS } from '../ledger/pulse-columns.ts';
 import { runActions } from '../policy/run-actions.ts';
 import { audit } from '../store/tables/audit.ts';
 import { pulses, refusedHosts } from '../store/tables/conversation.ts';
@@ -13,19 +13,9 @@ import { repos } from '../store/tables/repos.ts';
 import { runs, verifications } from '../store/tables/runs.ts';
 import type { ViewSources } from '../views/subject.ts';
 import { workspacePath } from '../workspaces/run-space.ts';
+import { refusedHostsOf } from './refused-hosts.ts';
 import { filterRuns } from './run-filter.ts';
 import type { RunServices } from './services.ts';
-
-const NO_PULSE: Pulse = {
-  tool: null,
-  activeAt: null,
-  stalled: false,
-  tokens: null,
-  cost: 0,
-  unpricedTokens: 0,
-  tests: null,
-  files: null,
-};
 
 export function runRows(
   { ledger, backends }: RunServices,
@@ -33,13 +23,11 @@ export function runRows(
   order = desc(runs.createdAt),
 ): RunRow[] {
   const { id, title, role, backend, state, step, why, createdAt, endedAt, waitsFor, workspace } = runs;
-  const { tool, activeAt, stalled, tokens, cost, unpricedTokens, tests, files } = pulses;
   const labels = new Map<string, string>();
   return ledger.db
     .select({
       row: { id, title, role, backend, state, step, why, createdAt, endedAt },
-      // Drizzle takes the group for missing if its first column is null, so that one is never null.
-      pulse: { stalled, tool, activeAt, tokens, cost, unpricedTokens, tests, files },
+      pulse: PULSE_COLUMNS,
       waitsFor,
       workspace,
       repo: repos.name,
@@ -107,7 +95,7 @@ function runDetail(services: RunServices, id: string): RunDetail | null {
       .where(eq(findings.runId, id))
       .orderBy(asc(priority), asc(findings.id))
       .all(),
-    refusedHosts: [],
+    refusedHosts: refusedHostsOf(services, run),
     editorObstacle: null,
   };
 }

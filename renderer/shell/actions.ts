@@ -9,6 +9,8 @@ import {
   FileDiff,
   GitMerge,
   GitPullRequestArrow,
+  MessageCircle,
+  RefreshCw,
   RotateCcw,
   ScanEye,
   SquareTerminal,
@@ -51,6 +53,7 @@ const ICONS: Record<ActionId, Component> = {
   release: CirclePlay,
   close: CircleX,
   watch: SquareTerminal,
+  answer: MessageCircle,
   review: ScanEye,
   retry: RotateCcw,
   stop: CircleStop,
@@ -69,12 +72,13 @@ async function retry(run: RunHandle, label: string): Promise<void> {
 
 const RUN_ACTIONS: Record<RunActionId, (run: RunHandle, label: string) => unknown> = {
   watch: (run) => useNavigation().dockRun(run.id, true),
+  answer: (run) => useNavigation().answerRun(run.id),
   review: (run) => useNavigation().showRun(run.id, 'diff'),
   retry,
   stop: (run) =>
     askFirst({
       title: 'Stop this run?',
-      description: `Work on “${run.title}” ends now. What was done so far is kept, and you can retry later.`,
+      description: `Work on “${run.title}” ends now, with all that it has started or queued. What was done so far is kept, and you can retry later.`,
       confirm: 'Stop run',
       submit: () => call('runs.stop', { run: run.id }),
     }),
@@ -129,6 +133,7 @@ const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) => unkno
     });
   },
   watch: onItsRun('watch'),
+  answer: onItsRun('answer'),
   review: onItsRun('review'),
   retry: onItsRun('retry'),
   stop: onItsRun('stop'),
@@ -145,6 +150,12 @@ export function itemCommands(item: ItemRow): ActionCommand[] {
 export function runCommands({ id, title, why, state, actions }: RunRow): ActionCommand[] {
   const handle = { id, title, why, needsYou: state === 'needs-you' };
   return actions.map((action) => toCommand(action, () => RUN_ACTIONS[action.id](handle, action.label)));
+}
+
+/** Only a live agent can be restarted. */
+export function restartCommand({ id, state, step }: RunRow): Command | null {
+  if (step !== 'agent' || (state !== 'working' && state !== 'needs-you')) return null;
+  return { label: 'Restart agent', icon: RefreshCw, run: () => call('runs.restart', { run: id }) };
 }
 
 /** Puts what cannot be taken back at the end. */
@@ -167,7 +178,7 @@ export function itemMenu(item: ItemRow): Menu {
     commands.push({
       label: 'Show run',
       icon: CirclePlay,
-      run: () => useNavigation().showRun(run, 'terminal'),
+      run: () => useNavigation().showRun(run, 'chat'),
     });
   if (url)
     commands.push({ label: 'Open in browser', icon: ExternalLink, run: () => desktop('openLink', { url }) });
@@ -177,7 +188,7 @@ export function itemMenu(item: ItemRow): Menu {
 
 export function runMenu(run: RunRow): Menu {
   const { item, pull } = run;
-  const commands: Command[] = runCommands(run);
+  const commands: Command[] = [...runCommands(run), restartCommand(run) ?? []].flat();
   if (item)
     commands.push({ label: 'Show issue', icon: ScanEye, run: () => useNavigation().showItem(item, 'text') });
   if (pull)
@@ -200,6 +211,5 @@ export function openItem(item: ItemRow): void {
 }
 
 export function openRun(run: RunRow): void {
-  const hasChange = run.state === 'done' || run.actions.some(({ id }) => id === 'review');
-  useNavigation().showRun(run.id, hasChange ? 'diff' : 'terminal');
+  useNavigation().showRun(run.id, run.actions[0]?.id === 'review' ? 'diff' : 'chat');
 }

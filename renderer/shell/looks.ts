@@ -11,6 +11,7 @@ import {
   Clock,
   Cog,
   GitMerge,
+  Hourglass,
   ListTree,
   UserCheck,
   UserRound,
@@ -52,6 +53,11 @@ export const RUN_LOOKS: Record<RunState, Look> = {
   failed: { label: 'Failed', icon: CircleX, tone: 'bad' },
   stopped: { label: 'Stopped', icon: CircleStop, tone: 'neutral' },
 };
+
+/** A stall is a nudge to look, not a state: the run is still working. */
+export function runLook({ state, pulse }: RunRow): Look {
+  return pulse.stalled ? { label: 'Stalled', icon: Hourglass, tone: 'neutral' } : RUN_LOOKS[state];
+}
 
 export function stageLook({ stage, band, mover }: Standing): Look {
   const { label } = STAGES[stage];

@@ -1,9 +1,10 @@
 import { defineStore } from 'pinia';
-import { ref, shallowRef } from 'vue';
+import { computed, ref, shallowRef } from 'vue';
 import type { Destination } from '#contract/bridge.ts';
+import { remembered } from '../ui/remembered.ts';
 
 export type ItemTab = 'text' | 'diff' | 'checks' | 'history';
-export type RunTab = 'terminal' | 'diff' | 'verification' | 'history';
+export type RunTab = 'chat' | 'terminal' | 'plan' | 'diff' | 'tests' | 'log' | 'history';
 
 export type PanelTarget =
   | { kind: 'item'; id: string; tab: ItemTab }
@@ -20,8 +21,17 @@ export const useNavigation = defineStore('navigation', () => {
   /** The pull request whose diff the panel has shown, and at which commit. */
   const shownPull = shallowRef<{ ref: string; headSha: string; baseRef: string } | null>(null);
 
+  /** A run fills the page when the owner has asked for that, or when there is no room beside it. */
+  const expanded = remembered<boolean>('panel.expanded', false);
+  const narrowWindow = matchMedia('(width < 1060px)');
+  const narrow = ref(narrowWindow.matches);
+  narrowWindow.addEventListener('change', ({ matches }) => (narrow.value = matches));
+  const panelFills = computed(() => panel.value?.kind === 'run' && (expanded.value || narrow.value));
+  /** Counts the times that the panel was asked to take the keyboard. */
+  const panelSummoned = ref(0);
+
   function go(id: string, filters: Record<string, string | undefined> = {}): void {
-    if (id !== section.value) panel.value = null;
+    if (id !== section.value || panelFills.value) panel.value = null;
     section.value = id;
     query.value = filters;
   }
@@ -38,6 +48,11 @@ export const useNavigation = defineStore('navigation', () => {
     panel.value = { kind: 'run', id, tab };
   }
 
+  function answerRun(id: string): void {
+    showRun(id, 'chat');
+    panelSummoned.value++;
+  }
+
   function isShown(id: string): boolean {
     return panel.value?.id === id;
   }
@@ -48,10 +63,30 @@ export const useNavigation = defineStore('navigation', () => {
   }
 
   function follow(destination: Destination): void {
-    if ('item' in destination) showItem(destination.item, destination.show);
+    if ('section' in destination) go(destination.section);
+    else if ('item' in destination) showItem(destination.item, destination.show);
     else if (destination.show === 'terminal') dockRun(destination.run, true);
+    else if (destination.show === 'chat') answerRun(destination.run);
     else showRun(destination.run, 'diff');
   }
 
-  return { section, query, panel, dock, shownPull, go, refine, showItem, showRun, isShown, dockRun, follow };
+  return {
+    section,
+    query,
+    panel,
+    dock,
+    shownPull,
+    expanded,
+    narrow,
+    panelFills,
+    panelSummoned,
+    answerRun,
+    go,
+    refine,
+    showItem,
+    showRun,
+    isShown,
+    dockRun,
+    follow,
+  };
 });

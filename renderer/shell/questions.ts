@@ -12,7 +12,7 @@ export function askFirst(question: Question): Promise<void> {
 }
 
 export function describeTask(repo?: string): Promise<void> {
-  return useOverlays().showDialog(import('./dialogs/TaskDialog.vue'), { repo });
+  return useOverlays().showDialog(import('./dialogs/new-run/NewRunDialog.vue'), { repo });
 }
 
 export function newIssue(repo?: string): Promise<void> {

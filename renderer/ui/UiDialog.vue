@@ -64,6 +64,7 @@ function focusFirstField(event: Event): void {
               <DialogDescription class="muted wrap">{{ description }}</DialogDescription>
             </div>
             <div v-if="$slots.default" class="stack scroll body"><slot /></div>
+            <slot name="pinned" />
             <UiNotice v-if="problem" class="problem">{{ problem }}</UiNotice>
             <div class="row foot">
               <span class="grow"><slot name="aside" /></span>

@@ -2,7 +2,13 @@
 import { useId } from 'vue';
 
 defineOptions({ inheritAttrs: false });
-defineProps<{ label: string; hint?: string; mono?: boolean; rows?: number; options?: string[] }>();
+defineProps<{
+  label: string;
+  hint?: string;
+  mono?: boolean;
+  rows?: number;
+  options?: (string | { value: string; label: string })[];
+}>();
 const value = defineModel<string>({ required: true });
 const id = useId();
 </script>
@@ -12,7 +18,10 @@ const id = useId();
     <label :for="id">{{ label }}</label>
     <div class="row">
       <select v-if="options" :id="id" v-model="value" v-bind="$attrs" class="control">
-        <option v-for="option in options" :key="option">{{ option }}</option>
+        <template v-for="(option, index) in options" :key="index"
+          ><option v-if="typeof option === 'string'">{{ option }}</option>
+          <option v-else :value="option.value">{{ option.label }}</option></template
+        >
       </select>
       <textarea
         v-else-if="rows"

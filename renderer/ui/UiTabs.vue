@@ -30,6 +30,8 @@ const current = defineModel<Tab>({ required: true });
   display: flex;
   flex: none;
   padding: 0 8px;
+  overflow-x: auto;
+  scrollbar-width: none;
   border-bottom: 1px solid var(--line);
 }
 .tab {
@@ -46,7 +48,7 @@ const current = defineModel<Tab>({ required: true });
 .tab[data-state='active']::after {
   content: '';
   position: absolute;
-  inset: auto 10px -1px;
+  inset: auto 10px 0;
   height: 2px;
   background: var(--text);
 }

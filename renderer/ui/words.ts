@@ -21,3 +21,10 @@ export function shortRef(ref: string): string {
 export function localRef(ref: string, repo: string): string {
   return ref.toLowerCase().startsWith(`${repo.toLowerCase()}#`) ? ref.slice(repo.length) : ref;
 }
+
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  const [amount, unit] = bytes < 1024 ** 2 ? [bytes / 1024, 'KiB'] : [bytes / 1024 ** 2, 'MiB'];
+  // Rounded up, so that a file over a limit never reads as at it.
+  return `${Math.ceil(amount * 10) / 10} ${unit}`;
+}

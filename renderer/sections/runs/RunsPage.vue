@@ -1,136 +1,41 @@
 <script setup lang="ts">
-import { CirclePlay } from '@lucide/vue';
-import { computed } from 'vue';
-import { openRun, runMenu } from '../../shell/actions.ts';
-import LeadButton from '../../shell/LeadButton.vue';
-import { usePagedView } from '../../shell/live-view.ts';
-import { RUN_LOOKS } from '../../shell/looks.ts';
+import { computed, defineAsyncComponent } from 'vue';
 import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
-import { describeTask } from '../../shell/questions.ts';
 import SectionPage from '../../shell/SectionPage.vue';
-import UiButton from '../../ui/UiButton.vue';
 import UiChips from '../../ui/UiChips.vue';
-import UiEmpty from '../../ui/UiEmpty.vue';
-import UiMenuButton from '../../ui/UiMenuButton.vue';
-import UiNotice from '../../ui/UiNotice.vue';
-import UiPill from '../../ui/UiPill.vue';
-import UiProgress from '../../ui/UiProgress.vue';
-import UiTable from '../../ui/UiTable.vue';
-import UiTime from '../../ui/UiTime.vue';
-import { formatCount, shortRef } from '../../ui/words.ts';
+import { formatCount } from '../../ui/words.ts';
+import { useRunFilter } from './run-filter.ts';
+import RunFilters from './RunFilters.vue';
+import RunList from './RunList.vue';
 
-const STATES = ['needs-you', 'done', 'failed', 'stopped'] as const;
+const ScheduleList = defineAsyncComponent(() => import('./ScheduleList.vue'));
+
+const TABS = [
+  { value: 'runs', label: 'Runs' },
+  { value: 'schedules', label: 'Schedules' },
+];
 
 const navigation = useNavigation();
 const overview = useOverview();
-
-const chips = computed(() => [
-  { value: 'all' as const, label: 'All', count: overview.counts.runs },
-  { value: 'live' as const, label: 'Live', count: overview.counts.live },
-  ...STATES.map((value) => ({ value, label: RUN_LOOKS[value].label, count: overview.summary!.runs[value] })),
-]);
-const filter = computed(
-  () => chips.value.find(({ value }) => value === navigation.query.filter)?.value ?? 'all',
-);
-const { page, filterKey, problem, reach } = usePagedView('runs', () => ({ filter: filter.value }));
+const filter = useRunFilter();
+const tab = computed(() => (navigation.query.tab === 'schedules' ? 'schedules' : 'runs'));
 </script>
 
 <template>
   <SectionPage :status="`${formatCount(overview.counts.live)} live`">
-    <template v-if="overview.counts.runs > 0" #filters>
+    <template #actions>
       <UiChips
-        label="Show"
-        :options="chips"
-        :model-value="filter"
-        @update:model-value="navigation.refine({ filter: $event })"
+        label="View"
+        :options="TABS"
+        :model-value="tab"
+        @update:model-value="navigation.refine({ tab: $event })"
       />
     </template>
-
-    <UiNotice v-if="problem">{{ problem }}</UiNotice>
-    <UiProgress v-else-if="!page" label="Reading runs" />
-    <UiTable
-      v-else-if="page.total > 0"
-      :key="filterKey"
-      class="runs"
-      label="Runs"
-      :page="page"
-      :is-open="(run) => navigation.isShown(run.id)"
-      :menu="runMenu"
-      @open="openRun"
-      @reach="reach"
-    >
-      <template #head>
-        <div role="columnheader" class="state">State</div>
-        <div role="columnheader">Run</div>
-        <div role="columnheader" class="roomy">Agent</div>
-        <div role="columnheader" class="roomy end">Started</div>
-        <div role="columnheader"><span class="unseen">Actions</span></div>
-      </template>
-      <template #row="{ row, tabindex }">
-        <div role="gridcell" class="row state"><UiPill :look="RUN_LOOKS[row.state]" /></div>
-        <div role="gridcell" class="grow">
-          <div class="truncate title">{{ row.title }}</div>
-          <div class="truncate muted small">{{ shortRef(row.item ?? row.repo) }} · {{ row.why }}</div>
-        </div>
-        <div role="gridcell" class="roomy truncate muted small">{{ row.role }} · {{ row.backend }}</div>
-        <div role="gridcell" class="roomy end muted small numeric"><UiTime :at="row.createdAt" ago /></div>
-        <div role="gridcell" class="row actions">
-          <LeadButton :row="row" :tabindex="tabindex" />
-          <UiMenuButton :menu="runMenu(row)" :tabindex="tabindex" />
-        </div>
-      </template>
-    </UiTable>
-    <UiEmpty
-      v-else-if="overview.counts.runs > 0"
-      :icon="CirclePlay"
-      title="Nothing here now"
-      text="No run is in this state."
-    >
-      <UiButton :action="() => navigation.refine({ filter: undefined })">Show all</UiButton>
-    </UiEmpty>
-    <UiEmpty
-      v-else
-      :icon="CirclePlay"
-      title="No runs yet"
-      text="A run starts when you press Fix on an issue or describe a task."
-    >
-      <UiButton kind="primary" :disabled="overview.withoutRepo" :action="() => describeTask()"
-        >Describe a task</UiButton
-      >
-      <UiButton :action="() => navigation.go('activity')">Go to Activity</UiButton>
-    </UiEmpty>
+    <template v-if="tab === 'runs' && overview.counts.runs > 0" #filters
+      ><RunFilters :state="filter.filter!"
+    /></template>
+    <ScheduleList v-if="tab === 'schedules'" />
+    <RunList v-else :filter="filter" />
   </SectionPage>
 </template>
-
-<style scoped>
-.runs {
-  --columns: 96px minmax(0, 1fr) 180px 64px 116px;
-}
-.title {
-  font-weight: 480;
-}
-.end {
-  text-align: end;
-}
-.actions {
-  justify-content: end;
-  gap: 4px;
-}
-@container page (width < 800px) {
-  .runs {
-    --columns: 96px minmax(0, 1fr) 104px;
-  }
-  .roomy {
-    display: none;
-  }
-}
-@container page (width < 480px) {
-  .runs {
-    --columns: minmax(0, 1fr) auto;
-  }
-  .state {
-    display: none;
-  }
-}
-</style>

@@ -1,4 +1,4 @@
-import { CirclePlay, Plus, SquareTerminal } from '@lucide/vue';
+import { CalendarClock, CirclePlay, Plus, SquareTerminal } from '@lucide/vue';
 import { defineAsyncComponent } from 'vue';
 import { runName } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
@@ -12,7 +12,7 @@ export const runs: Section = {
   label: 'Runs',
   group: 'Now',
   icon: CirclePlay,
-  about: 'Each time an agent was put to work, with its terminal, its changes and how it ended.',
+  about: 'Each time an agent was put to work, with its chat, its terminal, its changes and how it ended.',
   manual: () => import('../../../docs/sections/runs.md?raw'),
   page: defineAsyncComponent(() => import('./RunsPage.vue')),
   card: RunsCard,
@@ -21,6 +21,11 @@ export const runs: Section = {
     const { withoutRepo, liveRuns } = useOverview();
     return [
       { label: 'New run: describe a task', icon: Plus, disabled: withoutRepo, run: () => describeTask() },
+      {
+        label: 'Schedules',
+        icon: CalendarClock,
+        run: () => useNavigation().go('runs', { tab: 'schedules' }),
+      },
       ...liveRuns
         .filter(({ state }) => state !== 'queued')
         .map((run) => ({

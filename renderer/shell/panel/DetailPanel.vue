@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { defineAsyncComponent, onBeforeUnmount, onMounted, useTemplateRef } from 'vue';
+import { defineAsyncComponent, nextTick, onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue';
 import { remembered } from '../../ui/remembered.ts';
 import UiResizer from '../../ui/UiResizer.vue';
 import { useNavigation, type PanelTarget } from '../navigation.ts';
 import ItemPanel from './ItemPanel.vue';
-import RunPanel from './RunPanel.vue';
 
+const RunPanel = defineAsyncComponent(() => import('./run/RunPanel.vue'));
 const ManualPanel = defineAsyncComponent(() => import('./ManualPanel.vue'));
 
 defineProps<{ target: PanelTarget }>();
@@ -15,13 +15,26 @@ const root = useTemplateRef<HTMLElement>('root');
 const opener = document.activeElement as HTMLElement | null;
 
 onMounted(() => root.value?.focus());
+watch([() => navigation.panelSummoned, () => navigation.panelFills], () => root.value?.focus());
 onBeforeUnmount(() => {
-  if (root.value?.contains(document.activeElement)) opener?.focus({ preventScroll: true });
+  // The page may be hidden until the panel has gone.
+  if (root.value?.contains(document.activeElement))
+    void nextTick(() => opener?.focus({ preventScroll: true }));
 });
 </script>
 
 <template>
-  <aside ref="root" aria-label="Details" tabindex="-1" :style="{ width: `${width}px` }">
+  <div
+    ref="root"
+    class="details"
+    :class="{ fills: navigation.panelFills }"
+    :role="navigation.panelFills ? 'main' : 'complementary'"
+    aria-label="Details"
+    data-panel
+    tabindex="-1"
+    :style="navigation.panelFills ? undefined : { width: `${width}px` }"
+  >
+    <h1 v-if="navigation.panelFills" class="unseen">Run</h1>
     <ItemPanel
       v-if="target.kind === 'item'"
       :key="`item ${target.id}`"
@@ -37,12 +50,19 @@ onBeforeUnmount(() => {
       @update:tab="navigation.showRun(target.id, $event)"
     />
     <ManualPanel v-else :id="target.id" :key="`manual ${target.id}`" />
-    <UiResizer v-model="width" label="Panel width" edge="left" :min="400" :max="1600" />
-  </aside>
+    <UiResizer
+      v-if="!navigation.panelFills"
+      v-model="width"
+      label="Panel width"
+      edge="left"
+      :min="400"
+      :max="1600"
+    />
+  </div>
 </template>
 
 <style scoped>
-aside {
+.details {
   position: relative;
   display: flex;
   flex-direction: column;
@@ -50,7 +70,17 @@ aside {
   border-left: 1px solid var(--line);
   outline: none;
 }
-aside :deep(.padded) {
+.details.fills.fills {
+  grid-area: page / page / page / panel;
+  min-width: 0;
+  max-width: none;
+  border: 0;
+}
+/* Hidden rather than removed, so that the page keeps its place. */
+:global(main:has(~ .fills)) {
+  visibility: hidden;
+}
+.details :deep(.padded) {
   padding: 16px 18px;
 }
 </style>

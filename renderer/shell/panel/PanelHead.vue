@@ -16,11 +16,13 @@ const navigation = useNavigation();
     <div class="row top">
       <UiPill v-if="look" :look="look" />
       <span class="grow truncate muted small">{{ caption }}</span>
+      <slot name="tools" />
       <UiMenuButton v-if="menu" :menu="menu" />
       <UiButton kind="quiet" :icon="X" label="Close panel" :action="() => (navigation.panel = null)" />
     </div>
     <h2 v-if="title" class="wrap">{{ title }}</h2>
     <p v-if="why" class="muted wrap why">{{ why }}</p>
+    <slot name="status" />
     <div v-if="$slots.actions" class="row actions"><slot name="actions" /></div>
     <slot />
   </div>

@@ -52,7 +52,7 @@ function runEntry({ id, repo, title, state }: RunHit): Entry {
     icon: RUN_LOOKS[state].icon,
     detail: `${repo} · ${id}`,
     note: RUN_LOOKS[state].label,
-    run: () => useNavigation().showRun(id, 'terminal'),
+    run: () => useNavigation().showRun(id, 'chat'),
   };
 }
 

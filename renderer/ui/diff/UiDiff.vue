@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { ListTree } from '@lucide/vue';
+import { ListTree, MessageSquarePlus } from '@lucide/vue';
 import { useVirtualizer } from '@tanstack/vue-virtual';
-import { computed, reactive, useTemplateRef } from 'vue';
+import { computed, reactive, ref, useTemplateRef } from 'vue';
 import type { Diff } from '#contract/diff.ts';
 import { openMenu } from '../overlays/menu.ts';
 import { hasInvisible, revealCharacters } from '../reveal.ts';
@@ -9,16 +9,19 @@ import UiButton from '../UiButton.vue';
 import UiRevealed from '../UiRevealed.vue';
 import { counted, formatCount, shortSha } from '../words.ts';
 import DiffFileHead from './DiffFileHead.vue';
-import { linesOf } from './lines.ts';
+import { keyedLinesOf, type CodeLine } from './lines.ts';
+import { keepReadingPlace } from './reading-place.ts';
 
 const LINE_HEIGHT = 20;
 const SIGNS = { added: '+', removed: '−', same: '' };
 
-const { diff } = defineProps<{ diff: Diff }>();
+const { diff } = defineProps<{ diff: Diff; commentable?: boolean }>();
+const emit = defineEmits<{ comment: [line: CodeLine] }>();
+defineSlots<{ tools(): unknown; under(props: { line: CodeLine }): unknown }>();
 const scroller = useTemplateRef<HTMLElement>('scroller');
 const collapsed = reactive(new Set<string>());
 
-const files = computed(() => diff.files.map((file) => ({ path: file.path, lines: linesOf(file) })));
+const files = computed(() => diff.files.map((file) => ({ path: file.path, lines: keyedLinesOf(file) })));
 const lines = computed(() =>
   files.value.flatMap((file) => (collapsed.has(file.path) ? file.lines.slice(0, 1) : file.lines)),
 );
@@ -31,6 +34,7 @@ const omitted = computed(() => diff.files.filter((file) => file.omitted).length)
 const virtualizer = useVirtualizer(
   computed(() => ({
     count: lines.value.length,
+    getItemKey: (index: number) => lines.value[index]?.key ?? index,
     getScrollElement: () => scroller.value,
     estimateSize: () => LINE_HEIGHT,
     overscan: 20,
@@ -41,6 +45,22 @@ const shown = computed(() =>
     .getVirtualItems()
     .map(({ index, start }) => ({ index, start, line: lines.value[index]! })),
 );
+
+keepReadingPlace(() => diff, lines, virtualizer);
+
+/** One line's comment button is in the tab order; the arrow keys reach the others. */
+const cursor = ref<string | null>(null);
+const tabStop = computed(() => {
+  const first = virtualizer.value.range?.startIndex ?? 0;
+  const code = shown.value.filter(({ line }) => 'after' in line);
+  return (code.find(({ line }) => line.key === cursor.value) ?? code.find(({ index }) => index >= first))
+    ?.index;
+});
+
+function step(event: KeyboardEvent, by: 1 | -1): void {
+  const buttons = [...scroller.value!.querySelectorAll<HTMLElement>('.add')];
+  buttons[buttons.indexOf(event.target as HTMLElement) + by]?.focus();
+}
 
 function total(key: 'additions' | 'deletions'): string {
   return formatCount(diff.files.reduce((sum, file) => sum + file[key], 0));
@@ -77,6 +97,7 @@ function listFiles(event: MouseEvent): void {
           · invisible characters in {{ counted(suspect.size, 'file') }}</span
         >
       </span>
+      <slot name="tools" />
       <UiButton
         v-if="diff.files.length > 1"
         kind="quiet"
@@ -90,7 +111,13 @@ function listFiles(event: MouseEvent): void {
     <div ref="scroller" class="scroll inset-focus" role="group" aria-label="Diff" tabindex="0">
       <div class="sheet" :style="{ height: `${virtualizer.getTotalSize()}px` }">
         <div :style="{ translate: `0 ${shown[0]?.start ?? 0}px` }">
-          <div v-for="{ index, line } in shown" :key="index" :ref="measure" :data-index="index">
+          <div
+            v-for="{ index, line } in shown"
+            :key="line.key"
+            :ref="measure"
+            :data-key="line.key"
+            :data-index="index"
+          >
             <DiffFileHead
               v-if="line.kind === 'file'"
               :file="line.file"
@@ -101,14 +128,30 @@ function listFiles(event: MouseEvent): void {
             <div v-else-if="line.kind === 'note'" class="note mono muted wrap">
               <UiRevealed :pieces="revealCharacters(line.text)" />
             </div>
-            <div v-else class="line mono" :class="line.kind">
-              <span class="number">{{ line.before }}</span>
-              <span class="number">{{ line.after }}</span>
-              <span class="sign">{{ SIGNS[line.kind] }}</span>
-              <span class="code" :class="{ crlf: line.crlf }"
-                ><UiRevealed :pieces="revealCharacters(line.text)"
-              /></span>
-            </div>
+            <template v-else
+              ><div class="line mono" :class="line.kind">
+                <button
+                  v-if="commentable"
+                  type="button"
+                  class="add inset-focus"
+                  :aria-label="`Comment on ${line.kind === 'removed' ? 'removed ' : ''}line ${line.after ?? line.before} of ${line.path}`"
+                  :tabindex="index === tabStop ? 0 : -1"
+                  @focus="cursor = line.key"
+                  @keydown.up.prevent="step($event, -1)"
+                  @keydown.down.prevent="step($event, 1)"
+                  @click="emit('comment', line)"
+                >
+                  <MessageSquarePlus />
+                </button>
+                <span class="number">{{ line.before }}</span>
+                <span class="number">{{ line.after }}</span>
+                <span class="sign">{{ SIGNS[line.kind] }}</span>
+                <span class="code" :class="{ crlf: line.crlf }"
+                  ><UiRevealed :pieces="revealCharacters(line.text)"
+                /></span>
+              </div>
+              <slot name="under" :line="line"
+            /></template>
           </div>
         </div>
       </div>
@@ -139,7 +182,21 @@ function listFiles(event: MouseEvent): void {
   background: var(--hover);
   line-height: 20px;
 }
+.add {
+  position: absolute;
+  inset: 0 auto 0 0;
+  width: 104px;
+  padding: 2px 0 0 3px;
+  display: flex;
+  color: var(--blue);
+  opacity: 0;
+}
+.line:hover .add,
+.add:focus-visible {
+  opacity: 1;
+}
 .line {
+  position: relative;
   display: grid;
   grid-template-columns: 42px 42px 20px minmax(0, 1fr);
   min-height: 20px;

@@ -2,6 +2,7 @@ import type { FileDiff } from '#contract/diff.ts';
 
 export interface CodeLine {
   kind: 'added' | 'removed' | 'same';
+  path: string;
   text: string;
   before: number | null;
   after: number | null;
@@ -32,6 +33,7 @@ export function linesOf(file: FileDiff): DiffLine[] {
       const crlf = line.endsWith('\r');
       lines.push({
         kind,
+        path: file.path,
         text: line.slice(1, crlf ? -1 : undefined),
         before: kind === 'added' ? null : before++,
         after: kind === 'removed' ? null : after++,
@@ -40,4 +42,17 @@ export function linesOf(file: FileDiff): DiffLine[] {
     }
   }
   return lines;
+}
+
+export type KeyedLine = DiffLine & { key: string };
+
+/** A key names a line by its content and which repeat of that it is, so it holds when lines are added above. */
+export function keyedLinesOf(file: FileDiff): KeyedLine[] {
+  const repeats = new Map<string, number>();
+  return linesOf(file).map((line) => {
+    const content = line.kind === 'file' ? 'file' : `${line.kind} ${line.text.slice(0, 200)}`;
+    const repeat = (repeats.get(content) ?? 0) + 1;
+    repeats.set(content, repeat);
+    return { ...line, key: `${repeat} ${file.path}\n${content}` };
+  });
 }

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { RunDetail } from '#contract/runs.ts';
-import UiTime from '../../ui/UiTime.vue';
-import HistoryList from './HistoryList.vue';
+import UiTime from '../../../ui/UiTime.vue';
+import HistoryList from '../HistoryList.vue';
 
 defineProps<{ run: RunDetail }>();
 </script>
@@ -9,12 +9,16 @@ defineProps<{ run: RunDetail }>();
 <template>
   <div class="stack padded">
     <dl class="facts">
-      <template v-if="run.task">
-        <dt>Task</dt>
-        <dd class="wrap task">{{ run.task }}</dd>
-      </template>
       <dt>Agent</dt>
       <dd>{{ run.backend }}, as {{ run.role }}</dd>
+      <template v-if="run.model"
+        ><dt>Model</dt>
+        <dd class="mono wrap">{{ run.model }}</dd></template
+      >
+      <template v-if="run.recipe"
+        ><dt>Recipe</dt>
+        <dd class="wrap">{{ run.recipe }}</dd></template
+      >
       <dt>Branch</dt>
       <dd class="mono wrap">{{ run.branch }}</dd>
       <dt>Started</dt>
@@ -29,8 +33,5 @@ defineProps<{ run: RunDetail }>();
   grid-template-columns: 58px minmax(0, 1fr);
   padding-bottom: 14px;
   border-bottom: 1px solid var(--line);
-}
-.task {
-  white-space: pre-wrap;
 }
 </style>
