@@ -5,7 +5,7 @@ import { findProgram } from './programs.ts';
 export type Unavailable = Extract<SandboxStatus, { available: false }>;
 
 const TURN_OFF = 'set `confinement: off` in skep.yaml, which gives agents all of your own access';
-const PACKAGES = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
+const PACKAGES = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep', bash: 'bash' };
 const INSTALLERS = {
   'apt-get': 'apt-get install -y',
   dnf: 'dnf install -y',

@@ -11,6 +11,14 @@ export const INSIDE_ENTRY = 'SKEP_CONFINED=1';
 const CLOSE_INHERITED_FILES = `
 for fd in /proc/self/fd/*; do fd=\${fd##*/}; [ "$fd" -gt 2 ] && eval "exec $fd>&-"; done`;
 
+/** What starts srt's command. With no shell left in between, bubblewrap dies with the supervisor. */
+export function launcher(command: string, bash: string | null): Omit<Invocation, 'env'> {
+  if (!bash) return { file: '/bin/sh', args: ['-c', `exec ${command}`] };
+  // Closed out here, so that the sandbox's own processes do not hold them either. Only bash can close those above 9.
+  // It is not confined yet and its HOME is the run's, so the flags keep it from reading any start-up file.
+  return { file: bash, args: ['--norc', '-p', '-c', `${CLOSE_INHERITED_FILES}\nexec ${command}`] };
+}
+
 /**
  * The sandbox has a loopback of its own, and not every client can be made to use a proxy for it. So each port
  * is served inside by a relay to srt's proxy, and the program starts when they all listen.
@@ -45,7 +53,6 @@ export function entryScript(
     SKEP_SOCAT: socat ?? '',
   };
   const script = [
-    process.platform === 'linux' ? CLOSE_INHERITED_FILES : '',
     socat && ports.length > 0 ? relays(ports) : '',
     `set -- ${Object.keys(argv)
       .map((name) => `"$${name}"`)

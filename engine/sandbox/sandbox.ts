@@ -6,7 +6,7 @@ import pLimit from 'p-limit';
 import { messageOf, SkepError } from '../contract/errors.ts';
 import type { Confinement, SandboxStatus } from './confinement.ts';
 import { explainFailure, missingRequirement } from './diagnosis.ts';
-import { entryScript, type Invocation } from './entry-script.ts';
+import { entryScript, launcher, type Invocation } from './entry-script.ts';
 import { NetworkLease } from './network-lease.ts';
 import { findProgram, isWithin, pathFolders } from './programs.ts';
 import { baseVisibility, visibleName } from './visibility.ts';
@@ -38,7 +38,7 @@ export class Sandbox {
   readonly #programFiles: string[];
   /** srt takes the macOS port rules from its global settings, so each wrap must have those to itself. */
   readonly #oneAtATime = pLimit(1);
-  #srt: { manager: Manager; config: SandboxRuntimeConfig } | undefined;
+  #srt: { manager: Manager; config: SandboxRuntimeConfig; bash: string | null } | undefined;
   #status: Promise<SandboxStatus> | undefined;
 
   constructor(skepHome: string, programFiles: string[]) {
@@ -104,11 +104,11 @@ export class Sandbox {
       socatPath: await locate('socat'),
     };
     await manager.initialize(config);
-    this.#srt = { manager, config };
+    this.#srt = { manager, config, bash: (await locate('bash')) ?? null };
   }
 
   async #wrap({ file, args, env }: Invocation, confinement: Confinement): Promise<Wrapped> {
-    const { manager, config } = this.#srt!;
+    const { manager, config, bash } = this.#srt!;
     const { read, write, protect, listen } = confinement;
     const ports = [...new Set(confinement.ports)];
     const badPort = ports.find((port) => !Number.isInteger(port) || port < 1 || port > 65_535);
@@ -146,9 +146,7 @@ export class Sandbox {
         commandId: network.id,
       });
       return {
-        file: '/bin/sh',
-        // With no shell left in between, bubblewrap dies with the supervisor.
-        args: ['-c', `exec ${command}`],
+        ...launcher(command, bash),
         env: entry.env,
         network,
         release(): void {

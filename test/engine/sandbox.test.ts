@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -7,7 +8,15 @@ import type { Confinement } from '../../engine/sandbox/confinement.ts';
 import { explainFailure } from '../../engine/sandbox/diagnosis.ts';
 import { baseEnvironment } from '../../engine/sandbox/environment.ts';
 import { PACKAGE_HOSTS } from '../../engine/sandbox/hosts.ts';
-import { isWindows, nodeScript, plant, processBench, scratchFolder, serve } from '../support/processes.ts';
+import {
+  isWindows,
+  nodeScript,
+  plant,
+  processBench,
+  scratchFolder,
+  serve,
+  watch,
+} from '../support/processes.ts';
 
 const SECRET = 'dummy-secret';
 const isLinux = process.platform === 'linux';
@@ -53,16 +62,23 @@ describe.skipIf(isWindows)('a confined process', () => {
     tool('.nvm/versions/node/v1/lib/real', 'echo from nvm');
     tool('.nvm/versions/node/v1/bin/one', 'exec "$(dirname "$0")/../lib/real"');
     tool('.cargo/bin/two', 'cat "$RUSTUP_HOME/settings.toml"');
+    tool('brew/Cellar/four/1/bin/four', 'echo from brew');
+    mkdirSync(join(ownerHome, 'brew/bin'));
+    symlinkSync('../Cellar/four/1/bin/four', join(ownerHome, 'brew/bin/four'));
     tool('loose', 'true');
     tool('bin/three', 'echo from bin');
     plant(join(ownerHome, '.rustup', 'settings.toml'), 'from rustup\n');
     symlinkSync(join(ownerHome, '.nvm/versions/node/v1'), join(ownerHome, '.nvm/current'));
-    const folders = ['', 'bin', '.nvm/current/bin', '.cargo/bin'].map((folder) => join(ownerHome, folder));
+    const folders = ['', 'bin', '.nvm/current/bin', '.cargo/bin', 'brew/bin'].map((folder) =>
+      join(ownerHome, folder),
+    );
     owner.PATH = [...folders, owner.PATH].join(delimiter);
     const secrets = ['.cargo/credentials.toml', '.nvm/versions/node/v1/etc/npmrc', '.netrc', 'lib/key'].map(
       (path) => plant(join(ownerHome, path), SECRET),
     );
-    expect((await run(['sh', '-c', 'one; two; three'])).stdout).toBe('from nvm\nfrom rustup\nfrom bin\n');
+    expect((await run(['sh', '-c', 'one; two; three; four'])).stdout).toBe(
+      'from nvm\nfrom rustup\nfrom bin\nfrom brew\n',
+    );
     expect((await run(['one'])).stdout).toBe('from nvm\n');
     expect(await readable(secrets)).toEqual([]);
   });
@@ -131,10 +147,24 @@ describe.skipIf(isWindows)('a confined process', () => {
 
   test.runIf(isLinux)("does not inherit another terminal's pty", async () => {
     const { processes, spec } = sandboxBench();
-    await processes.spawn('other', spec(['sleep', '600']));
-    const { tail } = await (await processes.spawn('one', spec(['ls', '-l', '/proc/self/fd'], {}))).exited;
-    expect(tail).toContain('0 -> /dev/pts');
-    expect(tail).not.toContain('ptmx');
+    // Enough of them that some have a descriptor above 9, which a plain sh cannot close.
+    for (let count = 0; count < 8; count++) await processes.spawn(`other-${count}`, spec(['sleep', '600']));
+    const view = watch(processes, 'one');
+    const listing = 'ls -l /proc/[0-9]*/fd 2>/dev/null; echo listed; sleep 600';
+    const { identity } = await processes.spawn('one', spec(['sh', '-c', listing], {}));
+    await view.shows('listed');
+    const outermost = execFileSync('ls', ['-l', `/proc/${identity.pid}/fd`], { encoding: 'utf8' });
+    for (const files of [await view.text(), outermost]) {
+      expect(files).toContain('0 -> /dev/pts');
+      expect(files).not.toContain('ptmx');
+    }
+  });
+
+  test('cannot plant a start-up file that runs outside the sandbox', async () => {
+    const { processes, spec, temporary, root } = sandboxBench();
+    const BASH_ENV = plant(join(temporary, '.bashrc'), `touch '${root}/escaped' 2>/dev/null`);
+    expect((await processes.exec(spec(['true'], {}, { BASH_ENV }), 60_000)).code).toBe(0);
+    expect(existsSync(join(root, 'escaped'))).toBe(false);
   });
 });
 
@@ -146,7 +176,7 @@ describe.runIf(isLinux)("the sandbox's status", () => {
     owner.PATH = root;
     expect(await processes.sandboxStatus()).toMatchObject({
       available: false,
-      cause: expect.stringContaining('bubblewrap, socat, and ripgrep'),
+      cause: expect.stringContaining('bubblewrap, socat, ripgrep, and bash'),
     });
     await expect(processes.exec(command, 60_000)).rejects.toThrow(/needs bubblewrap/);
     owner.PATH = PATH;
