@@ -132,6 +132,7 @@ export function createCliBackend(
         `${label} is not signed in for Skep. Sign in from Skep's window, or name ${cli.keyVariable} in backends.${id}.pass_env.`,
       );
     }
+    if (cli.unpacksItself) await versionOf(program, setup);
     const folder = conversationFolder(context.home, id, turn.sessionId);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const effort = turn.effort && cli.efforts.includes(turn.effort) ? turn.effort : null;
@@ -165,8 +166,13 @@ export function createCliBackend(
     async signIn() {
       const program = await requireProgram();
       const access = configuredAccess(settings, context.home, program, cli.signIn.hosts);
+      const { runtime, resources } = context.installation;
+      const { script, args } = cli.signIn;
+      const command = script
+        ? [runtime, join(resources, script)]
+        : [program, ...configuredArguments(settings)];
       return {
-        argv: [program, ...configuredArguments(settings), ...cli.signIn.args],
+        argv: [...command, ...args],
         // The owner follows the printed link: a browser started from here would have the wrong home, and end with it.
         env: { BROWSER: 'true', ...ownEnvironment(await readSetup()) },
         cwd: ownHome,

@@ -45,7 +45,10 @@ export interface Cli {
   efforts: string[];
   /** Added to the base environment for `--version` and the sign-in. */
   ownEnvironment(setup: CliSetup): Record<string, string>;
-  signIn: { args: string[]; hosts: string[] };
+  /** `script` is a file of Skep's resources, which runs with `args` in place of the CLI. */
+  signIn: { args: string[]; hosts: string[]; script?: string };
+  /** It unpacks its own program on first use. `--version` then does that before a run, which can only read the result. */
+  unpacksItself?: true;
   /** Null means signed out. A SkepError means that it cannot be used as it is set up, and says why. */
   pay(setup: CliSetup): Promise<Payment | null>;
   /**

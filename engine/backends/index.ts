@@ -7,10 +7,12 @@ import { createCliBackend } from './cli-backend.ts';
 import type { Cli } from './cli.ts';
 import { codex } from './codex/codex.ts';
 import { createCommandBackend } from './command.ts';
+import { copilot } from './copilot/copilot.ts';
+import { gemini } from './gemini/gemini.ts';
 
 export { createPracticeBackend } from './practice.ts';
 
-const CLIS: Partial<Record<CliSettings['kind'], Cli>> = { claude, codex };
+const CLIS: Partial<Record<CliSettings['kind'], Cli>> = { claude, codex, gemini, copilot };
 
 export function createBackend(id: string, settings: BackendSettings, context: BackendContext): Backend {
   if (settings.kind === 'command') return createCommandBackend(id, settings, context);

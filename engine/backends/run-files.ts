@@ -33,6 +33,14 @@ export function replaceJson(folder: string, path: string, value: unknown): Promi
   return replaceFile(folder, path, JSON.stringify(value, null, 2));
 }
 
+/** Removes what matches, unless a link has led the search out of the folder. */
+export async function removeMatches(folder: string, pattern: string): Promise<void> {
+  for (const path of await Array.fromAsync(glob(pattern, { cwd: folder }))) {
+    const parent = await realpath(dirname(join(folder, path))).catch(() => null);
+    if (parent && isWithin(folder, parent)) await rm(join(folder, path), { recursive: true, force: true });
+  }
+}
+
 async function openPlainFile(folder: string, path: string): Promise<FileHandle | null> {
   try {
     const file = join(folder, path);
@@ -63,9 +71,12 @@ export async function readJson(folder: string, path: string): Promise<unknown> {
 export class RecordTail {
   readonly #folder: string;
   readonly #pattern: string;
+  readonly #ending: string;
   readonly #places = new Map<string, { offset: number; rest: Buffer }>();
 
-  constructor(folder: string, pattern: string) {
+  /** Indented records, which span lines, have the ending `\n}\n`. */
+  constructor(folder: string, pattern: string, ending: string = '\n') {
+    this.#ending = ending;
     this.#folder = folder;
     this.#pattern = pattern;
   }
@@ -102,9 +113,11 @@ export class RecordTail {
       if (bytesRead === 0) return;
       place.offset += bytesRead;
       const bytes = Buffer.concat([place.rest, piece.subarray(0, bytesRead)]);
-      const end = bytes.lastIndexOf('\n') + 1;
+      const last = bytes.lastIndexOf(this.#ending);
+      const end = last < 0 ? 0 : last + this.#ending.length;
       place.rest = bytes.length - end > LONGEST_LINE ? Buffer.alloc(0) : bytes.subarray(end);
-      yield* bytes.toString('utf8', 0, end).split('\n').slice(0, -1);
+      const records = bytes.toString('utf8', 0, end).split(this.#ending).slice(0, -1);
+      yield* records.map((record) => record + this.#ending);
     }
   }
 }
