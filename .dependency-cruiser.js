@@ -12,7 +12,9 @@ const LAYERS = {
     'projects/',
     'health/',
     'accounts/',
+    'agents/',
     'search/',
+    'logs/',
   ],
   services: ['services/'],
   adapters: [

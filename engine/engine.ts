@@ -2,6 +2,7 @@ import { once } from 'es-toolkit';
 import { accountCalls } from './accounts/account-calls.ts';
 import { DeviceSignIn } from './accounts/device-sign-in.ts';
 import { forgeView } from './accounts/forge-view.ts';
+import { startAgents } from './agents/subject.ts';
 import { serveOwner } from './cli/owner-server.ts';
 import { createHome } from './config/home.ts';
 import { appCalls } from './health/app-calls.ts';
@@ -12,6 +13,9 @@ import { itemViews } from './items/item-views.ts';
 import { unsentCalls, unsentViews } from './items/unsent.ts';
 import { findRun } from './ledger/lookup.ts';
 import { keepStandings } from './ledger/standings.ts';
+import { logCalls } from './logs/log-calls.ts';
+import { ReaderThread } from './logs/reader-thread.ts';
+import { startRetention } from './logs/retention.ts';
 import { startNotices } from './notices/notices.ts';
 import { startOutbox } from './outbox/outbox.ts';
 import { startCoverage } from './overview/coverage.ts';
@@ -23,10 +27,14 @@ import { RepoJobs } from './repos/jobs.ts';
 import { repoCalls } from './repos/repo-calls.ts';
 import { repoViews } from './repos/repo-views.ts';
 import { hostCalls } from './runs/refused-hosts.ts';
+import { conversationCalls, conversationView } from './runs/conversation-calls.ts';
+import { workspaceCalls } from './runs/open-workspace.ts';
+import { recipeCalls, scheduleView, startSchedules } from './runs/recipes/schedules.ts';
 import { runCalls } from './runs/run-calls.ts';
 import { runViews } from './runs/run-rows.ts';
 import { Scheduler } from './runs/scheduler.ts';
 import type { RunServices } from './runs/services.ts';
+import { Shells } from './runs/shells.ts';
 import { searchCalls } from './search/search-calls.ts';
 import { assembleServices, closeServices } from './services/assemble.ts';
 import { lockHome } from './store/engine-lock.ts';
@@ -44,10 +52,11 @@ export async function startEngine(host: Host): Promise<Engine> {
   let agentServer: Promise<AgentServer> | undefined;
   const services: RunServices = {
     ...assembleServices(host, home),
+    shells: new Shells(),
     async agentPort() {
       // Loaded with the first run, which keeps the MCP SDK out of start-up.
       agentServer ??= import('./tools/agent-server.ts').then(({ startAgentServer }) =>
-        startAgentServer(services, (runId, payload) => scheduler.deliverHook(runId, payload)),
+        startAgentServer(services, (runId) => scheduler.lineOf(runId)?.session),
       );
       return (await agentServer).port;
     },
@@ -55,23 +64,31 @@ export async function startEngine(host: Host): Promise<Engine> {
   const { ledger, remotes, installation } = services;
   const logFailure = (error: unknown): void => ledger.log.error({ err: error }, 'Background work failed');
   const scheduler = new Scheduler(services);
+  const logReader = new ReaderThread(installation.logReaderScript);
   const repoJobs = new RepoJobs();
   const deviceSignIn = new DeviceSignIn(services);
+  const agents = startAgents(services);
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
   const handlers: Handlers = {
     ...appCalls(services),
+    ...agents.calls,
     ...accountCalls(services, deviceSignIn),
     ...repoCalls(services, repoJobs),
     ...itemCalls(ledger, remotes),
     ...unsentCalls(ledger),
     ...filterCalls(ledger),
     ...runCalls(services, scheduler),
+    ...conversationCalls(services, scheduler),
+    ...workspaceCalls(services),
+    ...recipeCalls(services),
     ...hostCalls(services),
     ...searchCalls(ledger),
+    ...logCalls(services, logReader),
   };
   const sources: ViewSources = {
     ...summaryView(ledger),
+    ...agents.views,
     ...forgeView(services),
     ...repoViews(services, repoJobs),
     ...itemViews(ledger),
@@ -79,6 +96,8 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...overviewViews(ledger),
     ...projectViews(ledger),
     ...runViews(services),
+    ...conversationView(ledger),
+    ...scheduleView(ledger),
   };
 
   function followSettings(): void {
@@ -98,11 +117,15 @@ export async function startEngine(host: Host): Promise<Engine> {
     startOutbox(ledger, remotes),
     startSampling(ledger),
     startCoverage(ledger),
+    startSchedules(services),
+    startRetention(ledger, home.terminals),
+    () => logReader.close(),
+    agents.close,
     () => standings.close(),
     () => repoJobs.close(),
     () => deviceSignIn.cancel(),
   ];
-  startNotices(ledger, (notice) => host.notify(notice));
+  startNotices(services, (notice) => host.notify(notice));
   scheduler.start().catch(logFailure);
 
   return {

@@ -1,6 +1,7 @@
 import type { SettingsFile } from '../config/settings-file.ts';
 import type { BackendStatus } from '../contract/app.ts';
 import { SkepError } from '../contract/errors.ts';
+import { roleNames } from '../contract/roles.ts';
 import {
   BUILT_IN_BACKENDS,
   PRACTICE_BACKEND,
@@ -63,8 +64,21 @@ export class BackendCatalog {
     };
   }
 
-  async statuses(): Promise<BackendStatus[]> {
-    const found = await Promise.allSettled([...this.#all().keys()].map(async (id) => this.get(id).status()));
+  ids(): string[] {
+    return [...this.#all().keys()];
+  }
+
+  /** Those that some role would start in some repository. */
+  inUse(): string[] {
+    const settings = this.#settings.current;
+    const repos = settings.repos.length > 0 ? settings.repos : [undefined];
+    return [
+      ...new Set(roleNames(settings).flatMap((role) => repos.map((repo) => this.assign(role, repo).id))),
+    ];
+  }
+
+  async statuses(options?: { version?: boolean }): Promise<BackendStatus[]> {
+    const found = await Promise.allSettled(this.ids().map(async (id) => this.get(id).status(options)));
     return found.flatMap((one) => (one.status === 'fulfilled' ? [one.value] : []));
   }
 

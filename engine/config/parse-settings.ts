@@ -1,6 +1,9 @@
 import { isAbsolute } from 'node:path';
+import { difference } from 'es-toolkit';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { SkepError } from '../contract/errors.ts';
+import { GATEWAY_PRESETS } from '../contract/gateways.ts';
+import { isBuiltInRole, roleNames } from '../contract/roles.ts';
 import {
   BUILT_IN_BACKENDS,
   LOCAL_FORGE,
@@ -15,6 +18,10 @@ interface Problem {
   message: string;
 }
 
+function noSuch(thing: string, name: string, known: string[]): string {
+  return `No ${thing} is named "${name}". Known: ${known.join(', ') || 'none'}`;
+}
+
 function* backendProblems(settings: Settings): Generator<Problem> {
   const known = [
     ...new Set([...Object.keys({ ...BUILT_IN_BACKENDS, ...settings.backends }), PRACTICE_BACKEND]),
@@ -25,24 +32,42 @@ function* backendProblems(settings: Settings): Generator<Problem> {
   ];
   for (const { path, backend } of uses) {
     if (backend === undefined || known.includes(backend)) continue;
-    yield {
-      path: [...path, 'backend'],
-      message: `No backend is named "${backend}". Known: ${known.join(', ')}`,
-    };
+    yield { path: [...path, 'backend'], message: noSuch('backend', backend, known) };
   }
   const tokens = Object.values(settings.forges).flatMap((forge) => [
     forge.token_env,
     forge.kind === 'github' && forge.app_key_env,
   ]);
+  const forgeToken = (path: string[], name: string): Problem => ({
+    path,
+    message: `${name} is a forge token, which no agent may hold`,
+  });
+  for (const [id, { kind, url, key_env }] of Object.entries(settings.gateways)) {
+    if (key_env && tokens.includes(key_env)) yield forgeToken(['gateways', id, 'key_env'], key_env);
+    if (!url && !GATEWAY_PRESETS[kind].url)
+      yield { path: ['gateways', id, 'url'], message: 'This kind of gateway needs an address' };
+  }
+  const gateways = Object.keys(settings.gateways);
   for (const [id, backend] of Object.entries(settings.backends)) {
+    if (backend.kind !== 'command' && backend.gateway !== undefined && !gateways.includes(backend.gateway))
+      yield { path: ['backends', id, 'gateway'], message: noSuch('gateway', backend.gateway, gateways) };
     if (id === PRACTICE_BACKEND)
       yield { path: ['backends', id], message: `"${id}" is built in; pick another name` };
     const token = backend.pass_env.find((name) => tokens.includes(name));
-    if (token)
-      yield {
-        path: ['backends', id, 'pass_env'],
-        message: `${token} is a forge token, which no agent may hold`,
-      };
+    if (token) yield forgeToken(['backends', id, 'pass_env'], token);
+  }
+}
+
+function* roleProblems({ agents }: Settings): Generator<Problem> {
+  const known = roleNames({ agents }).filter((role) => isBuiltInRole(role) || agents[role]?.prompt);
+  if (agents.defaults?.prompt)
+    yield {
+      path: ['agents', 'defaults', 'prompt'],
+      message: 'A prompt belongs to one role, such as scanner',
+    };
+  for (const role of difference(roleNames({ agents }), known)) {
+    const message = `${noSuch('role', role, known)}. A role of your own needs a \`prompt\``;
+    yield { path: ['agents', role], message };
   }
 }
 
@@ -56,8 +81,7 @@ function* repoProblems({ repos, forges }: Settings): Generator<Problem> {
     if (repos.findIndex(({ name }) => name.toLowerCase() === repo.name.toLowerCase()) < index) {
       yield at('name', `${repo.name} is listed twice`);
     }
-    if (!known.includes(repo.forge))
-      yield at('forge', `No forge is named "${repo.forge}". Known: ${known.join(', ')}`);
+    if (!known.includes(repo.forge)) yield at('forge', noSuch('forge', repo.forge, known));
     if (local && !repo.path)
       yield at('forge', 'Name its forge, or give `path` for a folder on this computer');
     if (local && repo.path && !isAbsolute(expandTilde(repo.path))) yield at('path', 'Expected a full path');
@@ -90,7 +114,7 @@ export function parseSettings(text: string): Settings {
 
   const parsed = settingsSchema.safeParse(document.toJS() ?? {});
   const problems: Problem[] = parsed.success
-    ? [...repoProblems(parsed.data), ...backendProblems(parsed.data)]
+    ? [...repoProblems(parsed.data), ...backendProblems(parsed.data), ...roleProblems(parsed.data)]
     : parsed.error.issues.flatMap((issue) =>
         issue.code === 'unrecognized_keys'
           ? issue.keys.map((key) => ({ path: [...issue.path, key], message: 'Skep has no such setting' }))

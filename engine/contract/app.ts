@@ -47,15 +47,18 @@ export interface BackendStatus {
   unusedKeyEnv: string | null;
 }
 
-const backend = z.string();
-
 export const appCalls = {
   'app.status': call<{ version: string; home: string; pid: number; summary: Summary }>()(
     'Describe the engine',
     {},
   ),
   'app.doctor': call<HealthCheck[]>()('Run the health checks', {
-    repos: z.boolean().default(true).describe('Also ask each forge about its sign-in and its repositories'),
+    repos: z
+      .boolean()
+      .default(true)
+      .describe(
+        'Also ask each forge about its sign-in and its repositories, each CLI its version, and test the gateways',
+      ),
   }),
   'app.pause': call()('Hold or release all new work and all writes that you did not just ask for', {
     paused: z.boolean(),
@@ -65,9 +68,6 @@ export const appCalls = {
     path: z.array(z.union([z.string(), z.int()])).min(1),
     value: z.json(),
   }),
-  'backends.list': call<BackendStatus[]>()('Find the agent CLIs', {}),
-  'backends.signIn': call<{ terminal: string }>()("Start a CLI's own sign-in, in a terminal", { backend }),
-  'backends.useApiKey': call()('Let a CLI use the API key in your environment', { backend }),
 };
 
 export const appViews = {

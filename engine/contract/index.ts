@@ -1,9 +1,12 @@
 import type { z } from 'zod';
 import { accountCalls, accountViews } from './accounts.ts';
+import { agentCalls, agentViews } from './agents.ts';
 import { appCalls, appViews } from './app.ts';
 import { conversationCalls, conversationViews } from './conversation.ts';
 import { recipeCalls, recipeViews } from './recipes.ts';
+import { gatewayCalls, gatewayViews } from './gateways.ts';
 import { itemCalls, itemViews } from './items.ts';
+import { logCalls } from './logs.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
 import { overviewViews } from './overview.ts';
 import { projectCalls, projectViews } from './projects.ts';
@@ -14,6 +17,8 @@ import { searchCalls } from './search.ts';
 export const calls = {
   ...appCalls,
   ...accountCalls,
+  ...agentCalls,
+  ...gatewayCalls,
   ...repoCalls,
   ...itemCalls,
   ...outboxCalls,
@@ -22,10 +27,13 @@ export const calls = {
   ...recipeCalls,
   ...projectCalls,
   ...searchCalls,
+  ...logCalls,
 };
 export const views = {
   ...appViews,
   ...accountViews,
+  ...agentViews,
+  ...gatewayViews,
   ...repoViews,
   ...itemViews,
   ...outboxViews,

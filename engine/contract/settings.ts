@@ -95,6 +95,7 @@ const workRules = z.strictObject({
   required_labels: names.optional().describe('An issue needs one of these, if any are listed'),
   exempt_labels: names.optional().describe('An item with one of these is left alone'),
   hold_labels: names.optional().describe('More labels that hold an item'),
+  agent_labels: names.optional().describe('The labels that an agent may ask for'),
 });
 
 const repo = z.strictObject({

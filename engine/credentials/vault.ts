@@ -1,4 +1,5 @@
 import { and, eq } from 'drizzle-orm';
+import { attempt } from 'es-toolkit';
 import { SkepError } from '../contract/errors.ts';
 import type { ForgeSettings } from '../contract/settings.ts';
 import type { Keychain } from '../host.ts';
@@ -10,6 +11,7 @@ export type SecretKind = typeof secrets.$inferSelect.kind;
 const WITHOUT_KEYCHAIN: Record<SecretKind, string> = {
   token: 'Name a variable that holds the token (token_env), or on GitHub use the gh command (auth: gh).',
   'app-key': 'Name a variable that holds the private key (app_key_env).',
+  'gateway-key': 'Name a variable that holds the key (key_env).',
 };
 
 /** The secret that these settings take from the keychain, if any. */
@@ -59,6 +61,11 @@ export class Vault {
     return this.#opened.get(id)!;
   }
 
+  /** Whether this very secret is stored for the address. One that cannot be opened is not. */
+  holds(url: string, kind: SecretKind, secret: string): boolean {
+    return this.has(url, kind) && attempt(() => this.read(url, kind))[1] === secret;
+  }
+
   /** Apart from `save`, so that a keychain that refuses does so before anything else has changed. */
   seal(kind: SecretKind, secret: string): Buffer {
     return this.requireKeychain(kind).encrypt(secret);
@@ -87,9 +94,13 @@ export class Vault {
     try {
       return keychain.decrypt(sealed);
     } catch {
+      const [secret, remedy] =
+        kind === 'gateway-key'
+          ? ["the gateway's key", 'enter the key again under CLIs and gateways']
+          : [`the sign-in for ${url}`, 'sign in again under Accounts'];
       throw new SkepError(
         'invalid',
-        `The keychain cannot open the sign-in for ${url}. Unlock the keychain, or sign in again under Accounts.`,
+        `The keychain cannot open ${secret}. Unlock the keychain, or ${remedy}.`,
       );
     }
   }

@@ -1,7 +1,9 @@
+import { testGateway } from '../backends/gateway-test.ts';
 import type { HealthCheck } from '../contract/app.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { ForgeSettings, RepoSettings } from '../contract/settings.ts';
 import { gitVersion } from '../git/runner.ts';
+import { holdOf } from '../ledger/backend-holds.ts';
 import type { Services } from '../services/services.ts';
 
 type Finding = Pick<HealthCheck, 'state' | 'detail'> & Partial<Pick<HealthCheck, 'remedy' | 'command'>>;
@@ -41,17 +43,36 @@ function checkSettings({ ledger: { settings } }: Services): Finding {
     : { state: 'ok', detail: settings.path };
 }
 
-async function checkAgent({ backends }: Services, id: string): Promise<Finding> {
-  const { state, detail, installCommand, canSignIn } = await backends.get(id).status();
-  if (state === 'ready') return { state: 'ok', detail };
-  if (state === 'signed-out' && canSignIn)
-    return { state: 'warning', detail, remedy: 'Sign in on Home, in the app.' };
-  return {
-    state: 'warning',
-    detail,
-    remedy: 'Install it, or name another backend in skep.yaml.',
-    command: installCommand,
-  };
+async function checkAgent({ backends, ledger }: Services, id: string, version: boolean): Promise<Finding> {
+  const { state, detail, installCommand } = await backends.get(id).status({ version });
+  const where = 'under Agents, in CLIs and gateways';
+  if (state === 'missing') {
+    const other = (await backends.statuses({ version: false })).find((one) => one.state !== 'missing');
+    const instead = other ? `use ${other.label}, which you have,` : 'choose another backend';
+    return {
+      state: 'warning',
+      detail,
+      remedy: `Install it, or ${instead} ${where}.`,
+      command: installCommand,
+    };
+  }
+  if (state === 'signed-out')
+    return { state: 'warning', detail, remedy: `Sign in or give it a key ${where}.` };
+  const hold = holdOf(ledger, id);
+  if (!hold) return { state: 'ok', detail };
+  const reset = hold.until ? ` until ${new Date(hold.until).toLocaleString()}` : '';
+  return hold.cause === 'limit'
+    ? {
+        state: 'warning',
+        detail: `It is at its usage limit${reset}.`,
+        remedy: 'Its runs wait, then carry on.',
+      }
+    : { state: 'warning', detail: 'Its sign-in or key was refused.', remedy: `Renew it ${where}.` };
+}
+
+async function checkGateway({ gateways }: Services, name: string): Promise<Finding> {
+  const { outcome, detail } = await testGateway(await gateways.resolve(name));
+  return { state: outcome === 'ok' ? 'ok' : 'failed', detail };
 }
 
 async function checkForge({ remotes }: Services, key: string, settings: ForgeSettings): Promise<Finding> {
@@ -85,8 +106,9 @@ async function checkRepo({ ledger, remotes }: Services, repo: RepoSettings): Pro
 export function runChecks(services: Services, scope: { repos: boolean }): Promise<HealthCheck[]> {
   const { backends, ledger } = services;
   const { repos, forges } = ledger.settings.current;
-  const inUse = new Set(
-    (repos.length > 0 ? repos : [undefined]).map((repo) => backends.assign('scanner', repo).id),
+  const inUse = backends.inUse();
+  const gatewaysInUse = Object.entries(ledger.settings.current.backends).flatMap(([id, backend]) =>
+    scope.repos && inUse.includes(id) && backend.kind !== 'command' ? (backend.gateway ?? []) : [],
   );
   const check = async (
     id: string,
@@ -103,7 +125,12 @@ export function runChecks(services: Services, scope: { repos: boolean }): Promis
     check('settings', 'Settings', () => checkSettings(services)),
     check('git', 'Git', checkGit),
     check('sandbox', 'Sandbox', () => checkSandbox(services)),
-    ...[...inUse].map((id) => check(`backend:${id}`, backends.labelOf(id), () => checkAgent(services, id))),
+    ...inUse.map((id) =>
+      check(`backend:${id}`, backends.labelOf(id), () => checkAgent(services, id, scope.repos)),
+    ),
+    ...[...new Set(gatewaysInUse)].map((name) =>
+      check(`gateway:${name}`, `Gateway ${name}`, () => checkGateway(services, name)),
+    ),
     ...Object.entries(scope.repos ? forges : {}).map(([key, settings]) =>
       check(`forge:${key}`, new URL(settings.url).host, () => checkForge(services, key, settings)),
     ),

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { once } from 'es-toolkit';
 import pino from 'pino';
 import { BackendCatalog } from '../backends/catalog.ts';
-import { resolveGateway } from '../backends/gateways.ts';
+import { Gateways } from '../backends/gateways.ts';
 import { loginEnvironment } from '../backends/login-environment.ts';
 import type { Home } from '../config/home.ts';
 import { locateInstallation } from '../config/installation.ts';
@@ -34,21 +34,34 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
   };
   const ownerEnv = once(() => loginEnvironment(host.env));
   const credentials = new Credentials({ ledger, keychain: host.keychain, ownerEnv });
+  const gateways = new Gateways(settings, credentials.vault, ownerEnv);
+  const secrets = async (): Promise<string[]> => [
+    ...knownSecrets(settings.current, await ownerEnv()),
+    ...credentials.known(),
+    ...gateways.knownKeys(),
+  ];
   return {
     credentials,
+    gateways,
     ledger,
     home,
     installation,
     ownerEnv,
-    knownSecrets: async () => [...knownSecrets(settings.current, await ownerEnv()), ...credentials.known()],
+    knownSecrets: secrets,
     shims: once(() => writeShims(home, installation)),
     remotes: new Remotes(ledger, home, credentials),
-    processes: createProcesses({ home, installation, ownerEnv }),
+    processes: createProcesses({
+      home,
+      installation,
+      ownerEnv,
+      knownSecrets: secrets,
+      logBytes: () => settings.current.logs.keep_mb * 2 ** 20,
+    }),
     backends: new BackendCatalog(settings, {
       home,
       installation,
       ownerEnv,
-      gateway: async (name) => resolveGateway(name, settings.current, await ownerEnv()),
+      gateway: (name) => gateways.resolve(name),
     }),
   };
 }

@@ -1,4 +1,5 @@
 import type { BackendCatalog } from '../backends/catalog.ts';
+import type { Gateways } from '../backends/gateways.ts';
 import type { Home } from '../config/home.ts';
 import type { Installation } from '../config/installation.ts';
 import type { Credentials } from '../credentials/credentials.ts';
@@ -16,6 +17,7 @@ export interface Services {
   remotes: Remotes;
   processes: Processes;
   backends: BackendCatalog;
+  gateways: Gateways;
   /** The owner's environment as their login shell has it. */
   ownerEnv: () => Promise<NodeJS.ProcessEnv>;
   knownSecrets: () => Promise<string[]>;

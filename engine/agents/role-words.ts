@@ -1,0 +1,51 @@
+import type { AgentRun, AgentState, Hold } from '../contract/agents.ts';
+import type { BackendStatus } from '../contract/app.ts';
+import type { BuiltInRole } from '../contract/roles.ts';
+
+export const ABOUT: Record<BuiltInRole, string> = {
+  scanner: 'Turns an issue or a request into a verified change.',
+};
+
+/** When a role works. None has a cadence of its own. */
+export const SCHEDULE = 'On request';
+
+export interface RoleFacts {
+  /** Those that have started, the ones that need the owner first. */
+  started: AgentRun[];
+  queued: AgentRun[];
+  paused: boolean;
+  allPaused: boolean;
+  /** The backend that its work would go to. */
+  backend: { label: string; state: BackendStatus['state'] | undefined; hold: Hold | null };
+}
+
+function nameOf({ item, title }: AgentRun): string {
+  return item ? `${item} ${title}` : title;
+}
+
+function andMore(runs: AgentRun[]): string {
+  return runs.length > 1 ? `, and ${runs.length - 1} more` : '';
+}
+
+function backendTrouble({ label, state, hold }: RoleFacts['backend']): [AgentState, string] | null {
+  if (state === 'missing') return ['missing', `${label} is not installed.`];
+  if (hold?.cause === 'limit') return ['limit', `${label} is at its usage limit.`];
+  if (hold) return ['signed-out', `${label} was refused its sign-in or key.`];
+  return state === 'signed-out' ? ['signed-out', `${label} needs a sign-in or a key.`] : null;
+}
+
+/** A role's state and its "Now" line, which cards and rows both show. */
+export function describeRole(facts: RoleFacts): [state: AgentState, now: string] {
+  const { started, queued } = facts;
+  const [first] = started;
+  const trouble = backendTrouble(facts.backend);
+  // Runs that a refused backend has held up need that mended, and no answer of their own.
+  const isHeldUp = facts.backend.hold && started.every(({ state }) => state !== 'working');
+  if (first && !isHeldUp)
+    return [first.state === 'needs-you' ? 'needs-you' : 'working', nameOf(first) + andMore(started)];
+  if (facts.paused) return ['paused', 'Starts nothing until you resume it.'];
+  if (trouble) return trouble;
+  if (facts.allPaused) return ['paused', 'Starts nothing while Skep is paused.'];
+  if (queued[0]) return ['queued', `${nameOf(queued[0])}${andMore(queued)}. ${queued[0].why}`];
+  return ['idle', 'Nothing to do.'];
+}
