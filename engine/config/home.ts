@@ -14,6 +14,7 @@ export interface Home {
   workspaces: string;
   /** A folder per run: its prompt, its temporary files and its verify checkout. */
   runs: string;
+  attachments: string;
   caches: string;
   /** A folder per agent CLI, with that CLI's own sign-in. */
   agents: string;
@@ -40,6 +41,7 @@ export function homeAt(root: string): Home {
     mirrors: join(root, 'mirrors'),
     workspaces: join(root, 'workspaces'),
     runs: join(root, 'runs'),
+    attachments: join(root, 'attachments'),
     caches: join(root, 'caches'),
     agents: join(root, 'agents'),
     bin: join(root, 'bin'),

@@ -26,6 +26,7 @@ export type ItemActionId =
   | 'release'
   | 'close'
   | 'watch'
+  | 'answer'
   | 'review'
   | 'retry'
   | 'stop';

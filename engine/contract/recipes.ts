@@ -14,6 +14,31 @@ export interface Recipe {
   builtIn: boolean;
 }
 
+/** Their tasks are in resources/recipes. */
+export const BUILT_IN_RECIPES: Record<string, Pick<Recipe, 'title' | 'about' | 'outcome'>> = {
+  'review-commits': {
+    title: 'Review recent commits',
+    about: 'Looks for faults in what was committed lately.',
+    outcome: 'report',
+  },
+  security: {
+    title: 'Security check',
+    about: 'Follows outside input to where it could do harm.',
+    outcome: 'report',
+  },
+  tidy: { title: 'Tidy up', about: 'Removes dead and repeated code from recent commits.', outcome: 'change' },
+  'add-tests': {
+    title: 'Add missing tests',
+    about: 'Tests the most important behaviour that has none.',
+    outcome: 'change',
+  },
+  'check-docs': {
+    title: 'Check the docs',
+    about: 'Corrects documents that the code has left behind.',
+    outcome: 'change',
+  },
+};
+
 export interface ScheduleRow {
   /** The repository and the recipe. */
   id: string;

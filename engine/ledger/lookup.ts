@@ -68,6 +68,11 @@ export function runById(ledger: Ledger, id: string): Run {
   return run;
 }
 
+/** Oldest first. */
+export function pullsOfRun({ db }: Ledger, runId: string): Item[] {
+  return db.select().from(items).where(eq(items.runId, runId)).orderBy(items.id).all();
+}
+
 export function verificationOf(
   { db }: Ledger,
   runId: string | null,

@@ -4,6 +4,9 @@ import { itemRef } from '../contract/references.ts';
 import { STAGES } from '../contract/stages.ts';
 import type { Notice } from '../host.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import type { Services } from '../services/services.ts';
+import { backendHolds } from '../store/tables/agents.ts';
+import { pulses } from '../store/tables/conversation.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
@@ -17,6 +20,8 @@ interface Need extends Notice {
 
 /** Older failures have been announced, or are no longer news. */
 const FAILURE_NEWS_MS = 24 * 60 * 60_000;
+
+const SHOWN_FOR = { approval: 'diff', answer: 'chat', terminal: 'terminal' } as const;
 
 /** Skep's own pull requests that have come to wait for the owner. */
 function pullNeeds({ db }: Ledger): Need[] {
@@ -70,15 +75,44 @@ function runNeeds({ db, now }: Ledger): Need[] {
       cause: run.why,
       title: `${run.state === 'failed' ? 'Failed' : 'Needs you'}: ${run.number === null ? run.repo : itemRef(run.repo, run.number)}`,
       body: `${run.title}\n${run.why}`,
-      destination: { run: run.id, show: run.waitsFor === 'approval' ? 'diff' : 'terminal' },
+      destination: { run: run.id, show: run.waitsFor === null ? 'chat' : SHOWN_FOR[run.waitsFor] },
     }));
 }
 
+function stalls({ db }: Ledger): Need[] {
+  return db
+    .select({ id: runs.id, title: runs.title, tool: pulses.tool })
+    .from(runs)
+    .innerJoin(pulses, eq(pulses.runId, runs.id))
+    .where(and(eq(runs.state, 'working'), eq(pulses.stalled, true)))
+    .all()
+    .map(({ id, title, tool }) => ({
+      subject: `stall ${id}`,
+      cause: 'stalled',
+      title: `Stalled: ${title}`,
+      body: tool ? `No news from ${tool}` : 'The agent has gone quiet. The run carries on.',
+      destination: { run: id, show: 'terminal' },
+    }));
+}
+
+/** One notice for the backend, however many runs wait for it. A limit ends by itself and needs nobody. */
+function refusedSignIns({ ledger, backends }: Services): Need[] {
+  const holds = ledger.db.select().from(backendHolds).where(eq(backendHolds.cause, 'signed-out')).all();
+  return holds.map(({ backend, since }) => ({
+    subject: `backend ${backend}`,
+    cause: String(since),
+    title: `Sign in to ${backends.labelOf(backend)}`,
+    body: 'Its sign-in or key was refused. Its runs wait, and keep their work.',
+    destination: { section: 'agents' },
+  }));
+}
+
 /** Tells the owner once each time Skep's work comes to need them, and not again after a restart. */
-export function startNotices(ledger: Ledger, notify: (notice: Notice) => void): void {
+export function startNotices(services: Services, notify: (notice: Notice) => void): void {
+  const { ledger } = services;
   const { db, store } = ledger;
   function announce(): void {
-    const needs = [...pullNeeds(ledger), ...runNeeds(ledger)];
+    const needs = [...pullNeeds(ledger), ...runNeeds(ledger), ...stalls(ledger), ...refusedSignIns(services)];
     const told = new Map(
       db
         .select()
@@ -106,6 +140,6 @@ export function startNotices(ledger: Ledger, notify: (notice: Notice) => void): 
     });
     for (const { title, body, destination } of news) notify({ title, body, destination });
   }
-  store.watch([standings, runs], announce);
+  store.watch([standings, runs, pulses, backendHolds], announce);
   announce();
 }

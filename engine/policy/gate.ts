@@ -1,6 +1,7 @@
 import type { Actor, Authority, Write } from '../contract/intents.ts';
 import type { ItemFacts, RunFacts } from './facts.ts';
 import { holdObstacle, isLive, mergeObstacle, supersededObstacle, trustObstacle } from './obstacles.ts';
+import { folded } from './work-rules.ts';
 
 export interface Request {
   /** Undefined until it is stored. */
@@ -41,7 +42,17 @@ const LEAST_LEVEL: Record<Write['kind'], number> = {
 };
 
 /** Whatever else an agent wants is done by Skep, after it has looked at the work. */
-const AGENT_WRITES: Write['kind'][] = ['comment'];
+function agentRefusal({ write }: Request, { level, item, run }: GateFacts): string | null {
+  if (run?.state === 'stopped') return 'Its run was stopped.';
+  if (write.kind === 'comment') return null;
+  if (write.kind !== 'add-label' && write.kind !== 'open-issue') return 'An agent may not do that.';
+  // Starting a run is the owner's word for that piece of work, not for whatever else its agent thinks of.
+  if (level < LEAST_LEVEL[write.kind])
+    return `Level ${level} does not let an agent do that. Record a finding instead.`;
+  const allowed = item?.work.agentLabels ?? [];
+  if (write.kind === 'open-issue' || allowed.includes(folded(write.label))) return null;
+  return `An agent may ask only for these labels: ${allowed.join(', ') || 'none'}.`;
+}
 
 function publishes(write: Write): boolean {
   return write.kind === 'push' || write.kind === 'open-pull';
@@ -71,7 +82,8 @@ function mergeRefusal(request: Request, facts: GateFacts): string | null {
 
 function refusal(request: Request, facts: GateFacts): string | null {
   const { write, actor, authority } = request;
-  if (actor === 'agent' && !AGENT_WRITES.includes(write.kind)) return 'An agent may not do that.';
+  const notForAgents = actor === 'agent' && agentRefusal(request, facts);
+  if (notForAgents) return notForAgents;
   if (authority === 'level' && facts.level < LEAST_LEVEL[write.kind]) {
     return `Level ${facts.level} does not let Skep do that unasked.`;
   }

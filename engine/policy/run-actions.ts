@@ -6,6 +6,7 @@ type Situation = Pick<RunFacts, 'state' | 'waitsFor' | 'workspace'>;
 
 const LABELS: Record<RunActionId, string> = {
   watch: 'Watch',
+  answer: 'Answer',
   review: 'Review',
   retry: 'Retry',
   stop: 'Stop',
@@ -21,7 +22,7 @@ function actionIds({ state, waitsFor, workspace }: Situation): RunActionId[] {
       return ['watch', 'stop'];
     case 'needs-you':
       if (waitsFor === 'approval') return ['review', 'retry', 'stop'];
-      return waitsFor === 'answer' ? ['retry', 'watch', 'stop'] : ['watch', 'stop'];
+      return waitsFor === 'answer' ? ['answer', 'watch', 'retry', 'stop'] : ['watch', 'stop'];
     case 'failed':
     case 'stopped':
       return ['retry', ...discard];
@@ -34,7 +35,7 @@ function actionIds({ state, waitsFor, workspace }: Situation): RunActionId[] {
 export function runActions(run: Situation): Action<RunActionId>[] {
   const labels = { ...LABELS };
   if (run.waitsFor === 'terminal') labels.watch = 'Answer';
-  if (run.waitsFor === 'answer') labels.retry = 'Answer';
+  if (run.waitsFor === 'answer') labels.retry = 'Carry on';
   if (run.waitsFor === 'approval') labels.retry = 'Send back';
   return actionIds(run).map((id) => ({ id, label: labels[id], disabled: null }));
 }

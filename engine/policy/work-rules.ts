@@ -6,6 +6,7 @@ export interface WorkRules {
   requiredLabels: string[];
   exemptLabels: string[];
   holdLabels: string[];
+  agentLabels: string[];
 }
 
 const USUAL_EXEMPT_LABELS = [
@@ -15,6 +16,18 @@ const USUAL_EXEMPT_LABELS = [
   'needs-spec',
   'question',
   'discussion',
+];
+
+/** A label can start a workflow or a merge, so agents get only ones that merely describe. */
+const USUAL_AGENT_LABELS = [
+  'bug',
+  'enhancement',
+  'documentation',
+  'performance',
+  'tests',
+  'needs-info',
+  'needs-human',
+  'needs-decision',
 ];
 
 export function folded(name: string): string {
@@ -36,5 +49,6 @@ export function workRulesOf(settings: Settings, repo: string): WorkRules {
     requiredLabels: (work.required_labels ?? []).map(folded),
     exemptLabels: (work.exempt_labels ?? USUAL_EXEMPT_LABELS).map(folded),
     holdLabels: (work.hold_labels ?? []).map(folded),
+    agentLabels: (work.agent_labels ?? USUAL_AGENT_LABELS).map(folded),
   };
 }

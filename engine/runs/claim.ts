@@ -1,18 +1,16 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { SkepError } from '../contract/errors.ts';
-import type { Role } from '../contract/settings.ts';
+import type { Actor } from '../contract/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { settingsOfRepo } from '../ledger/lookup.ts';
 import { recordRunEvent } from '../ledger/run-records.ts';
 import { startObstacle } from '../policy/eligibility.ts';
-import { isLive, isReworking } from '../policy/obstacles.ts';
-import type { Item } from '../store/tables/items.ts';
-import type { Repo } from '../store/tables/repos.ts';
+import { isLive } from '../policy/obstacles.ts';
 import { runs } from '../store/tables/runs.ts';
-import { mustConfine } from './open-space.ts';
+import { removeFolder } from '../workspaces/folders.ts';
+import { attachmentFolder, storeAttachments, type Upload } from './attachments.ts';
+import { lastRunOf } from './recipes/history.ts';
 import type { RunServices } from './services.ts';
-
-const ROLE: Role = 'scanner';
+import type { Work } from './work.ts';
 
 /** Why this run, or a new one, may not take the item. */
 export function claimObstacle(
@@ -23,54 +21,48 @@ export function claimObstacle(
   const facts = ledger.facts.factsOf(claimant.itemId);
   const holder = facts.run && isLive(facts.run.state) ? facts.run.id : null;
   if (holder !== null && holder !== claimant.id) return `Run ${holder} already has ${facts.item.ref}.`;
-  return facts.pull && isReworking(facts) ? null : startObstacle(facts, claimant.anyway);
-}
-
-/** Refuses at the click what would only fail a moment later. Returns the backend that will do the work. */
-export async function preflight(services: RunServices, repo: Repo): Promise<string> {
-  const { id } = services.backends.assign(ROLE, settingsOfRepo(services.ledger, repo));
-  const [status] = await Promise.all([services.backends.get(id).status(), mustConfine(services, repo, id)]);
-  if (status.state === 'ready') return id;
-  const install =
-    status.state === 'missing' && status.installCommand ? ` Install it with: ${status.installCommand}` : '';
-  throw new SkepError('unavailable', `${status.label} is not ready. ${status.detail}${install}`);
+  const hasItsOwnPull = facts.pull && facts.run?.id === claimant.id;
+  return hasItsOwnPull ? null : startObstacle(facts, claimant.anyway);
 }
 
 /** Storing the run is the claim. */
 export async function claim(
-  services: RunServices,
-  repo: Repo,
-  work: { issue: Item; anyway: boolean } | { task: string },
+  { ledger, home }: RunServices,
+  { repo, issue, recipe, request, ...agent }: Work,
+  {
+    anyway = false,
+    uploads = [],
+    actor = 'owner',
+  }: { anyway?: boolean; uploads?: Upload[]; actor?: Actor } = {},
 ): Promise<string> {
-  const { ledger } = services;
-  const backend = await preflight(services, repo);
   const id = randomBytes(5).toString('hex');
-  const subject =
-    'issue' in work
-      ? {
-          itemId: work.issue.id,
-          anyway: work.anyway,
-          title: work.issue.title,
-          branch: `skep/${work.issue.number}-${id}`,
-        }
-      : {
-          itemId: null,
-          anyway: false,
-          title: work.task.split(/\r?\n/)[0]!.slice(0, 120),
-          task: work.task,
-          branch: `skep/task-${id}`,
-        };
-  const obstacle = claimObstacle(ledger, subject);
-  if (obstacle) throw new SkepError('refused', obstacle);
+  const since = recipe && lastRunOf(ledger, repo.id, recipe.id, ['done'])?.baseSha;
+  const task =
+    [recipe?.task, since && `This was last done at commit ${since}.`, request].filter(Boolean).join('\n\n') ||
+    null;
+  if (!issue && !task) throw new SkepError('invalid', 'Describe the task.');
+  const attachments = await storeAttachments(home, id, uploads);
+  const itemId = issue?.id ?? null;
+  const obstacle = claimObstacle(ledger, { itemId, anyway });
+  if (obstacle) {
+    await removeFolder(attachmentFolder(home, id));
+    throw new SkepError('refused', obstacle);
+  }
   ledger.store.write(() => {
     const run = ledger.db
       .insert(runs)
       .values({
-        ...subject,
+        ...agent,
         id,
+        itemId,
+        anyway,
+        task,
+        attachments,
+        title: issue?.title ?? recipe?.title ?? task!.split(/\r?\n/)[0]!.slice(0, 120),
+        branch: `skep/${issue?.number ?? 'task'}-${id}`,
+        recipe: recipe?.id,
+        outcome: recipe?.outcome,
         repoId: repo.id,
-        role: ROLE,
-        backend,
         authority: 'owner',
         state: 'queued',
         step: 'prepare',
@@ -80,7 +72,7 @@ export async function claim(
       })
       .returning()
       .get();
-    recordRunEvent(ledger, run, { actor: 'owner', action: 'claimed', text: `Started run ${id}.` });
+    recordRunEvent(ledger, run, { actor, action: 'claimed', text: `Started run ${id}.` });
   });
   return id;
 }

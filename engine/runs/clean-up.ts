@@ -1,3 +1,4 @@
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { and, eq, inArray, notExists, or } from 'drizzle-orm';
 import { conversationFolder } from '../backends/folders.ts';
@@ -31,20 +32,26 @@ export function runsToCleanUp({ db }: Ledger): Run[] {
 }
 
 export async function removeWorkspace(
-  { ledger, home }: RunServices,
+  { ledger, home, shells }: RunServices,
   run: Run,
   event: RunEvent,
   change: RunChange = {},
 ): Promise<void> {
   // Stored first: a half-removed workspace must never be resumed in.
   if (run.step !== 'finished') updateRun(ledger, run.id, { ...change, step: 'prepare' });
-  const conversation = conversationFolder(home, run.backend, run.sessionId);
-  await Promise.all([workspacePath(home, run.id), join(home.runs, run.id), conversation].map(removeFolder));
+  await shells.close(run.id);
+  // It may have changed backends on the way.
+  const backends = await readdir(home.agents).catch(() => []);
+  const conversations = backends.map((backend) => conversationFolder(home, backend, run.sessionId));
+  await Promise.all(
+    [workspacePath(home, run.id), join(home.runs, run.id), ...conversations].map(removeFolder),
+  );
   updateRun(ledger, run.id, { workspace: 'none', keptWork: null }, event);
 }
 
 async function uniqueWork(services: RunServices, run: Run, signal: AbortSignal): Promise<string | null> {
   if (run.turns === 0 || run.step === 'prepare') return null;
+  await services.shells.close(run.id);
   const space = await openSpace(services, run);
   const workspace = new Checkout(space, space.work, services.processes, signal);
   if (!workspace.exists()) return null;

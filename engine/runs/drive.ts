@@ -1,9 +1,10 @@
 import { messageOf, SkepError } from '../contract/errors.ts';
 import type { RunStep } from '../contract/runs.ts';
 import { runById } from '../ledger/lookup.ts';
-import { updateRun } from '../ledger/run-records.ts';
 import { openSpace } from './open-space.ts';
-import { ending, RunContext, type Hooks } from './run-context.ts';
+import { hasQueued } from './queue.ts';
+import { backToAgent, QUEUED } from './reopen.ts';
+import { endRun, RunContext, type AgentLine } from './run-context.ts';
 import type { RunServices } from './services.ts';
 import { takeTurn } from './steps/agent.ts';
 import { collect } from './steps/collect.ts';
@@ -26,17 +27,24 @@ export function isPublishing(step: RunStep): boolean {
   return step === 'push' || step === 'open';
 }
 
+/** The owner has written since the agent's turn, and nothing has been sent to the forge yet. */
+function isOvertaken({ ledger, run }: RunContext): boolean {
+  const isUnsent =
+    run.step === 'collect' || run.step === 'verify' || (run.step === 'push' && run.intentId === null);
+  return isUnsent && hasQueued(ledger, run.id);
+}
+
 /** Takes a run's steps until it ends, waits for the owner, or is aborted. */
 export async function drive(
   services: RunServices,
   runId: string,
   signal: AbortSignal,
-  hooks: Hooks,
+  line: AgentLine,
 ): Promise<void> {
   const { ledger } = services;
   try {
     const space = await openSpace(services, runById(ledger, runId));
-    const context = new RunContext(services, { runId, space, signal, hooks });
+    const context = new RunContext(services, { runId, space, signal, line });
     for (
       let { state, step } = context.run;
       state === 'working' && step !== 'finished';
@@ -45,13 +53,16 @@ export async function drive(
       signal.throwIfAborted();
       if (step !== 'prepare' && !isPublishing(step) && !context.workspace.exists())
         context.update({ step: 'prepare' });
+      else if (isOvertaken(context)) context.update({ step: 'agent', concerns: [] });
       else await STEPS[step](context);
     }
+    if (context.run.state === 'done' && hasQueued(ledger, runId))
+      context.update({ ...QUEUED, ...backToAgent(ledger, context.run) });
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof SkepError)) ledger.log.error({ err: error, runId }, 'A run failed unexpectedly');
     const why = messageOf(error);
-    updateRun(ledger, runId, ending(ledger, 'failed', why), { action: 'failed', text: why });
+    endRun(ledger, runId, 'failed', why);
     services.processes.announce(runId, why);
   }
 }

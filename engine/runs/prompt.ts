@@ -1,28 +1,31 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import type { CheckedInput } from '../contract/index.ts';
 import type { Concern, Verification } from '../contract/runs.ts';
-import type { Role } from '../contract/settings.ts';
 import type { ItemText } from '../contract/tools.ts';
 
-export const CARRY_ON =
-  'Your last turn was interrupted. Look at what is in the workspace and finish the task.';
+export function carryOn(promptFile: string): string {
+  return `Your last turn was interrupted. Look at what is in the workspace and finish the task. The task and all that was added to it are in ${promptFile}.`;
+}
 
-export async function buildPrompt(parts: {
-  resources: string;
-  role: Role;
-  text: ItemText;
+export function buildPrompt(parts: {
+  instructions: string;
   verify: string | null;
-  conventions: string[];
+  notes: string[];
+  text: ItemText;
+  /** What the owner added when they started a run on an issue. */
+  request: string | null;
+  attachments: string | null;
   followUps: string[];
-}): Promise<string> {
-  const { text, verify } = parts;
+}): string {
+  const { text, verify, request } = parts;
   const sections = [
-    (await readFile(join(parts.resources, 'prompts', `${parts.role}.md`), 'utf8')).trim(),
+    parts.instructions,
     verify && `Skep will run this on a clean checkout of your commit, and it must pass:\n\n    ${verify}`,
-    ...parts.conventions,
+    ...parts.notes,
     text.item ? `# Issue ${text.item}: ${text.title}` : '# Task',
     text.body,
     ...text.comments.map(({ author, body }) => `## Comment by ${author}\n\n${body}`),
+    request && `# From the maintainer\n\n${request}`,
+    parts.attachments,
     ...parts.followUps.map((followUp) => `# Since then\n\n${followUp}`),
   ];
   // A NUL cannot be passed in an argument.
@@ -36,6 +39,20 @@ export function verifyFailedNote({ command, sha, output }: Verification): string
 
 export function ownerNote(note: string, question: string | null): string {
   return `${question ? `You asked:\n\n${question}\n\n` : ''}The maintainer says:\n\n${note}`;
+}
+
+export function lineComments(lines: CheckedInput<'runs.send'>['lines']): string {
+  return lines
+    .map(({ path, line, side, code, comment }) => {
+      const place = `On ${path}, line ${line}${side === 'old' ? ' of the old version' : ''}:`;
+      return [place, code.trim() && code.replace(/^/gm, '    '), comment].filter(Boolean).join('\n\n');
+    })
+    .join('\n\n');
+}
+
+/** For a run whose conversation went with its workspace. */
+export function earlierWordsNote(said: string): string {
+  return `You have worked on this before, and your last message was:\n\n${said}`;
 }
 
 export function concernInWords({ path, detail }: Concern): string {

@@ -1,21 +1,32 @@
 import { SkepError } from '../contract/errors.ts';
+import type { CheckedInput } from '../contract/index.ts';
 import type { RunActionId } from '../contract/runs.ts';
 import { readDiff } from '../git/diff.ts';
-import { repoById, repoNamed, runById } from '../ledger/lookup.ts';
+import { repoById, runById } from '../ledger/lookup.ts';
+import { addMessage } from '../ledger/messages.ts';
 import { updateRun } from '../ledger/run-records.ts';
+import { isLive } from '../policy/obstacles.ts';
 import { runActions } from '../policy/run-actions.ts';
-import { itemNamed } from '../remotes/find-item.ts';
 import type { Run, RunChange } from '../store/tables/runs.ts';
-import type { Handlers, HandlersOf } from '../views/subject.ts';
-import { claim, claimObstacle, preflight } from './claim.ts';
+import type { Handlers } from '../views/subject.ts';
+import { Checkout } from '../workspaces/checkout.ts';
+import { Preview } from '../workspaces/preview.ts';
+import { checkAttachments } from './attachments.ts';
+import { claim, claimObstacle } from './claim.ts';
 import { removeWorkspace } from './clean-up.ts';
-import { concernsNote, ownerNote } from './prompt.ts';
-import { ending } from './run-context.ts';
+import { openSpace } from './open-space.ts';
+import { backendToResume, preflight, requireReady } from './preflight.ts';
+import { recipeSkip } from './recipes/history.ts';
+import { backToAgent, QUEUED, requireClaim } from './reopen.ts';
+import { endRun } from './run-context.ts';
 import { runRows } from './run-rows.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
+import { resolveWork } from './work.ts';
 
-const QUEUED: RunChange = { state: 'queued', waitsFor: null, endedAt: null, why: 'Starting.' };
+type RunCall = 'list' | 'preflight' | 'start' | 'stop' | 'restart' | 'retry' | 'approve' | 'diff' | 'discard';
+
+const PREVIEW_TIMEOUT_MS = 60_000;
 
 /** The repository's conventions may have changed since the commits were collected, often because their push failed. */
 function recollect({ step, workspace }: Run): RunChange {
@@ -27,7 +38,7 @@ function recollect({ step, workspace }: Run): RunChange {
 export function runCalls(
   services: RunServices,
   scheduler: Scheduler,
-): HandlersOf<'runs'> & Pick<Handlers, 'items.fix'> {
+): Pick<Handlers, `runs.${RunCall}` | 'items.fix'> {
   const { ledger, remotes } = services;
 
   function runThatAllows(id: string, action: RunActionId, otherwise: string): Run {
@@ -36,56 +47,75 @@ export function runCalls(
     throw new SkepError('refused', `Run ${id} ${otherwise}; it is ${run.state}.`);
   }
 
-  /** Dropping the intent is what makes the gate refuse a commit that the owner has turned down. */
-  function sendBack(run: Run, note: string | undefined): RunChange {
-    const held = run.concerns.length > 0 && concernsNote(run.concerns);
-    const followUps = [
-      ...run.followUps,
-      ...[held, note && ownerNote(note, run.blocker)].flatMap((text) => text || []),
-    ];
-    return {
-      followUps,
-      concerns: [],
-      intentId: null,
-      step: run.turns === 0 || run.step === 'prepare' ? run.step : 'agent',
-    };
+  async function start({
+    anyway,
+    attachments,
+    ...asked
+  }: CheckedInput<'runs.start'>): Promise<{ run: string }> {
+    const uploads = await checkAttachments(attachments);
+    const work = await resolveWork(services, asked);
+    const { repo, issue, recipe } = work;
+    // A refusal should not rest on old news.
+    if (issue && claimObstacle(ledger, { itemId: issue.id, anyway }))
+      await Promise.all([remotes.of(repo).sync(), remotes.of(repo).refresh(issue)]);
+    await requireReady(services, repo, work.backend);
+    const skip = recipe && !anyway && (await recipeSkip(services, repo, recipe));
+    if (skip) throw new SkepError('refused', `Not started. ${skip}`);
+    return { run: await claim(services, work, { anyway, uploads }) };
+  }
+
+  /** Until a change is collected, it is whatever the workspace holds. */
+  async function latestCommit(run: Run): Promise<string | null> {
+    if (run.workspace === 'none' || run.turns === 0 || (run.step !== 'agent' && run.step !== 'collect'))
+      return run.headSha;
+    const space = await openSpace(services, run);
+    const workspace = new Checkout(
+      space,
+      space.work,
+      services.processes,
+      AbortSignal.timeout(PREVIEW_TIMEOUT_MS),
+    );
+    return new Preview(space, workspace).snapshot(run.baseSha!, `refs/previews/${run.id}`);
   }
 
   return {
     'runs.list': () => runRows(services),
 
-    async 'items.fix'({ item: ref, anyway }) {
-      const { item, remote } = await itemNamed(ledger, remotes, ref);
-      // A refusal should not rest on old news either.
-      if (claimObstacle(ledger, { itemId: item.id, anyway }))
-        await Promise.all([remote.sync(), remote.refresh(item)]);
-      return { run: await claim(services, repoById(ledger, item.repoId), { issue: item, anyway }) };
-    },
+    'items.fix': ({ item, anyway }) => start({ item, anyway, attachments: [] }),
 
-    'runs.start': async ({ repo, task }) => ({
-      run: await claim(services, repoNamed(ledger, repo), { task }),
-    }),
+    'runs.start': start,
+
+    'runs.preflight': async (asked) => preflight(services, await resolveWork(services, asked)),
 
     'runs.stop'({ run: id }) {
       runThatAllows(id, 'stop', 'has already ended');
-      const why = 'Stopped by you.';
-      updateRun(ledger, id, ending(ledger, 'stopped', why), { actor: 'owner', action: 'stopped', text: why });
+      endRun(ledger, id, 'stopped', 'Stopped by you.', { actor: 'owner' });
+      scheduler.abort(id);
+      void services.shells.close(id);
+    },
+
+    'runs.restart'({ run: id }) {
+      const run = runById(ledger, id);
+      if (!isLive(run.state) || run.step !== 'agent')
+        throw new SkepError('refused', `Run ${id} has no agent at work to restart.`);
+      updateRun(ledger, id, QUEUED, { actor: 'owner', action: 'restarted', text: 'Restarted the agent.' });
       scheduler.abort(id);
     },
 
     async 'runs.retry'({ run: id, note }) {
       const allowed = (): Run => runThatAllows(id, 'retry', 'cannot be retried');
-      const backend = await preflight(services, repoById(ledger, allowed().repoId));
-      await scheduler.exclusively(id, allowed, (run) => {
-        // Asking again for this very run is the owner's word that they want it, whatever the filters say.
-        const obstacle = claimObstacle(ledger, { ...run, anyway: true });
-        if (obstacle) throw new SkepError('refused', obstacle);
+      const backend = await backendToResume(services, allowed());
+      await scheduler.afterChore(id, () => {
+        const run = allowed();
+        const text = note?.trim();
+        const back = text || run.waitsFor === 'approval' ? backToAgent(ledger, run) : recollect(run);
+        requireClaim(ledger, run, back);
         ledger.store.write(() => {
-          const back =
-            note?.trim() || run.waitsFor === 'approval' ? sendBack(run, note?.trim()) : recollect(run);
           const event = { actor: 'owner', action: 'retried', text: 'Sent the run back to work.' } as const;
           updateRun(ledger, id, { ...QUEUED, ...back, backend, anyway: true, verifyRetries: 0 }, event);
+          if (text) addMessage(ledger, id, { kind: 'owner', state: 'queued', text });
         });
+        scheduler.abort(id);
       });
     },
 
@@ -102,9 +132,11 @@ export function runCalls(
       );
     },
 
-    'runs.diff'({ run: id }) {
-      const { baseSha, headSha, repoId } = runById(ledger, id);
-      if (!baseSha || !headSha) throw new SkepError('not-found', 'The run has not handed in a change yet.');
+    async 'runs.diff'({ run: id }) {
+      const run = runById(ledger, id);
+      const { baseSha, repoId } = run;
+      const headSha = await latestCommit(run);
+      if (!baseSha || !headSha) throw new SkepError('not-found', 'The run has not changed anything yet.');
       return readDiff(remotes.mirrorOf(repoById(ledger, repoId)), baseSha, headSha);
     },
 
@@ -120,7 +152,7 @@ export function runCalls(
         concerns: [],
         intentId: null,
         followUps: [],
-        followUpsAnswered: 0,
+        followUpsHeard: 0,
         description: null,
       };
       await scheduler.exclusively(id, allowed, (run) => removeWorkspace(services, run, event, afresh));

@@ -1,20 +1,41 @@
-import { addAbortListener, type EventEmitter } from 'node:events';
+import { addAbortListener } from 'node:events';
+import type { Session } from '../backends/backend.ts';
+import type { Actor } from '../contract/intents.ts';
 import type { RunWait } from '../contract/runs.ts';
 import type { RepoSettings } from '../contract/settings.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { repoById, runById, settingsOfRepo } from '../ledger/lookup.ts';
+import { addMessage, moveMessages } from '../ledger/messages.ts';
 import { updateRun, type RunEvent } from '../ledger/run-records.ts';
 import type { Remote } from '../remotes/remote.ts';
 import type { Run, RunChange } from '../store/tables/runs.ts';
 import { Checkout } from '../workspaces/checkout.ts';
+import { Preview } from '../workspaces/preview.ts';
 import type { RunSpace } from '../workspaces/run-space.ts';
 import type { RunServices } from './services.ts';
 
-/** Hook payloads from the run's agent. */
-export type Hooks = EventEmitter<{ hook: [payload: unknown] }>;
+/** How the rest of Skep reaches a run's agent while it is open. */
+export interface AgentLine {
+  session: Session | null;
+  /** For the asks that the agent itself is waiting on, by their message. */
+  repliers: Map<number, (answer: string) => void>;
+}
 
-export function ending(ledger: Ledger, state: 'done' | 'failed' | 'stopped', why: string): RunChange {
-  return { state, why, waitsFor: null, endedAt: ledger.now() };
+/** Nothing waits for an answer afterwards. A stop also takes back the messages that were still to go. */
+export function endRun(
+  ledger: Ledger,
+  runId: string,
+  state: 'done' | 'failed' | 'stopped',
+  why: string,
+  { change = {}, actor }: { change?: RunChange; actor?: Actor } = {},
+): void {
+  ledger.store.write(() => {
+    const ended = { ...change, state, why, waitsFor: null, endedAt: ledger.now() };
+    updateRun(ledger, runId, ended, { actor, action: state, text: why });
+    moveMessages(ledger, runId, 'open', 'withdrawn');
+    if (state === 'stopped') moveMessages(ledger, runId, 'queued', 'withdrawn');
+    addMessage(ledger, runId, { kind: 'skep', text: why });
+  });
 }
 
 /** What a step works with. After Stop or Quit it refuses to store anything, so a late step cannot undo them. */
@@ -23,20 +44,22 @@ export class RunContext {
   readonly ledger: Ledger;
   readonly space: RunSpace;
   readonly workspace: Checkout;
+  readonly preview: Preview;
   readonly signal: AbortSignal;
-  readonly hooks: Hooks;
+  readonly line: AgentLine;
   readonly #runId: string;
 
   constructor(
     services: RunServices,
-    parts: { runId: string; space: RunSpace; signal: AbortSignal; hooks: Hooks },
+    parts: { runId: string; space: RunSpace; signal: AbortSignal; line: AgentLine },
   ) {
     this.services = services;
     this.ledger = services.ledger;
     this.space = parts.space;
     this.workspace = new Checkout(parts.space, parts.space.work, services.processes, parts.signal);
     this.signal = parts.signal;
-    this.hooks = parts.hooks;
+    this.line = parts.line;
+    this.preview = new Preview(parts.space, this.workspace);
     this.#runId = parts.runId;
   }
 
@@ -72,13 +95,31 @@ export class RunContext {
     this.services.processes.announce(this.#runId, why);
   }
 
-  waitForOwner(waitsFor: RunWait, why: string, change: RunChange = {}): void {
-    this.update({ ...change, state: 'needs-you', waitsFor, why }, { action: 'needs-you', text: why });
-    if (waitsFor !== 'terminal') this.services.processes.announce(this.#runId, why);
+  /** Leaves the terminal to the agent, which is still open in it. */
+  waitWithAgent(waitsFor: RunWait, why: string): void {
+    this.update({ state: 'needs-you', waitsFor, why }, { action: 'needs-you', text: why });
+  }
+
+  waitForOwner(waitsFor: RunWait, why: string): void {
+    this.waitWithAgent(waitsFor, why);
+    this.services.processes.announce(this.#runId, why);
+  }
+
+  backToWork(why: string): void {
+    this.update({ state: 'working', waitsFor: null, why });
+  }
+
+  /** A new turn makes whatever the last one asked out of date. */
+  dropQuestions(): void {
+    this.ledger.store.write(() => {
+      this.update({ blocker: null });
+      moveMessages(this.ledger, this.#runId, 'open', 'withdrawn');
+    });
   }
 
   end(state: 'done' | 'failed' | 'stopped', why: string, change: RunChange = {}): void {
-    this.update({ ...change, ...ending(this.ledger, state, why) }, { action: state, text: why });
+    this.signal.throwIfAborted();
+    endRun(this.ledger, this.#runId, state, why, { change });
     this.services.processes.announce(this.#runId, why);
   }
 }

@@ -1,21 +1,26 @@
-import { EventEmitter } from 'node:events';
-import { eq, inArray } from 'drizzle-orm';
-import { isPaused } from '../ledger/flags.ts';
+import { eq, inArray, lte, min } from 'drizzle-orm';
 import { runById } from '../ledger/lookup.ts';
+import { updatePulse } from '../ledger/pulses.ts';
 import { updateRun } from '../ledger/run-records.ts';
+import { backendHolds, pausedRoles } from '../store/tables/agents.ts';
 import { items } from '../store/tables/items.ts';
 import { runs, type Run } from '../store/tables/runs.ts';
 import { flags } from '../store/tables/state.ts';
+import { pruneAttachments } from './attachments.ts';
 import { endOldAttempts } from './attempts.ts';
 import { cleanUp, runsToCleanUp } from './clean-up.ts';
 import { drive, isPublishing } from './drive.ts';
-import type { Hooks } from './run-context.ts';
+import type { AgentLine } from './run-context.ts';
 import type { RunServices } from './services.ts';
+import { standstill } from './waiting.ts';
+
+/** Timers stand still while a laptop sleeps, so the clock is read again at least this often. */
+const LONGEST_WAIT_MS = 30_000;
 
 interface Job {
   kind: 'drive' | 'chore';
   abort: AbortController;
-  hooks: Hooks;
+  line: AgentLine;
   finished: Promise<void>;
 }
 
@@ -25,6 +30,7 @@ export class Scheduler {
   readonly #jobs = new Map<string, Job>();
   #running = false;
   #closed = false;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(services: RunServices) {
     this.#services = services;
@@ -36,9 +42,10 @@ export class Scheduler {
     await endOldAttempts(this.#services);
     if (this.#closed) return;
     this.#running = true;
-    ledger.store.watch([runs, items, flags], () => this.#wake());
+    ledger.store.watch([runs, items, flags, backendHolds, pausedRoles], () => this.#wake());
     ledger.settings.onChange(() => this.#wake());
     this.#wake();
+    await pruneAttachments(this.#services);
   }
 
   /** Ends the run's process, if it has one. The caller has stored why. */
@@ -47,8 +54,14 @@ export class Scheduler {
     if (job?.kind === 'drive') job.abort.abort();
   }
 
-  deliverHook(runId: string, payload: unknown): void {
-    this.#jobs.get(runId)?.hooks.emit('hook', payload);
+  lineOf(runId: string): AgentLine | undefined {
+    return this.#jobs.get(runId)?.line;
+  }
+
+  /** Runs work as soon as the run's workspace is not being examined or removed. */
+  async afterChore<Result>(runId: string, work: () => Result): Promise<Result> {
+    while (this.#jobs.get(runId)?.kind === 'chore') await this.#jobs.get(runId)!.finished;
+    return work();
   }
 
   /** Runs work once nothing else is using the run. `check` throws if it is no longer wanted, so none lies in wait. */
@@ -64,6 +77,7 @@ export class Scheduler {
   async close(): Promise<void> {
     this.#closed = true;
     this.#running = false;
+    clearTimeout(this.#timer);
     for (const job of this.#jobs.values()) job.abort.abort();
     await Promise.all([...this.#jobs.values()].map((job) => job.finished));
   }
@@ -76,6 +90,7 @@ export class Scheduler {
       .where(inArray(runs.state, ['working', 'needs-you']))
       .all()) {
       const event = { action: 'interrupted', text: 'Skep was closed while this run was live.' };
+      updatePulse(ledger, run.id, { tool: null, stalled: false });
       if (run.state === 'working') updateRun(ledger, run.id, { state: 'queued' }, event);
       // Its terminal is gone, and starting the agent again would only pay for the same question.
       if (run.waitsFor === 'terminal') updateRun(ledger, run.id, { waitsFor: 'answer' }, event);
@@ -86,17 +101,32 @@ export class Scheduler {
     const { ledger } = this.#services;
     if (!ledger.settings.loaded) return 'Waits for skep.yaml to be mended.';
     if (isPublishing(run.step)) return null;
-    if (isPaused(ledger.store)) return 'Waits because Skep is paused.';
+    const held = standstill(this.#services, run);
+    if (held) return held;
     const atWork = [...this.#jobs].filter(
       ([id, { kind }]) => kind === 'drive' && !isPublishing(runById(ledger, id).step),
     );
     return atWork.length < ledger.settings.current.limits.agents ? null : 'Waits for a free slot.';
   }
 
+  #endHolds(): void {
+    const { db, store, now } = this.#services.ledger;
+    const next =
+      db
+        .select({ at: min(backendHolds.until) })
+        .from(backendHolds)
+        .get()?.at ?? null;
+    clearTimeout(this.#timer);
+    if (next === null) return;
+    if (next <= now()) store.write(() => db.delete(backendHolds).where(lte(backendHolds.until, now())).run());
+    else this.#timer = setTimeout(() => this.#wake(), Math.min(next - now(), LONGEST_WAIT_MS));
+  }
+
   #wake(): void {
     if (!this.#running) return;
     const services = this.#services;
     const { ledger } = services;
+    this.#endHolds();
     for (const run of ledger.db
       .select()
       .from(runs)
@@ -108,7 +138,7 @@ export class Scheduler {
       if (why === null) {
         const workspace = run.workspace === 'kept' ? 'present' : run.workspace;
         updateRun(ledger, run.id, { state: 'working', why: 'Starting.', workspace, keptWork: null });
-        void this.#begin(run.id, 'drive', ({ abort, hooks }) => drive(services, run.id, abort.signal, hooks));
+        void this.#begin(run.id, 'drive', ({ abort, line }) => drive(services, run.id, abort.signal, line));
       } else if (why !== run.why) {
         updateRun(ledger, run.id, { why });
       }
@@ -123,7 +153,7 @@ export class Scheduler {
     kind: Job['kind'],
     work: (job: Omit<Job, 'finished'>) => Promise<void>,
   ): Promise<void> {
-    const job = { kind, abort: new AbortController(), hooks: new EventEmitter<{ hook: [unknown] }>() };
+    const job = { kind, abort: new AbortController(), line: { session: null, repliers: new Map() } };
     const result = work(job);
     const finished = result
       .catch((error: unknown) => this.#services.ledger.log.warn({ err: error, runId }, "A run's job failed"))

@@ -1,3 +1,4 @@
+import { addMessage } from '../ledger/messages.ts';
 import type { RunContext } from './run-context.ts';
 
 /** Gives a fault in the change back to the agent, a bounded number of times, and then fails the run. */
@@ -10,4 +11,5 @@ export function sendBack(context: RunContext, fault: string, note: string): void
   }
   const text = `${fault}. Sent that back to the agent.`;
   context.update({ ...back, verifyRetries: verifyRetries + 1 }, { action: 'sent-back', text });
+  addMessage(context.ledger, context.run.id, { kind: 'skep', text });
 }

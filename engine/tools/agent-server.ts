@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import type { Session } from '../backends/backend.ts';
 import { toReply, type Reply } from '../contract/errors.ts';
 import { runOfToken } from '../ledger/run-tokens.ts';
 import type { Services } from '../services/services.ts';
@@ -26,7 +27,7 @@ function refusal(message: string): Reply<never> {
 /** The one door from the sandbox into Skep. It has none of the owner's calls. */
 export async function startAgentServer(
   services: Services,
-  onHook: (runId: string, payload: unknown) => void,
+  sessionOf: (runId: string) => Session | null | undefined,
 ): Promise<AgentServer> {
   const { ledger, installation } = services;
   const useTool = agentTools(services);
@@ -46,9 +47,14 @@ export async function startAgentServer(
     .post('/tool/:name', async ({ req, get, json }) =>
       json(await toReply(async () => useTool(get('run'), req.param('name'), await req.json()))),
     )
-    .post('/hook', async ({ req, get, json }) => {
-      onHook(get('run').id, await req.json());
-      return json({});
+    .post('/hook/:channel{.+}', async ({ req, get, json }) => {
+      const payload: unknown = await req.json();
+      const reply: unknown = await sessionOf(get('run').id)?.receive(
+        req.param('channel'),
+        payload,
+        req.raw.signal,
+      );
+      return json(reply ?? {});
     })
     .post('/mcp', ({ req, get }) =>
       answerMcp(req.raw, installation.version, (name, input) => useTool(get('run'), name, input)),

@@ -41,7 +41,7 @@ export class Checkout {
     await removeFolder(this.seat.checkout);
     await mkdir(dirname(this.seat.checkout), { recursive: true });
     await this.#space.mirror.createClone(this.seat.checkout);
-    await this.#git(['checkout', '--quiet', '-B', branch, sha]);
+    await this.git(['checkout', '--quiet', '-B', branch, sha]);
     await placeCopies(this.seat.checkout, copies);
   }
 
@@ -56,7 +56,7 @@ export class Checkout {
   /** What a set-up command leaves behind is not the agent's work, and must not end up in its commit. */
   async setAsideSetupOutput(): Promise<void> {
     const others = async (...flags: string[]): Promise<string[]> =>
-      (await this.#git(['ls-files', '-z', '--others', '--exclude-standard', ...flags]))
+      (await this.git(['ls-files', '-z', '--others', '--exclude-standard', ...flags]))
         .split('\0')
         .filter(Boolean);
     const files = await others();
@@ -67,24 +67,24 @@ export class Checkout {
     // File by file elsewhere, so that what the agent adds beside them still counts.
     const loose = files.filter((file) => !installed.some((folder) => file.startsWith(folder)));
     await this.ignore([...installed, ...loose]);
-    await this.#git(['reset', '--quiet', '--hard']);
+    await this.git(['reset', '--quiet', '--hard']);
   }
 
   async differsFrom(sha: string): Promise<boolean> {
     return (
       (await this.#uncommittedFiles()) > 0 ||
-      (await this.#git(['diff', '--name-only', sha, 'HEAD', '--'])) !== ''
+      (await this.git(['diff', '--name-only', sha, 'HEAD', '--'])) !== ''
     );
   }
 
   async commitLeftovers(message: string): Promise<void> {
     await this.#clearStaleLock();
-    await this.#git(['add', '--all']);
+    await this.git(['add', '--all']);
     // The repository's own .gitignore outranks ours, and the agent may have staged one by force.
-    const copied = await this.#copiedPaths('literal');
-    if (copied.length > 0) await this.#git(['reset', '--quiet', '--', ...copied]);
-    if ((await this.#git(['diff', '--cached', '--name-only'])) !== '')
-      await this.#git(['commit', '--quiet', '--message', message]);
+    const copied = await this.copiedPaths('literal');
+    if (copied.length > 0) await this.git(['reset', '--quiet', '--', ...copied]);
+    if ((await this.git(['diff', '--cached', '--name-only'])) !== '')
+      await this.git(['commit', '--quiet', '--message', message]);
   }
 
   /**
@@ -92,13 +92,13 @@ export class Checkout {
    * as a bundle, because a fetch would have unconfined git follow wherever the clone's `.git` has been pointed.
    */
   async exportCommits(baseSha: string, ref: string): Promise<string | null> {
-    if (Number(await this.#git(['rev-list', '--count', `${baseSha}..HEAD`])) === 0) return null;
+    if (Number(await this.git(['rev-list', '--count', `${baseSha}..HEAD`])) === 0) return null;
     const outbox = join(this.#space.folder, 'export');
     const bundle = join(outbox, 'commits.bundle');
     await removeFolder(outbox);
     await mkdir(outbox);
     try {
-      await this.#git(['bundle', 'create', '--quiet', bundle, `${baseSha}..HEAD`], [outbox]);
+      await this.git(['bundle', 'create', '--quiet', bundle, `${baseSha}..HEAD`], [outbox]);
       if (!(await lstat(bundle)).isFile())
         throw new SkepError('refused', 'The workspace did not give up its commits.');
       return await this.#space.mirror.importBundle(bundle, ref);
@@ -110,7 +110,7 @@ export class Checkout {
   /** Folders that HEAD has changed since the base and that are repositories of their own, so it holds none of their files. */
   async nestedRepositories(baseSha: string): Promise<string[]> {
     const { changes } = parseChanges(
-      await this.#git(['diff-tree', '-r', '-z', '--raw', '--no-abbrev', baseSha, 'HEAD']),
+      await this.git(['diff-tree', '-r', '-z', '--raw', '--no-abbrev', baseSha, 'HEAD']),
     );
     return changes.filter(({ newMode }) => newMode === SUBMODULE_MODE).map(({ path }) => path);
   }
@@ -118,7 +118,7 @@ export class Checkout {
   /** In words, what is here and in none of these commits; null if nothing is. Branches and stashes count. */
   async uniqueWork(baseSha: string, pushed: string[]): Promise<string | null> {
     const commits = Number(
-      await this.#git(['rev-list', '--count', '--all', 'HEAD', '--not', baseSha, ...pushed, '--']),
+      await this.git(['rev-list', '--count', '--all', 'HEAD', '--not', baseSha, ...pushed, '--']),
     );
     const parts = [
       ...counted(commits, 'unpushed commit'),
@@ -135,27 +135,31 @@ export class Checkout {
     if ((await lstat(gitFolder)).isDirectory()) await rm(join(gitFolder, 'index.lock'), { force: true });
   }
 
-  async #copiedPaths(magic: string): Promise<string[]> {
+  async copiedPaths(magic: string): Promise<string[]> {
     return (await this.#space.copies()).map(({ path }) => `:(${magic})${path}`);
   }
 
   async #uncommittedFiles(): Promise<number> {
-    const status = await this.#git([
+    const status = await this.git([
       'status',
       '--porcelain',
       '-z',
       '--no-renames',
       '--untracked-files=normal',
       '--',
-      ...(await this.#copiedPaths('literal,exclude')),
+      ...(await this.copiedPaths('literal,exclude')),
     ]);
     return status.split('\0').length - 1;
   }
 
-  async #git(args: string[], write: string[] = []): Promise<string> {
+  async git(args: string[], write: string[] = [], moreEnv: Record<string, string> = {}): Promise<string> {
     const quiet = ['--no-optional-locks', '-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
     // Without the ceiling, a clone that has lost its `.git` would act on a repository around SKEP_HOME.
-    const env = { GIT_CEILING_DIRECTORIES: dirname(this.seat.checkout), GIT_LFS_SKIP_SMUDGE: '1' };
+    const env = {
+      GIT_CEILING_DIRECTORIES: dirname(this.seat.checkout),
+      GIT_LFS_SKIP_SMUDGE: '1',
+      ...moreEnv,
+    };
     const spec = await this.#space.spec(this.seat, ['git', ...quiet, ...args], {
       env,
       access: { write },

@@ -1,80 +1,87 @@
-import { writeFile } from 'node:fs/promises';
-import type { Backend } from '../../backends/backend.ts';
+import { clamp } from 'es-toolkit';
+import { loadPricer } from '../../backends/prices.ts';
+import { holdBackend } from '../../ledger/backend-holds.ts';
 import { itemById } from '../../ledger/lookup.ts';
 import { newRunToken } from '../../ledger/run-tokens.ts';
-import { trustedTextOf } from '../../ledger/trusted-text.ts';
-import type { ProcessSpec } from '../../terminal/processes.ts';
 import { withAttempt } from '../attempts.ts';
-import { conventionNotes } from '../conventions.ts';
-import { followInteractiveTurn } from '../interactive-turn.ts';
-import { buildPrompt, CARRY_ON } from '../prompt.ts';
+import { hasQueued, releaseQueue } from '../queue.ts';
 import type { RunContext } from '../run-context.ts';
+import { Follower, type TurnEnd } from '../turn/follower.ts';
+import { prepareLaunch } from '../turn/launch.ts';
+import { Recorder } from '../turn/recorder.ts';
 
-async function launchSpec(context: RunContext, backend: Backend, token: string): Promise<ProcessSpec> {
-  const { run, space, services, repoSettings } = context;
-  const text = trustedTextOf(context.ledger, run);
-  const { role, followUps } = run;
-  const verify = repoSettings.verify ?? null;
-  const conventions = await conventionNotes(context);
-  await writeFile(
-    space.promptFile,
-    await buildPrompt({
-      resources: services.installation.resources,
-      role,
-      text,
-      verify,
-      conventions,
-      followUps,
-    }),
-  );
-  const port = await services.agentPort();
-  const serverUrl = `http://127.0.0.1:${port}`;
-  const { argv, env, access } = await backend.launch({
-    workspace: space.work.checkout,
-    runFolder: space.folder,
-    promptFile: space.promptFile,
-    followUp: run.turns === 0 ? null : followUps.slice(run.followUpsAnswered).join('\n\n') || CARRY_ON,
-    sessionId: run.sessionId,
-    model: services.backends.assign(role, repoSettings).model,
-    serverUrl,
-  });
-  return space.spec(space.work, argv, {
-    env: {
-      SKEP_PROMPT_FILE: space.promptFile,
-      SKEP_ROLE: role,
-      SKEP_ITEM: text.item ?? '',
-      SKEP_RUN_TOKEN: token,
-      SKEP_RUN_URL: serverUrl,
-      ...env,
-    },
-    access: { ...access, read: [space.folder, ...access.read], ports: [port, ...access.ports] },
+/** How long to stay away from a model that has reached a limit. The longest allowance is a week. */
+const LIMIT_WAIT_MS = { least: 1_000, unstated: 5 * 60_000, most: 8 * 24 * 60 * 60_000 };
+
+async function runAgent(context: RunContext): Promise<TurnEnd> {
+  const { services, run } = context;
+  const backend = services.backends.get(run.backend);
+  const { token, tokenHash } = newRunToken();
+  const [{ spec, follow }, secrets, price] = await Promise.all([
+    prepareLaunch(context, backend, token),
+    services.knownSecrets(),
+    loadPricer(),
+  ]);
+  context.update({ turns: run.turns + 1 }, { action: 'turn', text: `${backend.label} started.` });
+  context.dropQuestions();
+  context.narrate(`${backend.label} is working.`);
+  const recorder = new Recorder(context, [...secrets, token], price);
+  recorder.active({ tool: null });
+  const follower = new Follower(context, backend.label, recorder, follow);
+  try {
+    return await withAttempt(context, { kind: 'agent', spec, tokenHash }, (process) =>
+      follower.follow(process),
+    );
+  } finally {
+    await follower.close();
+  }
+}
+
+/** The run keeps its claim and its workspace, and the scheduler starts it again when the backend is released. */
+function waitForBackend(
+  context: RunContext,
+  { cause, resetsAt }: Extract<TurnEnd, { type: 'failed' }>,
+): void {
+  const { ledger, run, services } = context;
+  const label = services.backends.labelOf(run.backend);
+  if (cause === 'other')
+    return context.waitForOwner(
+      'answer',
+      `${label} stopped on an error from its model. Its terminal has the details.`,
+    );
+  const { least, unstated, most } = LIMIT_WAIT_MS;
+  const wait = resetsAt && Number.isFinite(resetsAt) ? clamp(resetsAt - ledger.now(), least, most) : unstated;
+  const text = cause === 'limit' ? `${label} has reached a limit.` : `${label}'s sign-in or key was refused.`;
+  ledger.store.write(() => {
+    holdBackend(ledger, {
+      backend: run.backend,
+      cause,
+      until: cause === 'limit' ? Math.ceil(ledger.now() + wait) : null,
+    });
+    context.update({ state: 'queued', waitsFor: null, why: text }, { action: cause, text });
   });
 }
 
 /** One turn of the agent, in the run's terminal. */
 export async function takeTurn(context: RunContext): Promise<void> {
-  const backend = context.services.backends.get(context.run.backend);
-  const { itemId, turns } = context.run;
+  const { ledger, services } = context;
+  const { id, itemId, turns, backend } = context.run;
   // The owner may have answered on the issue. With the forge away, the agent goes on with what is known.
-  if (itemId !== null && turns > 0) {
-    await context.untilAborted(
-      context.remote.refreshComments(itemById(context.ledger, itemId)).catch(() => {}),
-    );
-  }
-  const { token, tokenHash } = newRunToken();
-  const spec = await launchSpec(context, backend, token);
-  const text = `${backend.label} started.`;
-  context.update({ turns: context.run.turns + 1, blocker: null }, { action: 'turn', text });
-  context.narrate(`${backend.label} is working.`);
+  if (itemId !== null && turns > 0)
+    await context.untilAborted(context.remote.refreshComments(itemById(ledger, itemId)).catch(() => {}));
+  releaseQueue(ledger, id);
 
-  const code = await withAttempt(context, { kind: 'agent', spec, tokenHash }, async (process) =>
-    backend.readHook ? followInteractiveTurn(context, backend, process) : (await process.exited).code,
-  );
-  if (code !== 0) {
-    return context.end('failed', `${backend.label} exited with code ${code}. Its output is in the terminal.`);
+  const end = await runAgent(context);
+  if (end.type === 'failed') return waitForBackend(context, end);
+  if (end.type === 'exited' && end.code !== 0) {
+    const label = services.backends.labelOf(backend);
+    return context.end('failed', `${label} exited with code ${end.code}. Its output is in the terminal.`);
   }
-  const { blocker, followUps } = context.run;
-  const answered = { followUpsAnswered: followUps.length };
-  if (blocker) return context.waitForOwner('answer', `The agent asks: ${blocker}`, answered);
-  context.update({ ...answered, step: 'collect', state: 'working', waitsFor: null });
+  const { blocker, outcome } = context.run;
+  // What the owner queued was written before the question, so it is not the answer.
+  if (blocker) return context.waitForOwner('answer', `The agent asks: ${blocker}`);
+  const working = { state: 'working', waitsFor: null } as const;
+  if (hasQueued(ledger, id)) context.update(working);
+  else if (outcome === 'report') context.end('done', 'The report is in the chat.', { step: 'finished' });
+  else context.update({ ...working, step: 'collect' });
 }

@@ -4,6 +4,7 @@ import { sealOf, titleFor } from '../conventions.ts';
 import { copiedFileNote, nestedRepositoryNote } from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
 import { sendBack } from '../send-back.ts';
+import { mayLeaveUnchanged } from '../turn/result.ts';
 
 /** Looks at git to see what the agent did. What it said, and how it exited, prove nothing. */
 export async function collect(context: RunContext): Promise<void> {
@@ -13,6 +14,8 @@ export async function collect(context: RunContext): Promise<void> {
   await workspace.commitLeftovers(titleFor(context, run.description?.title ?? run.title));
   const headSha = await workspace.exportCommits(baseSha, `refs/runs/${run.id}`);
   if (headSha === null || (await space.mirror.sameTree(baseSha, headSha))) {
+    if (mayLeaveUnchanged(context))
+      return context.end('done', 'Finished with nothing to change.', { step: 'finished', headSha: null });
     return context.end('failed', 'The agent finished without changing anything.', {
       step: 'agent',
       headSha: null,
@@ -50,5 +53,5 @@ async function handIn(context: RunContext, writtenSha: string): Promise<void> {
   // Skep never forces a push, so work that no longer follows from what it pushed takes a new branch.
   const diverged = run.pushedSha !== null && !(await space.mirror.isAncestor(run.pushedSha, headSha));
   const branch = diverged ? { branch: `${run.branch}-${headSha.slice(0, 4)}`, pushedSha: null } : {};
-  context.update({ ...branch, headSha, concerns: [], step: 'verify' });
+  context.update({ ...branch, headSha, concerns: [], step: headSha === run.pushedSha ? 'open' : 'verify' });
 }

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import pRetry from 'p-retry';
 import { SkepError } from '../../contract/errors.ts';
 import { itemById } from '../../ledger/lookup.ts';
-import { startObstacle } from '../../policy/eligibility.ts';
 import { readCopies, recordCopies } from '../../workspaces/copies.ts';
 import { removeFolder } from '../../workspaces/folders.ts';
 import { commitIdentity, FALLBACK_IDENTITY } from '../../workspaces/identity.ts';
 import { startFolder } from '../../workspaces/workdir.ts';
 import { runCommand } from '../attempts.ts';
+import { claimObstacle } from '../claim.ts';
 import type { RunContext } from '../run-context.ts';
 
 async function readForge({
@@ -16,7 +16,7 @@ async function readForge({
   ledger,
 }: RunContext): Promise<{ baseBranch: string; baseSha: string }> {
   const { defaultBranch, canPush, viewer } = await remote.describe();
-  if (!canPush)
+  if (!canPush && run.outcome === 'change')
     throw new SkepError(
       'refused',
       `${viewer} may not push to this repository. Use a token with write access.`,
@@ -40,8 +40,8 @@ export async function prepare(context: RunContext): Promise<void> {
     signal,
     shouldRetry: ({ error }) => error instanceof SkepError && error.code === 'unavailable',
   });
-  const { itemId, headSha, baseSha, baseBranch, branch } = context.run;
-  const obstacle = itemId === null ? null : startObstacle(ledger.facts.factsOf(itemId), context.run.anyway);
+  const { headSha, baseSha, baseBranch, branch } = context.run;
+  const obstacle = claimObstacle(ledger, context.run);
   if (obstacle) return context.end('stopped', `Not started. ${obstacle}`);
 
   const { repoSettings } = context;

@@ -71,7 +71,8 @@ export async function openPull(context: RunContext): Promise<void> {
   const alreadyOpen = context.run.intentId === null && opened('open');
   if (alreadyOpen || (await publish(context, write, 'Opening the pull request.'))) {
     const pull = opened();
-    context.end('done', pull ? `Opened pull request #${pull.number}.` : 'Opened a pull request.', {
+    const news = pull ? `Opened pull request #${pull.number}.` : 'Opened a pull request.';
+    context.end('done', alreadyOpen ? `Pull request #${alreadyOpen.number} is up to date.` : news, {
       step: 'finished',
     });
   }

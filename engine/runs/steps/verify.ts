@@ -4,6 +4,7 @@ import { closedIssues } from '../../contract/references.ts';
 import type { Concern, Verification } from '../../contract/runs.ts';
 import { findConcerns } from '../../git/concerns.ts';
 import { itemById, repoById, verificationOf } from '../../ledger/lookup.ts';
+import { updatePulse } from '../../ledger/pulses.ts';
 import { recordRunEvent } from '../../ledger/run-records.ts';
 import { verifications } from '../../store/tables/runs.ts';
 import { Checkout } from '../../workspaces/checkout.ts';
@@ -25,6 +26,8 @@ function save(context: RunContext, outcome: Omit<Verification, 'at'>, text: stri
       .insert(verifications)
       .values({ ...verification, runId: run.id })
       .run();
+    if (outcome.result !== 'skipped' && outcome.sha === run.headSha)
+      updatePulse(ledger, run.id, { tests: outcome.result });
     recordRunEvent(ledger, run, { action: `verify-${outcome.result}`, text });
   });
   return verification;
@@ -84,6 +87,7 @@ export async function verify(context: RunContext): Promise<void> {
   const { baseSha, baseBranch } = context.run;
   const headSha = context.run.headSha!;
   const command = context.repoSettings.verify;
+  updatePulse(context.ledger, context.run.id, { files: await context.preview.changedFiles(baseSha!) });
   const concerns: Concern[] = [];
   if (command) {
     context.narrate(`Verifying with \`${command}\` on a clean checkout.`);

@@ -47,7 +47,7 @@ export const runs = sqliteTable(
     createdAt: integer().notNull(),
     endedAt: integer(),
     task: text(),
-    /** What Skep and the owner have told the agent since the task, and how many of them a turn has answered. */
+    /** What Skep and the owner have told the agent since the task. */
     followUps: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     followUpsAnswered: integer().notNull().default(0),
     blocker: text(),

@@ -1,0 +1,186 @@
+import { and, count, desc, eq, ne } from 'drizzle-orm';
+import { ALLOW, DENY, type Message } from '../contract/conversation.ts';
+import { MAX_BODY_LENGTH } from '../contract/define.ts';
+import { SkepError } from '../contract/errors.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { runById } from '../ledger/lookup.ts';
+import { addMessage, messagesIn, updateMessage } from '../ledger/messages.ts';
+import { recordRunEvent, updateRun } from '../ledger/run-records.ts';
+import { isLive } from '../policy/obstacles.ts';
+import { messages, type StoredMessage } from '../store/tables/conversation.ts';
+import type { Run } from '../store/tables/runs.ts';
+import type { Handlers, HandlersOf, ViewSources } from '../views/subject.ts';
+import { backendToResume } from './preflight.ts';
+import { isPublishing } from './drive.ts';
+import { lineComments, ownerNote } from './prompt.ts';
+import { addFollowUp, release } from './queue.ts';
+import { backToAgent, QUEUED, requireClaim } from './reopen.ts';
+import type { Scheduler } from './scheduler.ts';
+import type { RunServices } from './services.ts';
+
+const MOST_QUEUED = 50;
+
+function messageIn({ db }: Ledger, id: number, state: 'queued' | 'open'): StoredMessage {
+  const message = db.select().from(messages).where(eq(messages.id, id)).get();
+  if (!message) throw new SkepError('not-found', `There is no message ${id}.`);
+  if (message.state === state) return message;
+  throw new SkepError(
+    'refused',
+    state === 'queued'
+      ? 'That message is no longer in the queue.'
+      : 'The agent no longer waits for that answer.',
+  );
+}
+
+export function conversationCalls(
+  services: RunServices,
+  scheduler: Scheduler,
+): HandlersOf<'messages'> & Pick<Handlers, 'runs.send'> {
+  const { ledger } = services;
+  const { store, db } = ledger;
+
+  /** Closes the agent if it is open, and has it resume with whatever `tell` adds. All of it happens, or none. */
+  async function resume<Result>(id: string, tell: (run: Run) => Result): Promise<Result> {
+    const apply = (run: Run, backend: string): Result =>
+      store.write(() => {
+        const change = backToAgent(ledger, run);
+        const reopened = {
+          actor: 'owner',
+          action: 'reopened',
+          text: 'Reopened the run with a message.',
+        } as const;
+        if (!isLive(run.state)) requireClaim(ledger, run, change);
+        updateRun(
+          ledger,
+          id,
+          { ...QUEUED, ...change, backend, anyway: true },
+          isLive(run.state) ? undefined : reopened,
+        );
+        return tell(run);
+      });
+    const run = runById(ledger, id);
+    if (!isLive(run.state)) {
+      const backend = await backendToResume(services, run);
+      return scheduler.afterChore(id, () => resumeNow(runById(ledger, id), backend));
+    }
+    return resumeNow(run, run.backend);
+
+    function resumeNow(current: Run, backend: string): Result {
+      const result = apply(current, backend);
+      scheduler.abort(id);
+      return result;
+    }
+  }
+
+  async function answer(id: number, text: string): Promise<void> {
+    const { runId, ask, text: question } = messageIn(ledger, id, 'open');
+    if (ask?.kind === 'permission' && text !== ALLOW && text !== DENY)
+      throw new SkepError('invalid', `Answer a permission request with ${ALLOW} or ${DENY}.`);
+    const settle = (run: Run): void => {
+      updateMessage(ledger, id, { state: 'done', answer: text });
+      const said =
+        ask?.kind === 'permission'
+          ? `${text === ALLOW ? 'Allowed' : 'Denied'}: ${question.slice(0, 300)}`
+          : 'Answered the agent.';
+      recordRunEvent(ledger, run, { actor: 'owner', action: 'answered', text: said });
+    };
+    const reply = scheduler.lineOf(runId)?.repliers.get(id);
+    if (reply) {
+      store.write(() => settle(runById(ledger, runId)));
+      return reply(text);
+    }
+    const tell = (run: Run): void => {
+      settle(run);
+      addFollowUp(ledger, runId, ownerNote(text, question));
+    };
+    // With another question still open, the agent is better resumed once, with both answers.
+    if (messagesIn(ledger, runId, 'open').length > 1) store.write(() => tell(runById(ledger, runId)));
+    else await resume(runId, tell);
+  }
+
+  return {
+    async 'runs.send'({ run: id, text: typed, lines }) {
+      const text = [typed, lineComments(lines)].filter(Boolean).join('\n\n');
+      if (!text) throw new SkepError('invalid', 'The message is empty.');
+      if (text.length > MAX_BODY_LENGTH)
+        throw new SkepError('invalid', 'A message holds at most 60,000 characters.');
+      const { state } = runById(ledger, id);
+      const question = messagesIn(ledger, id, 'open').find(({ ask }) => ask?.kind === 'question');
+      if (state === 'needs-you' && question) {
+        await answer(question.id, text);
+        return { message: question.id };
+      }
+      if (messagesIn(ledger, id, 'queued').length >= MOST_QUEUED)
+        throw new SkepError(
+          'refused',
+          `At most ${MOST_QUEUED} messages can wait. Cancel one, or send it now.`,
+        );
+      const enqueue = (): StoredMessage => addMessage(ledger, id, { kind: 'owner', state: 'queued', text });
+      const isBusy = state === 'working' || state === 'queued';
+      return { message: (isBusy ? enqueue() : await resume(id, enqueue)).id };
+    },
+
+    'messages.edit': ({ message, text }) =>
+      updateMessage(ledger, messageIn(ledger, message, 'queued').id, { text }),
+
+    'messages.move'({ message: id, by }) {
+      const message = messageIn(ledger, id, 'queued');
+      const queue = messagesIn(ledger, message.runId, 'queued');
+      const other = queue[queue.findIndex((one) => one.id === id) + by];
+      if (!other) return;
+      store.write(() => {
+        updateMessage(ledger, id, { place: other.place });
+        updateMessage(ledger, other.id, { place: message.place });
+      });
+    },
+
+    'messages.cancel'({ message }) {
+      const { id } = messageIn(ledger, message, 'queued');
+      store.write(() => db.delete(messages).where(eq(messages.id, id)).run());
+    },
+
+    async 'messages.sendNow'({ message }) {
+      const run = runById(ledger, messageIn(ledger, message, 'queued').runId);
+      if (run.state === 'working' && isPublishing(run.step))
+        throw new SkepError(
+          'refused',
+          'The change is being pushed. Your message goes to the agent straight afterwards.',
+        );
+      await resume(run.id, () => release(ledger, messageIn(ledger, message, 'queued')));
+    },
+
+    'messages.answer': ({ message, answer: text }) => answer(message, text),
+  };
+}
+
+export function conversationView(ledger: Ledger): Pick<ViewSources, 'conversation'> {
+  const { db } = ledger;
+  const shown = ({ id, kind, state, text, ask, answer, at }: StoredMessage): Message => ({
+    id,
+    kind,
+    state,
+    text,
+    ask,
+    answer,
+    at,
+  });
+  return {
+    conversation: {
+      tables: [messages],
+      read({ run, limit }) {
+        const ofRun = eq(messages.runId, run);
+        const latest = db
+          .select()
+          .from(messages)
+          .where(and(ofRun, ne(messages.state, 'queued')))
+          .orderBy(desc(messages.place))
+          .limit(limit)
+          .all();
+        return {
+          rows: [...latest.reverse(), ...messagesIn(ledger, run, 'queued')].map(shown),
+          meta: db.select({ total: count() }).from(messages).where(ofRun).get()!,
+        };
+      },
+    },
+  };
+}

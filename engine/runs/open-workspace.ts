@@ -1,0 +1,85 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { and, eq, isNull } from 'drizzle-orm';
+import { expandTilde } from '../config/home.ts';
+import { SkepError } from '../contract/errors.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { runById } from '../ledger/lookup.ts';
+import { findProgram } from '../sandbox/programs.ts';
+import { attempts, type Run } from '../store/tables/runs.ts';
+import type { Handlers } from '../views/subject.ts';
+import { disarmGit } from '../workspaces/folders.ts';
+import { workspacePath } from '../workspaces/run-space.ts';
+import { openSpace } from './open-space.ts';
+import type { RunServices } from './services.ts';
+
+const EDITORS = ['code', 'cursor', 'zed', 'codium', 'subl', 'idea'];
+const NO_WORKSPACE = 'The run has no workspace now.';
+
+function hasWorkspace(run: Run): boolean {
+  return run.workspace !== 'none' && run.step !== 'prepare';
+}
+
+/** An editor runs git outside the sandbox, and a live agent could configure that git to run anything. */
+export function editorObstacle(run: Run, { db }: Ledger): string | null {
+  if (!hasWorkspace(run)) return NO_WORKSPACE;
+  const isOpen =
+    run.state === 'working' ||
+    db
+      .select()
+      .from(attempts)
+      .where(and(eq(attempts.runId, run.id), isNull(attempts.endedAt)))
+      .get();
+  return isOpen ? 'Its agent is still open there. Use the shell, or wait until it has finished.' : null;
+}
+
+async function editorCommand({ ledger, home, ownerEnv }: RunServices): Promise<string[]> {
+  const { PATH } = await ownerEnv();
+  const chosen = ledger.settings.current.editor;
+  for (const [name, ...args] of chosen ? [chosen] : EDITORS.map((editor) => [editor])) {
+    const program = await findProgram(expandTilde(name!), PATH, home.root);
+    if (program) return [program, ...args];
+  }
+  throw new SkepError(
+    'unavailable',
+    chosen
+      ? `Cannot find your editor, ${chosen[0]}.`
+      : `None of ${EDITORS.join(', ')} is on your PATH. Set \`editor\` in skep.yaml.`,
+  );
+}
+
+export function workspaceCalls(services: RunServices): Pick<Handlers, 'runs.shell' | 'runs.edit'> {
+  const { ledger, home, processes, shells } = services;
+  return {
+    async 'runs.shell'({ run: id }) {
+      const run = runById(ledger, id);
+      if (!hasWorkspace(run)) throw new SkepError('refused', NO_WORKSPACE);
+      const terminal = `shell-${id}`;
+      await shells.open(id, async () => {
+        const space = await openSpace(services, run);
+        const { SHELL, COMSPEC } = await services.ownerEnv();
+        return processes.spawn(terminal, await space.spec(space.work, [SHELL ?? COMSPEC ?? 'sh']));
+      });
+      return { terminal };
+    },
+
+    async 'runs.edit'({ run: id }) {
+      const [program, ...args] = await editorCommand(services);
+      const obstacle = editorObstacle(runById(ledger, id), ledger);
+      if (obstacle) throw new SkepError('refused', obstacle);
+      const folder = workspacePath(home, id);
+      // What the owner started in the shell may have been the agent's code.
+      await shells.close(id);
+      await disarmGit(folder);
+      const options = {
+        env: await services.ownerEnv(),
+        cwd: home.root,
+        detached: true,
+        stdio: 'ignore',
+      } as const;
+      const editor = spawn(program!, [...args, folder], options);
+      await once(editor, 'spawn');
+      editor.unref();
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { and, eq, ne } from 'drizzle-orm';
+import { SkepError } from '../contract/errors.ts';
+import type { Write } from '../contract/intents.ts';
+import { findSecret } from '../git/concerns.ts';
+import { copyDetector } from '../git/copied-files.ts';
+import { submit } from '../ledger/intents.ts';
+import type { Services } from '../services/services.ts';
+import { intents } from '../store/tables/intents.ts';
+import type { Run } from '../store/tables/runs.ts';
+import { recordedCopies } from '../workspaces/copies.ts';
+
+/** An agent in a loop must not bury a repository under the owner's name. */
+const LIMITS = {
+  comment: { most: 10, what: 'post at most 10 comments' },
+  'add-label': { most: 5, what: 'ask for at most 5 labels' },
+  'open-issue': { most: 3, what: 'file at most 3 issues' },
+};
+
+export async function refuseSecrets({ knownSecrets, home }: Services, run: Run, text: string): Promise<void> {
+  const copies = await recordedCopies(join(home.runs, run.id, 'copies.json'));
+  const copied = copies.find((file) => copyDetector(file)(Buffer.from(text)));
+  const secret = copied ? `the contents of ${copied.path}` : await findSecret(text, await knownSecrets());
+  if (secret) throw new SkepError('refused', `Not posted, because it seems to hold a secret: ${secret}.`);
+}
+
+/** Through the gate, with the rights of the run. Asking twice for the same thing does it once. */
+export async function submitForAgent(
+  services: Services,
+  run: Run,
+  write: Extract<Write, { kind: keyof typeof LIMITS }>,
+): Promise<{ queued: true }> {
+  const { ledger } = services;
+  const { id: runId, itemId, repoId, authority } = run;
+  await refuseSecrets(services, run, Object.values(write).join('\n'));
+  const earlier = ledger.db
+    .select({ write: intents.write })
+    .from(intents)
+    .where(and(eq(intents.runId, runId), eq(intents.actor, 'agent'), ne(intents.state, 'refused')))
+    .all()
+    .filter((intent) => intent.write.kind === write.kind);
+  if (earlier.some((intent) => JSON.stringify(intent.write) === JSON.stringify(write)))
+    return { queued: true };
+  const { most, what } = LIMITS[write.kind];
+  if (earlier.length >= most) throw new SkepError('refused', `A run may ${what}.`);
+  const intent = submit(ledger, { write, actor: 'agent', authority, repoId, itemId, runId });
+  if (intent.state === 'refused') throw new SkepError('refused', intent.reason!);
+  return { queued: true };
+}
