@@ -14,6 +14,7 @@ export default defineConfig({
         input: {
           index: resolve('main/index.ts'),
           cli: resolve('engine/cli/main.ts'),
+          'log-reader': resolve('engine/logs/reader.ts'),
           supervisor: resolve('engine/terminal/supervisor/main.ts'),
         },
         // Names stay, so that a stack in a user's log can be read.

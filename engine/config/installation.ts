@@ -9,6 +9,7 @@ export interface Installation {
   runtime: string;
   cliScript: string;
   supervisorScript: string;
+  logReaderScript: string;
   migrations: string;
   resources: string;
   /** What a confined process must be able to read to run `skep` and the sandbox's own helpers. */
@@ -30,6 +31,7 @@ export function locateInstallation(): Installation {
     runtime: process.execPath,
     cliScript: join(code, fromSource ? 'cli/main.ts' : 'cli.js'),
     supervisorScript: join(code, fromSource ? 'terminal/supervisor/main.ts' : 'supervisor.js'),
+    logReaderScript: join(code, fromSource ? 'logs/reader.ts' : 'log-reader.js'),
     migrations: join(root, 'engine/store/migrations'),
     resources: join(root, 'resources'),
     readable: [

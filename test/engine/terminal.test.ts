@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -111,33 +111,42 @@ describe.skipIf(isWindows)('a terminal', () => {
     const { processes, spec } = processBench();
     const first = await processes.spawn('one', spec(sh(String.raw`printf '\033]0;Busy\007Trust?'; read x`)));
     await expect
-      .poll(() => first.look())
+      .poll(() => first.look(), { timeout: 30_000 })
       .toEqual({ title: 'Busy', text: 'Trust?', printedAt: expect.any(Number) });
     await first.kill();
     expect((await first.look()).text).toBe('Trust?');
     const second = await processes.spawn('one', spec(sh('read x; echo next; read x')));
     expect(await second.look()).toEqual({ title: '', text: '', printedAt: null });
     second.write('go\r');
-    await expect.poll(async () => (await second.look()).text).toBe('go\nnext');
+    await expect.poll(async () => (await second.look()).text, { timeout: 30_000 }).toBe('go\nnext');
   });
 
-  test('waits for a view that is behind, and loses nothing', async () => {
-    const { processes, spec, workspace, home } = processBench();
-    const slow = watch(processes, 'one', { acknowledges: false });
-    const child = await processes.spawn('one', spec(sh('seq 400000; touch finished')));
-    await until(() => slow.streamed().length > 100_000);
-    // As much work again, in a terminal that nothing holds back.
-    await (
-      await processes.spawn('two', spec(sh('seq 400000')))
-    ).exited;
-    expect(existsSync(join(workspace, 'finished'))).toBe(false);
-
+  test('a stuck view is left behind and later shown a fresh screen, and the others lose nothing', async () => {
+    const { processes, spec, home } = processBench();
+    const stuck = watch(processes, 'one', { acknowledges: false });
     const prompt = watch(processes, 'one');
-    slow.link.close();
-    await child.exited;
-    const whole = `${numbers(400_000).join('\r\n')}\r\n`;
-    expect(prompt.streamed().includes(whole.slice(-1_000_000))).toBe(true);
+    await (
+      await processes.spawn('one', spec(['seq', '200000']))
+    ).exited;
+    const whole = `${numbers(200_000).join('\r\n')}\r\n`;
+    expect(prompt.streamed().includes(whole)).toBe(true);
     expect(readFileSync(join(home.terminals, 'one.log'), 'utf8').includes(whole)).toBe(true);
+    expect(stuck.streamed().length).toBeLessThan(whole.length / 2);
+
+    stuck.link.acknowledge(stuck.streamed().length);
+    await stuck.shows('199999\n200000');
+  });
+
+  test('has the size of the view that claimed it last, and tells the others', async () => {
+    const { processes } = processBench();
+    const [first, second] = [watch(processes, 'one'), watch(processes, 'one')];
+    first.link.resize(100, 20);
+    second.link.resize(60, 10);
+    first.link.resize(110, 25, false);
+    second.link.resize(61, 10, false);
+    second.link.close();
+    const widths = () => first.events.flatMap((event) => (event.type === 'size' ? event.cols : []));
+    await expect.poll(widths, { timeout: 30_000 }).toEqual([100, 60, 61, 110]);
   });
 
   test('keeps the last output of a process that exits while it is held back', async () => {

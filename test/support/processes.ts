@@ -98,7 +98,7 @@ export function nodeScript(source: string, ...args: string[]) {
 }
 
 /** A view as the window keeps one: it draws what it is sent, and acknowledges it unless told not to. */
-export function watch(processes: Processes, terminal: string, { acknowledges = true } = {}) {
+export function watch(processes: Pick<Processes, 'attach'>, terminal: string, { acknowledges = true } = {}) {
   const { xterm, whenParsed } = createEmulator({ cols: 80, rows: 24 }, 10_000);
   const events: TerminalEvent[] = [];
   const link = processes.attach(terminal, (event) => {
@@ -107,7 +107,8 @@ export function watch(processes: Processes, terminal: string, { acknowledges = t
       xterm.reset();
       xterm.resize(event.cols, event.rows);
     }
-    if (event.type !== 'live') xterm.write(event.data);
+    if (event.type === 'size') xterm.write('', () => xterm.resize(event.cols, event.rows));
+    if ('data' in event) xterm.write(event.data);
     if (event.type === 'data' && acknowledges) link.acknowledge(event.data.length);
   });
   const text = () =>

@@ -1,8 +1,10 @@
 import { spawn, type IPty } from 'node-pty';
+import { maskSecrets } from '../../config/mask.ts';
 import { SkepError } from '../../contract/errors.ts';
 import { listProcesses, startTimeOf } from '../process-table.ts';
 import { signal } from '../process-tree.ts';
 import type { Exit, Glance } from '../processes.ts';
+import type { Recording } from '../protocol.ts';
 import { endCommand, type Command } from './command.ts';
 import { plainTail } from './replay.ts';
 import type { Occupant, Terminal } from './terminal.ts';
@@ -19,22 +21,24 @@ export class PtyProcess implements Occupant {
   readonly #command: Command;
   readonly #pty: IPty;
   readonly #terminal: Terminal;
+  readonly #secrets: string[];
   #recent = '';
   #printedAt: number | null = null;
   #hasExited = false;
   #ending: Promise<void> | undefined;
   #exitWatch: NodeJS.Timeout | undefined;
 
-  constructor(command: Command, terminal: Terminal) {
+  constructor(command: Command, terminal: Terminal, recording: Recording) {
     if (terminal.isLive)
       throw new SkepError('refused', 'This terminal already has a process. Stop it first.');
     const { file, args, cwd, env } = command;
     this.#command = command;
     this.#terminal = terminal;
+    this.#secrets = recording.secrets;
     this.#pty = spawn(file, args, { cwd, env, name: 'xterm-256color', ...terminal.size });
     this.pid = this.#pty.pid;
     this.startTime = startTimeOf(this.pid);
-    terminal.begin(this);
+    terminal.begin(this, recording);
     this.#pty.onData((data) => {
       this.#printedAt = Date.now();
       this.#recent += data;
@@ -51,7 +55,8 @@ export class PtyProcess implements Occupant {
   }
 
   async look(): Promise<Glance> {
-    return { ...(await this.#terminal.look()), printedAt: this.#printedAt };
+    const { title, text } = await this.#terminal.look();
+    return { title: this.#masked(title), text: this.#masked(text), printedAt: this.#printedAt };
   }
 
   resize(cols: number, rows: number): void {
@@ -81,6 +86,10 @@ export class PtyProcess implements Occupant {
     return this.exited;
   }
 
+  #masked(text: string): string {
+    return maskSecrets(text, this.#secrets);
+  }
+
   /** The kernel signals the pty's own session, which the sandbox has left. */
   async #forwardResize(): Promise<void> {
     for (const row of await listProcesses()) {
@@ -93,7 +102,7 @@ export class PtyProcess implements Occupant {
     this.setPaused(false);
     await (this.#ending ??= endCommand(this.#command, this.pid, true));
     this.#command.release();
-    const tail = await plainTail(this.#recent, terminal.size);
+    const tail = this.#masked(await plainTail(this.#masked(this.#recent), terminal.size));
     await terminal.end();
     return { code, tail };
   }

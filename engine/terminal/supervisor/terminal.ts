@@ -1,8 +1,9 @@
 import type { TerminalEvent } from '../../contract/terminal.ts';
 import type { Glance } from '../processes.ts';
-import { clampSize, type Size } from './emulator.ts';
+import type { Recording } from '../protocol.ts';
+import type { Size } from './emulator.ts';
 import { TerminalLog } from './log.ts';
-import { renderHistory, sizeMark, sizesIn } from './replay.ts';
+import { renderHistory, sizesIn } from './replay.ts';
 import { Screen } from './screen.ts';
 import type { View } from './view.ts';
 
@@ -28,6 +29,7 @@ export class Terminal {
   size: Size;
   readonly #log: TerminalLog;
   readonly #screen: Screen;
+  /** In the order in which they last claimed the size. */
   readonly #views = new Set<View>();
   readonly #idleTimer: NodeJS.Timeout;
   #occupant: Occupant | null = null;
@@ -35,15 +37,15 @@ export class Terminal {
   #batchTimer: NodeJS.Timeout | undefined;
   #isEchoDue = false;
 
-  constructor(logFile: string, onDropped: () => void) {
-    this.#log = new TerminalLog(logFile);
+  constructor(logParts: [string, string], onDropped: () => void) {
+    this.#log = new TerminalLog(logParts);
     const past = this.#log.tail(SCREEN_BYTES);
     this.size = sizesIn(past).at(-1)?.size ?? DEFAULT_SIZE;
     this.#screen = new Screen(this.size, past, (reply) => this.#occupant?.write(reply));
     this.#idleTimer = setTimeout(() => {
       if (this.isLive || this.#views.size > 0) return;
       this.#screen.dispose();
-      this.#log.close();
+      this.#log.rest();
       onDropped();
     }, IDLE_MS);
   }
@@ -52,10 +54,10 @@ export class Terminal {
     return this.#occupant !== null;
   }
 
-  begin(occupant: Occupant): void {
+  begin(occupant: Occupant, recording: Recording): void {
     this.#occupant = occupant;
     this.#screen.beginProcess();
-    this.#log.append(sizeMark(this.size));
+    this.#log.beginRound(recording, this.size);
     this.#broadcast({ type: 'live', live: true });
   }
 
@@ -63,7 +65,8 @@ export class Terminal {
     this.#flush();
     this.#batch += await this.#screen.tidyingSequence();
     this.#flush();
-    this.#log.append(sizeMark(this.size));
+    this.#log.resize(this.size);
+    this.#log.rest();
     this.#occupant = null;
     this.#broadcast({ type: 'live', live: false });
     this.#idleTimer.refresh();
@@ -86,6 +89,7 @@ export class Terminal {
     const line = text.replace(/[\t\n]+/g, ' ').replace(/\p{Cc}/gu, '');
     this.#batch += `\x1b[0;2m${line}\x1b[0m\r\n`;
     this.#flush();
+    if (!this.isLive) this.#log.rest();
     this.#idleTimer.refresh();
   }
 
@@ -94,37 +98,53 @@ export class Terminal {
     this.#occupant?.write(data);
   }
 
-  resize(cols: number, rows: number): void {
-    const size = clampSize(cols, rows);
-    if (size.cols === this.size.cols && size.rows === this.size.rows) return;
-    this.#flush();
-    this.size = size;
-    this.#log.append(sizeMark(size));
-    this.#screen.resize(size);
-    this.#occupant?.resize(size.cols, size.rows);
+  fit(view: View, wish: Size, claims: boolean): void {
+    view.wish = wish;
+    if (claims && this.#views.delete(view)) this.#views.add(view);
+    this.#followWishes();
   }
 
-  async attach(view: View): Promise<void> {
-    // The log, the screen and the view's stream are all cut at this one point.
+  attach(view: View): void {
     this.#flush();
-    const { size } = this;
-    const past = this.#log.tail(HISTORY_BYTES);
     this.#views.add(view);
-    view.show({ type: 'live', live: this.isLive });
-    const parts = await Promise.all([renderHistory(past, size), this.#screen.snapshot()]);
-    const unfinished = UNFINISHED_SEQUENCE.exec(past.slice(-1_000))?.[0] ?? '';
-    view.start({ type: 'screen', data: parts.join('') + unfinished, ...size });
+    void this.#showScreen(view);
   }
 
   acknowledge(view: View, characters: number): void {
     view.acknowledge(characters);
+    if (view.needsScreen) void this.#showScreen(view);
     this.#regulate();
   }
 
   detach(view: View): void {
     this.#views.delete(view);
+    this.#followWishes();
     this.#regulate();
     this.#idleTimer.refresh();
+  }
+
+  #followWishes(): void {
+    const size = [...this.#views].findLast(({ wish }) => wish)?.wish;
+    if (!size || (size.cols === this.size.cols && size.rows === this.size.rows)) return;
+    this.#flush();
+    this.size = size;
+    this.#log.resize(size);
+    if (!this.isLive) this.#log.rest();
+    this.#screen.resize(size);
+    this.#broadcast({ type: 'size', ...size });
+    this.#occupant?.resize(size.cols, size.rows);
+  }
+
+  async #showScreen(view: View): Promise<void> {
+    // The log, the screen and the view's stream are all cut at this one point.
+    this.#flush();
+    const { size } = this;
+    const past = this.#log.tail(HISTORY_BYTES);
+    view.awaitScreen();
+    view.show({ type: 'live', live: this.isLive }, () => this.#regulate());
+    const parts = await Promise.all([renderHistory(past, size), this.#screen.snapshot()]);
+    const unfinished = UNFINISHED_SEQUENCE.exec(past.slice(-1_000))?.[0] ?? '';
+    view.start({ type: 'screen', data: parts.join('') + unfinished, ...size });
   }
 
   #flush(): void {
@@ -140,10 +160,10 @@ export class Terminal {
   }
 
   #broadcast(event: TerminalEvent): void {
-    for (const view of this.#views) view.show(event);
+    for (const view of this.#views) view.show(event, () => this.#regulate());
   }
 
   #regulate(): void {
-    this.#occupant?.setPaused(this.#screen.isBehind || [...this.#views].some((view) => view.isBehind));
+    this.#occupant?.setPaused(this.#screen.isBehind || [...this.#views].some((view) => view.holdsBack));
   }
 }
