@@ -13,7 +13,7 @@ const terminalRequest = z.strictObject({ id: z.string().regex(/^[\w-]{1,200}$/) 
 const cells = z.int().min(1).max(2_000);
 const terminalCommand = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('write'), data: z.string() }),
-  z.strictObject({ type: z.literal('resize'), cols: cells, rows: cells }),
+  z.strictObject({ type: z.literal('resize'), cols: cells, rows: cells, claims: z.boolean().optional() }),
   z.strictObject({ type: z.literal('acknowledge'), characters: z.int().min(0) }),
 ]);
 
@@ -46,7 +46,7 @@ function obey(link: TerminalLink, message: unknown): void {
     case 'write':
       return link.write(command.data);
     case 'resize':
-      return link.resize(command.cols, command.rows);
+      return link.resize(command.cols, command.rows, command.claims);
     case 'acknowledge':
       return link.acknowledge(command.characters);
   }

@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { rename, rm } from 'node:fs/promises';
 import { BrowserWindow, clipboard, dialog, shell, type OpenDialogOptions, type WebContents } from 'electron';
 import type { z } from 'zod';
 import type { DesktopCallName, DesktopOutput } from '../engine/contract/bridge.ts';
@@ -30,6 +32,18 @@ const handlers: Handlers = {
   },
   openLink: ({ url }) => shell.openExternal(new URL(url).href),
   copy: ({ text }) => clipboard.writeText(text),
+  paste: (_input, _desktop, sender) => sender.paste(),
+  async saveLog({ run }, { engine }, sender) {
+    const options = { defaultPath: `skep-${run}.log` };
+    const parent = BrowserWindow.fromWebContents(sender);
+    const choice = await (parent ? dialog.showSaveDialog(parent, options) : dialog.showSaveDialog(options));
+    if (choice.canceled) return false;
+    // A file that the owner agreed to replace stays until the new one is whole.
+    const draft = `${choice.filePath}.${randomUUID()}`;
+    await (await engine).call('logs.export', { run, path: draft });
+    await rename(draft, choice.filePath).finally(() => rm(draft, { force: true }));
+    return true;
+  },
   async showWorkspace({ run }, { engine }) {
     const workspace = (await engine).workspaceOf(run);
     if (!workspace) throw new SkepError('not-found', 'This run has no workspace on disk.');

@@ -45,7 +45,7 @@ const bridge: Bridge = {
     });
     return {
       write: (data) => send({ type: 'write', data }),
-      resize: (cols, rows) => send({ type: 'resize', cols, rows }),
+      resize: (cols, rows, claims) => send({ type: 'resize', cols, rows, claims }),
       acknowledge: (characters) => send({ type: 'acknowledge', characters }),
       close,
     };

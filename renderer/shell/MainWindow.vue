@@ -12,14 +12,17 @@ import { SECTIONS_KEY } from './section.ts';
 import { SECTIONS } from './sections.ts';
 import SideBar from './SideBar.vue';
 import TaskBar from './TaskBar.vue';
+import { useGrid } from './terminal/grid.ts';
 import TopBar from './TopBar.vue';
 
 const DetailPanel = defineAsyncComponent(() => import('./panel/DetailPanel.vue'));
 const TerminalDock = defineAsyncComponent(() => import('./terminal/TerminalDock.vue'));
+const TerminalGrid = defineAsyncComponent(() => import('./terminal/TerminalGrid.vue'));
 
 provide(SECTIONS_KEY, SECTIONS);
 const navigation = useNavigation();
 const overview = useOverview();
+const grid = useGrid();
 const overlays = useOverlays();
 const section = computed(() => SECTIONS.find(({ id }) => id === navigation.section));
 
@@ -57,7 +60,8 @@ onUnmounted(window.skep.onNavigate(navigation.follow));
               <UiButton small :action="() => desktop('showSettingsFile', {})">Show settings file</UiButton>
             </template>
           </UiNotice>
-          <component :is="section.page" v-if="section && overview.ready" />
+          <TerminalGrid v-if="grid.isOpen" />
+          <component :is="section.page" v-else-if="section && overview.ready" />
         </main>
         <DetailPanel v-if="navigation.panel" class="panel" :target="navigation.panel" />
         <TerminalDock v-if="navigation.dock" class="terminal" :request="navigation.dock" />

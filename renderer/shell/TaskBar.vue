@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Clock, Plus } from '@lucide/vue';
+import { Clock, LayoutGrid, Plus } from '@lucide/vue';
 import { computed } from 'vue';
 import type { RunRow } from '#contract/runs.ts';
 import { menuListeners } from '../ui/overlays/menu.ts';
@@ -7,11 +7,13 @@ import { vTip } from '../ui/overlays/tip.ts';
 import UiButton from '../ui/UiButton.vue';
 import { formatCount } from '../ui/words.ts';
 import { runMenu } from './actions.ts';
-import { RUN_LOOKS, runName } from './looks.ts';
+import { runLook, runName } from './looks.ts';
 import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
 import { describeTask } from './questions.ts';
+import { useGrid } from './terminal/grid.ts';
 
+const grid = useGrid();
 const overview = useOverview();
 const navigation = useNavigation();
 const started = computed(() => overview.liveRuns.filter(({ state }) => state !== 'queued'));
@@ -29,17 +31,20 @@ function toggle(run: RunRow): void {
       <button
         v-for="run in started"
         :key="run.id"
-        v-tip="run.title"
+        v-tip="`${runLook(run).label}: ${run.title}`"
         type="button"
         class="row tab small inset-focus"
-        :class="`tone-${RUN_LOOKS[run.state].tone}`"
+        :class="`tone-${runLook(run).tone}`"
         :aria-pressed="navigation.dock?.run === run.id"
-        :aria-description="RUN_LOOKS[run.state].label"
+        :aria-description="runLook(run).label"
         v-on="menuListeners(() => runMenu(run))"
         @click="toggle(run)"
       >
-        <component :is="RUN_LOOKS[run.state].icon" class="toned" />
+        <component :is="runLook(run).icon" class="toned" />
         <span class="truncate">{{ runName(run) }}</span>
+        <span v-if="run.state !== 'working' || run.pulse.stalled" class="toned state" aria-hidden="true">{{
+          runLook(run).label
+        }}</span>
       </button>
       <UiButton
         v-if="queued > 0"
@@ -52,6 +57,14 @@ function toggle(run: RunRow): void {
       </UiButton>
       <span v-else-if="started.length === 0" class="muted small idle">No live runs</span>
     </div>
+    <UiButton
+      :kind="grid.isOpen ? 'plain' : 'quiet'"
+      small
+      :icon="LayoutGrid"
+      label="All terminals"
+      :aria-pressed="grid.isOpen"
+      :action="grid.toggle"
+    />
     <UiButton small :icon="Plus" :disabled="overview.withoutRepo" :action="() => describeTask()"
       >New run</UiButton
     >
@@ -74,7 +87,7 @@ function toggle(run: RunRow): void {
 .tab {
   gap: 6px;
   min-width: 96px;
-  max-width: 220px;
+  max-width: 260px;
   height: 26px;
   padding: 0 10px 0 8px;
   border: 1px solid var(--line);
@@ -85,6 +98,12 @@ function toggle(run: RunRow): void {
 .tab svg {
   width: 13px;
   height: 13px;
+}
+.tab:has(.state) {
+  min-width: 170px;
+}
+.state {
+  flex: none;
 }
 .tab:hover {
   background: var(--hover);

@@ -1,21 +1,21 @@
 <script setup lang="ts">
-import { ChevronDown, PanelRight, SquareArrowOutUpRight } from '@lucide/vue';
-import { computed } from 'vue';
+import { ChevronDown, PanelRight, Search, SquareArrowOutUpRight } from '@lucide/vue';
+import { computed, useTemplateRef } from 'vue';
 import type { RunRow } from '#contract/runs.ts';
-import { desktop } from '../../bridge.ts';
 import { remembered } from '../../ui/remembered.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiResizer from '../../ui/UiResizer.vue';
 import { runCommands } from '../actions.ts';
 import { useLiveView } from '../live-view.ts';
-import { runName } from '../looks.ts';
 import { useNavigation } from '../navigation.ts';
+import { popOut } from './pop-out.ts';
 import TerminalHead from './TerminalHead.vue';
 import TerminalView from './TerminalView.vue';
 
 const { request } = defineProps<{ request: { run: string; focus: boolean } }>();
 const navigation = useNavigation();
 const height = remembered<number>('dock.height', 360);
+const view = useTemplateRef<InstanceType<typeof TerminalView>>('view');
 const { data } = useLiveView('run', () => ({ run: request.run }));
 
 const run = computed(() => (data.value?.meta?.id === request.run ? data.value.meta : null));
@@ -23,8 +23,8 @@ const next = computed(
   () => run.value && runCommands(run.value).find(({ id }) => id === 'review' || id === 'retry'),
 );
 
-async function popOut(docked: RunRow): Promise<void> {
-  await desktop('popOutTerminal', { terminal: docked.id, title: runName(docked).slice(0, 300) });
+async function undock(docked: RunRow): Promise<void> {
+  await popOut(docked);
   navigation.dock = null;
 }
 
@@ -50,9 +50,10 @@ function showDetails({ id, pull }: RunRow): void {
         <UiButton small :icon="PanelRight" :action="() => showDetails(run!)">{{
           run.pull ? 'Pull request' : 'Details'
         }}</UiButton>
-        <UiButton small :icon="SquareArrowOutUpRight" :action="() => popOut(run!)">Pop out</UiButton>
+        <UiButton small :icon="SquareArrowOutUpRight" :action="() => undock(run!)">Pop out</UiButton>
       </template>
       <template #end>
+        <UiButton kind="quiet" small :icon="Search" label="Find" :action="() => view?.find()" />
         <UiButton
           kind="quiet"
           small
@@ -62,7 +63,7 @@ function showDetails({ id, pull }: RunRow): void {
         />
       </template>
     </TerminalHead>
-    <TerminalView :id="request.run" :key="request.run" :focus-on="request.focus && request" />
+    <TerminalView :id="request.run" :key="request.run" ref="view" :focus-on="request.focus && request" />
   </section>
 </template>
 

@@ -4,7 +4,7 @@ import type { RunRow } from '#contract/runs.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiPill from '../../ui/UiPill.vue';
 import { runCommands } from '../actions.ts';
-import { RUN_LOOKS, runName } from '../looks.ts';
+import { runLook, runName } from '../looks.ts';
 
 const { run } = defineProps<{ run: RunRow | null }>();
 const stop = computed(() => run && runCommands(run).find(({ id }) => id === 'stop'));
@@ -17,7 +17,7 @@ const status = computed(
   <div class="row head">
     <template v-if="run">
       <strong class="truncate name">{{ runName(run) }}</strong>
-      <UiPill :look="RUN_LOOKS[run.state]" />
+      <UiPill :look="runLook(run)" />
     </template>
     <span class="grow truncate muted small">{{ status }}</span>
     <slot />

@@ -1,6 +1,14 @@
 <script setup lang="ts">
-import { Accessibility, Copy, TextSelect } from '@lucide/vue';
-import { onMounted, onUnmounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
+import { Accessibility, ClipboardPaste, Copy, Search, TextSelect } from '@lucide/vue';
+import {
+  defineAsyncComponent,
+  onMounted,
+  onUnmounted,
+  shallowRef,
+  useTemplateRef,
+  watch,
+  watchEffect,
+} from 'vue';
 import { desktop, isMac } from '../../bridge.ts';
 import { openMenu } from '../../ui/overlays/menu.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
@@ -8,6 +16,8 @@ import { usePresence } from '../../ui/presence.ts';
 import { remembered } from '../../ui/remembered.ts';
 import { connect, type Connection } from './connect.ts';
 import { loadFont, openScreen, type Screen } from './screen.ts';
+
+const TerminalSearch = defineAsyncComponent(() => import('./TerminalSearch.vue'));
 
 const { id, focusOn } = defineProps<{
   id: string;
@@ -22,11 +32,31 @@ const root = useTemplateRef<HTMLElement>('root');
 const box = useTemplateRef<HTMLElement>('box');
 const screen = shallowRef<Screen | null>(null);
 const screenReader = remembered<boolean>('terminal.screenReader', false);
+const searchRequest = shallowRef<object | null>(null);
 let connection: Connection | null = null;
-const resizes = new ResizeObserver(() => connection?.claimSize());
+const resizes = new ResizeObserver(() => connection?.offerSize(false));
 
 function copySelection(): Promise<void> {
   return overlays.attempt(null, () => desktop('copy', { text: screen.value?.terminal.getSelection() ?? '' }));
+}
+
+function paste(): Promise<void> {
+  screen.value?.terminal.focus();
+  return desktop('paste', {});
+}
+
+function find(): void {
+  searchRequest.value = {};
+}
+
+function closeSearch(): void {
+  searchRequest.value = null;
+  screen.value?.terminal.focus();
+}
+
+/** Ctrl-F alone belongs to the process. */
+function isFindKey({ key, metaKey, ctrlKey, shiftKey }: KeyboardEvent): boolean {
+  return key.toLowerCase() === 'f' && (isMac ? metaKey : ctrlKey && shiftKey);
 }
 
 function showMenu(event: Event): void {
@@ -40,6 +70,8 @@ function showMenu(event: Event): void {
         disabled: terminal.hasSelection() ? null : 'Select some text first.',
         run: copySelection,
       },
+      { label: 'Paste', icon: ClipboardPaste, run: paste },
+      { label: 'Find', icon: Search, shortcut: isMac ? '⌘F' : 'Ctrl Shift F', run: find },
       { label: 'Select all', icon: TextSelect, run: () => terminal.selectAll() },
       {
         label: `Turn screen reader mode ${screenReader.value ? 'off' : 'on'}`,
@@ -59,7 +91,7 @@ function passKey(event: KeyboardEvent): boolean {
   else if (letter === 'c' && terminal.hasSelection())
     void copySelection().then(() => terminal.clearSelection());
   // The browser then pastes, and xterm takes the text from its paste event.
-  else return letter !== 'v' && !(event.key === 'F10' && event.shiftKey);
+  else return letter !== 'v' && !isFindKey(event) && !(event.key === 'F10' && event.shiftKey);
   event.preventDefault();
   return false;
 }
@@ -86,6 +118,8 @@ watch([screen, () => presence.visible], ([opened, visible], _, onCleanup) => {
 watch([screen, () => focusOn], () => focusOn && screen.value?.terminal.focus());
 watchEffect(() => screen.value && (screen.value.terminal.options.screenReaderMode = screenReader.value));
 
+defineExpose({ find });
+
 onUnmounted(() => {
   resizes.disconnect();
   screen.value?.terminal.dispose();
@@ -102,9 +136,16 @@ onUnmounted(() => {
     tabindex="0"
     @keydown.enter.self.prevent="screen?.terminal.focus()"
     @keydown.shift.f10="showMenu"
+    @keydown="isFindKey($event) && find()"
     @contextmenu="showMenu"
   >
-    <div ref="box" class="box" @focusin="connection?.claimSize()" />
+    <div ref="box" class="box" @focusin="connection?.offerSize(true)" />
+    <TerminalSearch
+      v-if="screen && searchRequest"
+      :terminal="screen.terminal"
+      :request="searchRequest"
+      @close="closeSearch"
+    />
     <kbd class="hint inside" aria-hidden="true">F6 to leave</kbd>
     <kbd class="hint outside" aria-hidden="true">Enter to type</kbd>
   </div>
@@ -121,7 +162,7 @@ onUnmounted(() => {
 .box {
   position: absolute;
   inset: 6px 2px 6px var(--gutter);
-  overflow: hidden;
+  overflow: clip;
 }
 .box :deep(.xterm-viewport) {
   overflow: hidden;

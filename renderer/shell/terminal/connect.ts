@@ -2,21 +2,22 @@ import { ACK_STEP, type TerminalEvent } from '#contract/terminal.ts';
 import type { Screen } from './screen.ts';
 
 export interface Connection {
-  /** Fits the screen to its box and gives the process that size. */
-  claimSize: () => void;
+  /** Tells the engine the size of the box. With `claims`, the terminal takes it over any other view's. */
+  offerSize: (claims: boolean) => void;
   close: () => void;
 }
 
-export function connect(id: string, { terminal, fit }: Screen, onLive: (live: boolean) => void): Connection {
+export function connect(id: string, screen: Screen, onLive: (live: boolean) => void): Connection {
+  const { terminal } = screen;
   let open = true;
-  let sized = false;
   /** Replaced at each `screen`, which zeroes the engine's count: earlier output must not be acknowledged after it. */
   let parsed = { characters: 0 };
 
-  function claimSize(): void {
-    if (!open || !sized) return;
-    fit();
-    link.resize(terminal.cols, terminal.rows);
+  function offerSize(claims: boolean): void {
+    const room = open ? screen.room() : null;
+    if (!room) return;
+    link.resize(room.cols, room.rows, claims);
+    screen.shrinkToFit();
   }
 
   function showScreen({ data, cols, rows }: Extract<TerminalEvent, { type: 'screen' }>): void {
@@ -26,12 +27,7 @@ export function connect(id: string, { terminal, fit }: Screen, onLive: (live: bo
       terminal.reset();
       terminal.resize(cols, rows);
     });
-    terminal.write(data, () => {
-      // A later screen may carry another view's size; answering it would make the two fight.
-      if (sized) return;
-      sized = true;
-      claimSize();
-    });
+    terminal.write(data);
   }
 
   function showData(data: string): void {
@@ -48,12 +44,14 @@ export function connect(id: string, { terminal, fit }: Screen, onLive: (live: bo
   const link = window.skep.attachTerminal(id, (event) => {
     if (event.type === 'screen') showScreen(event);
     else if (event.type === 'data') showData(event.data);
+    else if (event.type === 'size') terminal.write('', () => terminal.resize(event.cols, event.rows));
     else onLive(event.live);
   });
   const typing = terminal.onData((data) => link.write(data));
+  offerSize(true);
 
   return {
-    claimSize,
+    offerSize,
     close: () => {
       open = false;
       typing.dispose();

@@ -35,7 +35,10 @@ const THEME: ITheme = {
 
 export interface Screen {
   terminal: Terminal;
-  fit: () => void;
+  /** The size that fills its box. A box that is not shown has none. */
+  room: () => { cols: number; rows: number } | null;
+  /** Scales the screen down while another view has made it larger than its box. */
+  shrinkToFit: () => void;
 }
 
 /** xterm measures its cells once, so the font must be there first. */
@@ -65,5 +68,18 @@ export function openScreen(element: HTMLElement, openLink: (url: string) => void
   terminal.unicode.activeVersion = '11';
   quietReplies(terminal);
   terminal.open(element);
-  return { terminal, fit: () => fitter.fit() };
+
+  function room(): ReturnType<Screen['room']> {
+    return element.clientWidth > 0 && element.clientHeight > 0 ? (fitter.proposeDimensions() ?? null) : null;
+  }
+
+  function shrinkToFit(): void {
+    const { cols, rows } = room() ?? terminal;
+    const scale = Math.min(1, cols / terminal.cols, rows / terminal.rows);
+    const style = scale < 1 ? { scale, width: `${100 / scale}%` } : { scale: '', width: '' };
+    Object.assign(terminal.element!.style, style, { transformOrigin: 'top left' });
+  }
+
+  terminal.onResize(shrinkToFit);
+  return { terminal, room, shrinkToFit };
 }
