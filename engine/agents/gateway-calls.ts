@@ -3,8 +3,8 @@ import { addressOf } from '../backends/gateways.ts';
 import { setSetting } from '../config/settings-file.ts';
 import { parseInput } from '../contract/define.ts';
 import { SkepError } from '../contract/errors.ts';
-import { GATEWAY_PRESETS, type GatewayDraft, type GatewayRow } from '../contract/gateways.ts';
-import { gatewaySchema, type GatewaySettings } from '../contract/settings.ts';
+import { CLI_PROTOCOLS, GATEWAY_PRESETS, type GatewayDraft, type GatewayRow } from '../contract/gateways.ts';
+import { CLI_KINDS, gatewaySchema, type GatewaySettings } from '../contract/settings.ts';
 import { record } from '../ledger/audit.ts';
 import { releaseBackend } from '../ledger/backend-holds.ts';
 import type { Services } from '../services/services.ts';
@@ -66,8 +66,13 @@ export function gatewayCalls(services: Services): HandlersOf<'gateways'> {
       record(ledger, { actor: 'owner', action: 'gateway.removed', text: `Removed the gateway ${name}.` });
     },
 
-    'gateways.test': async ({ gateway, draft }) =>
-      testGateway(await gateways.resolve(gateway, draft && settingsFrom(draft), draft?.key)),
+    async 'gateways.test'({ gateway, draft }) {
+      const found = await testGateway(
+        await gateways.resolve(gateway, draft && settingsFrom(draft), draft?.key),
+      );
+      const fitting = CLI_KINDS.filter((kind) => found.protocols.includes(CLI_PROTOCOLS[kind]));
+      return { ...found, clis: fitting.map((kind) => services.backends.labelOf(kind)) };
+    },
   };
 }
 

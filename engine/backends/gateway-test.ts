@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../contract/errors.ts';
-import { CLI_PROTOCOLS, PROTOCOLS, type GatewayTest, type Protocol } from '../contract/gateways.ts';
-import { CLI_KINDS } from '../contract/settings.ts';
+import { PROTOCOLS, type GatewayTest, type Protocol } from '../contract/gateways.ts';
 import type { Gateway } from './access.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -23,6 +22,8 @@ const NO_ROUTE = '/v1/skep-test';
 const modelList = z.object({ data: z.array(z.object({ id: z.string().max(200) })).nullable() });
 // LiteLLM without a database answers any key but its master key with this, and a 400.
 const unknownToLiteLlm = z.object({ error: z.object({ type: z.literal('no_db_connection') }) });
+
+type Finding = Omit<GatewayTest, 'clis'>;
 
 interface Answer {
   status: number;
@@ -65,11 +66,11 @@ async function ask({ url, key }: Gateway, method: 'GET' | 'POST', path: string):
   };
 }
 
-function failure(outcome: GatewayTest['outcome'], detail: string): GatewayTest {
-  return { outcome, detail, protocols: [], clis: [], models: null };
+function failure(outcome: GatewayTest['outcome'], detail: string): Finding {
+  return { outcome, detail, protocols: [], models: null };
 }
 
-function connectionFailure({ url }: Gateway, error: unknown): GatewayTest {
+function connectionFailure({ url }: Gateway, error: unknown): Finding {
   const { host } = new URL(url);
   const cause = (error as Error).cause ?? error;
   const code = String((cause as NodeJS.ErrnoException).code);
@@ -101,7 +102,7 @@ function refusesKey({ status, json }: Answer): boolean {
   return status === 401 || (status === 403 && json !== undefined);
 }
 
-function keyFailure({ key }: Gateway): GatewayTest {
+function keyFailure({ key }: Gateway): Finding {
   const detail = key
     ? 'The gateway refused the key. Check that it is whole and has not been revoked.'
     : 'The gateway asks for a key. Give it one.';
@@ -113,7 +114,7 @@ function hasRoute({ status, json }: Answer, noRoute: Answer): boolean {
   return json !== undefined && status !== noRoute.status && [200, 400, 402, 422, 429, 500].includes(status);
 }
 
-function success({ url, key }: Gateway, protocols: Protocol[], models: string[] | null): GatewayTest {
+function success({ url, key }: Gateway, protocols: Protocol[], models: string[] | null): Finding {
   const { protocol, hostname } = new URL(url);
   const spoken = new Intl.ListFormat('en').format(protocols.map((one) => PROTOCOLS[one]));
   const listed = models?.length === 1 ? '1 model' : `${models?.length || 'no'} models`;
@@ -122,12 +123,11 @@ function success({ url, key }: Gateway, protocols: Protocol[], models: string[] 
     outcome: 'ok',
     detail: `It speaks ${spoken}, and lists ${listed}.${isExposed ? ' The key travels unencrypted: prefer https://.' : ''}`,
     protocols,
-    clis: CLI_KINDS.filter((kind) => protocols.includes(CLI_PROTOCOLS[kind])),
     models,
   };
 }
 
-async function examine(gateway: Gateway): Promise<GatewayTest> {
+async function examine(gateway: Gateway): Promise<Finding> {
   const { url, kind } = gateway;
   const listing = await ask(gateway, 'GET', '/v1/models');
   if (listing.status >= 300 && listing.status < 400) {
@@ -165,6 +165,6 @@ async function examine(gateway: Gateway): Promise<GatewayTest> {
 }
 
 /** Finds out whether a gateway can be reached, takes the key, and speaks what the CLIs do. It spends no tokens. */
-export function testGateway(gateway: Gateway): Promise<GatewayTest> {
+export function testGateway(gateway: Gateway): Promise<Finding> {
   return examine(gateway).catch((error: unknown) => connectionFailure(gateway, error));
 }

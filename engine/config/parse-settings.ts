@@ -3,6 +3,7 @@ import { difference } from 'es-toolkit';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { SkepError } from '../contract/errors.ts';
 import { GATEWAY_PRESETS } from '../contract/gateways.ts';
+import { BUILT_IN_RECIPES } from '../contract/recipes.ts';
 import { isBuiltInRole, roleNames } from '../contract/roles.ts';
 import {
   BUILT_IN_BACKENDS,
@@ -71,10 +72,11 @@ function* roleProblems({ agents }: Settings): Generator<Problem> {
   }
 }
 
-function* repoProblems({ repos, forges }: Settings): Generator<Problem> {
+function* repoProblems({ repos, forges, recipes }: Settings): Generator<Problem> {
   if (LOCAL_FORGE in forges)
     yield { path: ['forges', LOCAL_FORGE], message: '"local" is built in; pick another name' };
   const known = [...Object.keys(forges), LOCAL_FORGE];
+  const knownRecipes = Object.keys({ ...BUILT_IN_RECIPES, ...recipes });
   for (const [index, repo] of repos.entries()) {
     const at = (key: string, message: string): Problem => ({ path: ['repos', index, key], message });
     const local = repo.forge === LOCAL_FORGE;
@@ -86,6 +88,8 @@ function* repoProblems({ repos, forges }: Settings): Generator<Problem> {
       yield at('forge', 'Name its forge, or give `path` for a folder on this computer');
     if (local && repo.path && !isAbsolute(expandTilde(repo.path))) yield at('path', 'Expected a full path');
     if (!local && repo.path) yield at('path', 'Only a repository on the local forge has a path');
+    for (const recipe of difference(Object.keys(repo.schedules), knownRecipes))
+      yield { path: ['repos', index, 'schedules', recipe], message: noSuch('recipe', recipe, knownRecipes) };
   }
 }
 

@@ -4,7 +4,7 @@ import { call, view } from './define.ts';
 import { GATEWAY_KINDS, type CLI_KINDS, type GatewaySettings } from './settings.ts';
 
 export type GatewayKind = GatewaySettings['kind'];
-export type CliKind = (typeof CLI_KINDS)[number];
+type CliKind = (typeof CLI_KINDS)[number];
 
 export const GATEWAY_PRESETS: Record<GatewayKind, { label: string; url: string | null }> = {
   openrouter: { label: 'OpenRouter', url: 'https://openrouter.ai/api' },
@@ -48,7 +48,8 @@ export interface GatewayTest {
   /** What was found and what to do about it, in plain words. */
   detail: string;
   protocols: Protocol[];
-  clis: CliKind[];
+  /** The names of the CLIs that speak one of those. */
+  clis: string[];
   /** Null when it does not list them. */
   models: string[] | null;
 }

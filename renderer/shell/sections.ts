@@ -1,8 +1,9 @@
 import { activity } from '../sections/activity/section.ts';
+import { agents } from '../sections/agents/section.ts';
 import { home } from '../sections/home/section.ts';
 import { projects } from '../sections/projects/section.ts';
 import { runs } from '../sections/runs/section.ts';
 import type { Section } from './section.ts';
 
 /** The one list behind the sidebar, the palette, the cards on Home and the manual. */
-export const SECTIONS: Section[] = [home, activity, runs, projects];
+export const SECTIONS: Section[] = [home, activity, runs, agents, projects];

@@ -28,3 +28,9 @@ export function formatSize(bytes: number): string {
   // Rounded up, so that a file over a limit never reads as at it.
   return `${Math.ceil(amount * 10) / 10} ${unit}`;
 }
+
+/** A time of day, with its date unless that is today's. */
+export function formatMoment(at: number): string {
+  const isToday = new Date(at).toDateString() === new Date().toDateString();
+  return new Date(at).toLocaleString([], { dateStyle: isToday ? undefined : 'medium', timeStyle: 'short' });
+}

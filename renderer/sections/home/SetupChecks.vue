@@ -1,41 +1,36 @@
 <script setup lang="ts">
-import { CircleAlert, CircleCheck, CircleDashed, CircleX, RefreshCw, UserRound } from '@lucide/vue';
+import { CircleAlert, CircleCheck, CircleX, RefreshCw } from '@lucide/vue';
 import { computed } from 'vue';
-import type { BackendStatus, HealthCheck } from '#contract/app.ts';
-import { call } from '../../bridge.ts';
+import type { HealthCheck } from '#contract/app.ts';
+import BackendLine from '../../shell/backends/BackendLine.vue';
+import SetupLine from '../../shell/backends/SetupLine.vue';
+import { useNavigation } from '../../shell/navigation.ts';
 import type { Look } from '../../ui/command.ts';
-import { useOverlays } from '../../ui/overlays/store.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
-import { isAboutAgent, useReadiness } from './readiness.ts';
-import SetupLine from './SetupLine.vue';
+import { useReadiness } from './readiness.ts';
 
-const LOOKS: Record<BackendStatus['state'] | HealthCheck['state'], Look> = {
-  ready: { label: 'Ready', icon: CircleCheck, tone: 'good' },
-  'signed-out': { label: 'Signed out', icon: UserRound, tone: 'attention' },
-  missing: { label: 'Missing', icon: CircleDashed, tone: 'neutral' },
+const LOOKS: Record<HealthCheck['state'], Look> = {
   ok: { label: 'Passed', icon: CircleCheck, tone: 'good' },
   warning: { label: 'Warning', icon: CircleAlert, tone: 'neutral' },
   failed: { label: 'Failed', icon: CircleX, tone: 'bad' },
 };
 
 const { onlyProblems } = defineProps<{ onlyProblems?: boolean }>();
+const navigation = useNavigation();
 const readiness = useReadiness();
-const overlays = useOverlays();
-const checks = computed(() =>
-  readiness.found?.checks.filter((check) => !isAboutAgent(check) && !(onlyProblems && check.state === 'ok')),
+const checks = computed(() => readiness.checks?.filter(({ state }) => !(onlyProblems && state === 'ok')));
+
+// Nobody needs all of the CLIs, so one that is not installed gets a line only while work would go to it.
+const shown = computed(() =>
+  readiness.backends.filter(({ state, inUse, isDefault }) => state !== 'missing' || inUse || isDefault),
 );
-
-async function signIn({ id, label }: BackendStatus): Promise<void> {
-  const { terminal } = await call('backends.signIn', { backend: id });
-  await overlays.showDialog(import('./SignInDialog.vue'), { label, terminal });
-}
-
-async function takeApiKey({ id }: BackendStatus): Promise<void> {
-  await call('backends.useApiKey', { backend: id });
-  await readiness.check();
-}
+const others = computed(() =>
+  new Intl.ListFormat('en').format(
+    readiness.backends.filter((one) => !shown.value.includes(one)).map(({ label }) => label),
+  ),
+);
 </script>
 
 <template>
@@ -47,28 +42,8 @@ async function takeApiKey({ id }: BackendStatus): Promise<void> {
       >
     </div>
     <UiNotice v-if="readiness.problem" class="problem">{{ readiness.problem }}</UiNotice>
-    <ul v-if="readiness.found">
-      <SetupLine
-        v-for="backend in readiness.found.backends"
-        :key="backend.id"
-        :name="backend.label"
-        :look="LOOKS[backend.state]"
-        :detail="backend.detail"
-        :command="backend.state === 'missing' ? backend.installCommand : null"
-      >
-        <div v-if="backend.state === 'signed-out'" class="row">
-          <UiButton v-if="backend.canSignIn" kind="attention" :action="() => signIn(backend)"
-            >Sign in</UiButton
-          >
-          <UiButton
-            v-if="backend.unusedKeyEnv"
-            :tip="`Uses the key in ${backend.unusedKeyEnv}, which is billed by use`"
-            :action="() => takeApiKey(backend)"
-          >
-            Use my API key
-          </UiButton>
-        </div>
-      </SetupLine>
+    <ul v-if="checks">
+      <BackendLine v-for="backend in shown" :key="backend.id" :backend="backend" :all="readiness.backends" />
       <SetupLine
         v-for="check in checks"
         :key="check.id"
@@ -77,6 +52,12 @@ async function takeApiKey({ id }: BackendStatus): Promise<void> {
         :detail="[check.detail, check.remedy].filter(Boolean).join(' ')"
         :command="check.command"
       />
+      <li v-if="others" class="muted small others">
+        Skep also runs {{ others }}.
+        <button type="button" class="text-link" @click="navigation.go('agents', { tab: 'clis' })">
+          CLIs and gateways
+        </button>
+      </li>
     </ul>
     <UiProgress v-else-if="readiness.pending" label="Looking for agent CLIs" />
   </section>
@@ -86,6 +67,10 @@ async function takeApiKey({ id }: BackendStatus): Promise<void> {
 .head {
   height: 40px;
   padding: 0 8px 0 16px;
+}
+.others {
+  padding: 10px 16px;
+  border-top: 1px solid var(--line);
 }
 .problem {
   margin: 0 12px 12px;

@@ -1,50 +1,45 @@
 import { defineStore } from 'pinia';
 import { computed, shallowRef, watch } from 'vue';
-import type { BackendStatus, HealthCheck } from '#contract/app.ts';
+import type { HealthCheck } from '#contract/app.ts';
 import { call } from '../../bridge.ts';
+import { isUsable } from '../../shell/backends/remedies.ts';
+import { useLiveView } from '../../shell/live-view.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { useTask } from '../../ui/task.ts';
 
 const AFTER_LAUNCH_MS = 1_000;
 
-/** These repeat what the list of backends says, for the ones in use. */
-export function isAboutAgent({ id }: HealthCheck): boolean {
-  return id.startsWith('backend:');
-}
-
-/** Whether this computer can run agents. Looking starts programs, so it is never done on a timer. */
+/** Whether this computer can run agents. The checks start programs, so they are never run on a timer. */
 export const useReadiness = defineStore('readiness', () => {
   const { pending, problem, perform } = useTask();
-  const found = shallowRef<{ backends: BackendStatus[]; checks: HealthCheck[] } | null>(null);
+  const { data } = useLiveView('backends', () => ({}));
+  const backends = computed(() => data.value?.rows ?? []);
+  const checks = shallowRef<HealthCheck[] | null>(null);
 
   const troubled = computed(() => {
-    if (!found.value) return problem.value !== null;
-    const { backends, checks } = found.value;
-    const hasAgent = backends.some(({ state }) => state === 'ready');
+    if (!checks.value) return problem.value !== null;
     return (
-      !hasAgent ||
-      checks.some((check) => check.state === 'failed' || (isAboutAgent(check) && check.state !== 'ok'))
+      !backends.value.some(({ state }) => state === 'ready') ||
+      backends.value.some((backend) => backend.inUse && !isUsable(backend)) ||
+      checks.value.some(({ state }) => state === 'failed')
     );
   });
 
   function check(): Promise<void> {
     return perform(async () => {
-      const [backends, checks] = await Promise.all([
-        call('backends.list', {}),
+      const [found] = await Promise.all([
         call('app.doctor', { repos: false }),
+        call('backends.list', { versions: false }),
       ]);
-      found.value = { backends, checks };
+      // The live list of backends says the same, and offers the remedies.
+      checks.value = found.filter(({ id }) => !id.startsWith('backend:'));
     });
   }
 
   const overview = useOverview();
-  const setUp = (): unknown[] => [
-    overview.summary?.settingsProblem,
-    overview.repos.map(({ backend }) => backend),
-  ];
-  watch(() => JSON.stringify(setUp()), check);
+  watch(() => overview.summary?.settingsProblem, check);
   // On first run the checks are the page. Otherwise they can wait until the page is up.
   setTimeout(() => void check(), overview.repos.length === 0 ? 0 : AFTER_LAUNCH_MS);
 
-  return { found, pending, problem, troubled, check };
+  return { backends, checks, pending, problem, troubled, check };
 });

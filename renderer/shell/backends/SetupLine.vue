@@ -21,13 +21,14 @@ defineProps<{ name: string; look: Look; detail: string; command: string | null }
       <UiCopyCommand v-if="command" :command="command" />
       <slot />
     </div>
+    <slot name="end" />
   </li>
 </template>
 
 <style scoped>
 li {
   display: grid;
-  grid-template-columns: 15px 112px minmax(0, 1fr);
+  grid-template-columns: 15px 112px minmax(0, 1fr) auto;
   gap: 10px;
   padding: 10px 16px;
   border-top: 1px solid var(--line);

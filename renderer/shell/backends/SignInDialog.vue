@@ -1,19 +1,13 @@
 <script setup lang="ts">
 import { onUnmounted, ref } from 'vue';
-import TerminalView from '../../shell/terminal/TerminalView.vue';
+import { call } from '../../bridge.ts';
 import UiDialog from '../../ui/UiDialog.vue';
-import { useReadiness } from './readiness.ts';
+import TerminalView from '../terminal/TerminalView.vue';
 
-defineProps<{ label: string; terminal: string }>();
-const readiness = useReadiness();
+const { terminal } = defineProps<{ label: string; terminal: string }>();
 const ended = ref(false);
 
-function onLive(live: boolean): void {
-  ended.value = !live;
-  if (!live) void readiness.check();
-}
-
-onUnmounted(() => ended.value || void readiness.check());
+onUnmounted(() => void call('backends.endSignIn', { terminal }));
 </script>
 
 <template>
@@ -22,7 +16,7 @@ onUnmounted(() => ended.value || void readiness.check());
     description="This is its own sign-in, kept for Skep alone, so your everyday one is not disturbed."
     wide
   >
-    <div class="screen"><TerminalView :id="terminal" :focus-on="true" @live="onLive" /></div>
+    <div class="screen"><TerminalView :id="terminal" :focus-on="true" @live="ended = !$event" /></div>
     <template #aside
       ><span class="muted" role="status">{{ ended ? 'The sign-in has ended.' : '' }}</span></template
     >
