@@ -1,4 +1,4 @@
-import { sendJson, startEvents, type Protocol } from './protocol.ts';
+import { sendJson, startEvents, type Dialect, type Protocol } from './protocol.ts';
 
 interface Body {
   model: string;
@@ -67,4 +67,10 @@ export const openAiChat: Protocol = {
     const type = status >= 500 ? 'server_error' : 'invalid_request_error';
     sendJson(response, status, { error: { message: 'Scripted failure', type, param: null, code } });
   },
+};
+
+export const opencodeDialect: Dialect = {
+  protocol: openAiChat,
+  shell: (command) => ({ name: 'bash', input: { command, description: 'Runs a command' } }),
+  skepTool: (name, input) => ({ name: `skep_${name}`, input }),
 };

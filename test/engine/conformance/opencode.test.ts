@@ -1,0 +1,4 @@
+import { OPENCODE } from './opencode.ts';
+import { conformanceSuite } from './suite.ts';
+
+conformanceSuite(OPENCODE);
