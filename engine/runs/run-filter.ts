@@ -43,16 +43,15 @@ export function filterRuns(db: Db, params: CheckedParams<'runs'>): FoundRuns {
     since === undefined ? undefined : gte(runs.createdAt, since),
   );
   const order = filter === 'live' ? asc(runs.createdAt) : desc(runs.createdAt);
-  const ids = db
-    .select({ id: runs.id })
+  // A search has to visit every match, so it counts them on the way. Any other filter stops at the limit.
+  const found = db
+    .select({ id: runs.id, total: text ? sql<number | null>`count(*) over ()` : sql<null>`null` })
     .from(runs)
     .where(where)
     .orderBy(order)
     .limit(limit)
     .offset(offset)
-    .all()
-    .map(({ id }) => id);
-  const isWhole = offset === 0 && ids.length < limit;
-  const total = isWhole ? ids.length : db.select({ total: count() }).from(runs).where(where).get()!.total;
-  return { ids, order, total };
+    .all();
+  const total = found[0]?.total ?? db.select({ total: count() }).from(runs).where(where).get()!.total;
+  return { ids: found.map(({ id }) => id), order, total };
 }

@@ -10,11 +10,12 @@ import { pulses, refusedHosts } from '../store/tables/conversation.ts';
 import { findings } from '../store/tables/findings.ts';
 import { items } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
-import { runs, verifications } from '../store/tables/runs.ts';
+import { attempts, runs, verifications } from '../store/tables/runs.ts';
 import type { ViewSources } from '../views/subject.ts';
 import { workspacePath } from '../workspaces/run-space.ts';
 import { refusedHostsOf } from './refused-hosts.ts';
 import { filterRuns } from './run-filter.ts';
+import { editorObstacle } from './open-workspace.ts';
 import type { RunServices } from './services.ts';
 
 export function runRows(
@@ -60,7 +61,7 @@ export function runRows(
     });
 }
 
-function runDetail(services: RunServices, id: string): RunDetail | null {
+export function runDetail(services: RunServices, id: string): RunDetail | null {
   const { ledger, home } = services;
   const run = findRun(ledger, id);
   if (!run) return null;
@@ -96,7 +97,7 @@ function runDetail(services: RunServices, id: string): RunDetail | null {
       .orderBy(asc(priority), asc(findings.id))
       .all(),
     refusedHosts: refusedHostsOf(services, run),
-    editorObstacle: null,
+    editorObstacle: editorObstacle(run, ledger),
   };
 }
 
@@ -110,7 +111,7 @@ export function runViews(services: RunServices): Pick<ViewSources, 'runs' | 'run
       },
     },
     run: {
-      tables: [runs, items, audit, pulses, verifications, findings, refusedHosts],
+      tables: [runs, items, audit, attempts, pulses, verifications, findings, refusedHosts],
       read: ({ run }) => ({ rows: [], meta: runDetail(services, run) }),
     },
   };

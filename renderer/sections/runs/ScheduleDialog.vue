@@ -14,7 +14,7 @@ const every = ref('7d');
 <template>
   <UiDialog
     title="Schedule a recipe"
-    description="It runs when it is due and Skep is running, and is skipped when there are no new commits."
+    description="It runs now, and then whenever it is due. With no new commits it is skipped."
     confirm="Add schedule"
     :disabled="recipe ? null : 'Choose a recipe first.'"
     :submit="() => call('recipes.schedule', { repo, recipe, every: every.trim() })"

@@ -2,9 +2,9 @@ import { computed, ref, type Ref } from 'vue';
 
 const drafts = new Map<string, Ref<string>>();
 
-/** The comment being written on an item. It outlives the panel and a restart, until it is sent or emptied. */
-export function draftOf(item: string): Ref<string> {
-  const key = `draft.${item}`;
+/** Text that is being written, under a name such as its item's. It outlives the panel and a restart, until it is sent or emptied. */
+export function draftOf(name: string): Ref<string> {
+  const key = `draft.${name}`;
   const draft = drafts.get(key) ?? ref(localStorage.getItem(key) ?? '');
   drafts.set(key, draft);
   return computed({

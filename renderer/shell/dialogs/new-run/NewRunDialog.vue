@@ -6,6 +6,7 @@ import UiDialog from '../../../ui/UiDialog.vue';
 import UiField from '../../../ui/UiField.vue';
 import { useAgentChoices } from '../../agent-choices.ts';
 import { useNavigation } from '../../navigation.ts';
+import { draftOf } from '../../panel/drafts.ts';
 import { useRepoChoice } from '../repo-choice.ts';
 import AttachmentList from './AttachmentList.vue';
 import { toBase64 } from './attachments.ts';
@@ -29,7 +30,7 @@ const { roles, backends } = useAgentChoices();
 const source = ref<Source>('request');
 const item = ref('');
 const recipe = ref('');
-const task = ref('');
+const task = draftOf('new-run');
 const role = ref('');
 const backend = ref('');
 const model = ref('');
@@ -61,6 +62,7 @@ async function start(): Promise<void> {
     files.value.map(async (file) => ({ name: file.name, data: await toBase64(file) })),
   );
   navigation.dockRun((await call('runs.start', { ...request, attachments })).run);
+  task.value = '';
 }
 </script>
 

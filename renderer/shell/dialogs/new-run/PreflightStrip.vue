@@ -3,10 +3,12 @@ import { CircleAlert, CircleCheck, CircleX } from '@lucide/vue';
 import { computed } from 'vue';
 import type { HealthCheck } from '#contract/app.ts';
 import type { Look } from '../../../ui/command.ts';
+import { useOverlays } from '../../../ui/overlays/store.ts';
 import { vTip } from '../../../ui/overlays/tip.ts';
 import UiButton from '../../../ui/UiButton.vue';
 import UiCopyCommand from '../../../ui/UiCopyCommand.vue';
 import UiLookIcon from '../../../ui/UiLookIcon.vue';
+import { useNavigation } from '../../navigation.ts';
 import type { LivePreflight } from './preflight.ts';
 
 const LOOKS: Record<HealthCheck['state'], Look> = {
@@ -18,6 +20,12 @@ const LOOKS: Record<HealthCheck['state'], Look> = {
 const { preflight } = defineProps<{ preflight: LivePreflight }>();
 const { result, pending, problem, again } = preflight;
 const troubles = computed(() => result.value?.checks.filter(({ state }) => state !== 'ok') ?? []);
+
+/** The task that was typed is kept for when the dialog opens again. */
+function showAgents(): void {
+  useOverlays().dialog = null;
+  useNavigation().go('agents');
+}
 </script>
 
 <template>
@@ -31,6 +39,9 @@ const troubles = computed(() => result.value?.checks.filter(({ state }) => state
       <p v-else class="grow wrap" :class="problem ? 'toned tone-bad' : 'muted'">
         {{ problem ?? 'Checking what the run needs' }}
       </p>
+      <UiButton v-if="troubles.some(({ id }) => id === 'backend')" small :action="showAgents"
+        >Set up agents</UiButton
+      >
       <UiButton small kind="quiet" :pending="pending" :action="again">Check again</UiButton>
     </div>
     <template v-for="{ id, label, detail, remedy, command } in troubles" :key="id">

@@ -13,6 +13,7 @@ import RunTests from './RunTests.vue';
 
 const RunChat = defineAsyncComponent(() => import('./RunChat.vue'));
 const RunChanges = defineAsyncComponent(() => import('./RunChanges.vue'));
+const RunLog = defineAsyncComponent(() => import('../../terminal/RunLog.vue'));
 const TerminalView = defineAsyncComponent(() => import('../../terminal/TerminalView.vue'));
 
 const TABS: { id: RunTab; label: string }[] = [
@@ -41,6 +42,7 @@ const live = useLiveDiff(run, () => tab.value === 'diff');
       <template #plan><RunPlan :plan="run.plan" /></template>
       <template #diff><RunChanges :run="run" :live="live" @sent="tab = 'chat'" /></template>
       <template #tests><RunTests :run="run" /></template>
+      <template #log><RunLog :run="id" /></template>
       <template #history><RunHistory :run="run" /></template>
     </UiTabs>
   </template>
