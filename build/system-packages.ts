@@ -33,6 +33,8 @@ export const TEST_EXTRAS: Packages = {
   'libsecret-1-0': { library: 'libsecret-1.so.0' },
   zsh: { program: 'zsh' },
   fish: { program: 'fish' },
+  cargo: { program: 'cargo' },
+  'python3-pip': { program: 'pip3' },
 };
 
 function missingOf(packages: Packages): string[] {

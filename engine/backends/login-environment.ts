@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { userInfo } from 'node:os';
 import { basename, delimiter } from 'node:path';
+import { takeWhile } from 'es-toolkit';
 
 const TIME_LIMIT_MS = 10_000;
 const OUTPUT_LIMIT = 4_000_000;
@@ -12,6 +13,7 @@ const QUIET_START = {
   ZSH_TMUX_AUTOSTARTED: 'true',
 };
 const SHELL_STATE = ['_', 'PWD', 'OLDPWD', 'SHLVL'];
+const SYSTEM_FOLDER = /^(\/usr(\/local)?)?\/s?bin$/;
 
 /** The program and its script travel as variables, because shells do not agree on quoting. */
 function probeArguments(shell: string): string[] {
@@ -39,14 +41,16 @@ function askShell(env: NodeJS.ProcessEnv, timeLimitMs: number): Promise<NodeJS.P
     detached: true,
   });
   const { promise, resolve, reject } = Promise.withResolvers<string>();
-  const timer = setTimeout(() => {
+  const giveUp = (): void => {
     reject(new Error('The shell did not answer'));
     try {
       process.kill(-child.pid!, 'SIGKILL');
     } catch {
       // It has gone, and left its output open in some other process.
     }
-  }, timeLimitMs);
+  };
+  const timer = setTimeout(giveUp, timeLimitMs);
+  process.once('exit', giveUp);
   const answer = new RegExp(`<${marker}>(.*)</${marker}>`);
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
@@ -64,9 +68,17 @@ function askShell(env: NodeJS.ProcessEnv, timeLimitMs: number): Promise<NodeJS.P
     })
     .finally(() => {
       clearTimeout(timer);
+      process.off('exit', giveUp);
       child.stdout.destroy();
       child.unref();
     });
+}
+
+/** The shell's order holds, so that pyenv or nvm outranks the system. Only what Skep was given on purpose goes before it. */
+function mergePaths(given = '', login = ''): string {
+  const folders = given.split(delimiter);
+  const chosen = takeWhile(folders, (folder) => !SYSTEM_FOLDER.test(folder));
+  return [...new Set([...chosen, ...login.split(delimiter), ...folders])].filter(Boolean).join(delimiter);
 }
 
 /** `env` with what the owner's shell would add to it, which an app started from the Dock or a menu lacks. */
@@ -79,8 +91,7 @@ export async function loginEnvironment(
   if (process.platform === 'win32' || isFromTerminal) return env;
   try {
     const login = await askShell(env, timeLimitMs);
-    const folders = [env.PATH, login.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
-    return { ...login, ...env, PATH: [...new Set(folders)].join(delimiter) };
+    return { ...login, ...env, PATH: mergePaths(env.PATH, login.PATH) };
   } catch {
     return env;
   }

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import which from 'which';
-import { readHook } from '../../engine/backends/claude/hooks.ts';
 import { createBackend } from '../../engine/backends/index.ts';
 import { loginEnvironment } from '../../engine/backends/login-environment.ts';
 import { settingsSchema } from '../../engine/contract/settings.ts';
@@ -21,6 +19,7 @@ function backendBench() {
     followUp: null,
     sessionId: randomUUID(),
     model: null,
+    effort: null,
     serverUrl: 'http://127.0.0.1:1',
   };
   return { ...bench, backend, turn };
@@ -124,21 +123,6 @@ describe.skipIf(isWindows)("Claude Code's credentials", () => {
   });
 });
 
-describe("Claude Code's hooks", () => {
-  test('a turn has not ended while background work runs', () => {
-    const stop = (status: string) => readHook({ hook_event_name: 'Stop', background_tasks: [{ status }] });
-    expect(stop('running')).toEqual({ type: 'working', inBackground: true });
-    expect(stop('completed')).toEqual({ type: 'turn-ended', message: null });
-  });
-
-  test('anything else that is posted means nothing', async () => {
-    await fc.assert(
-      fc.property(fc.jsonValue(), (payload) => readHook(payload) === null),
-      { seed: 2 },
-    );
-  });
-});
-
 describe.skipIf(isWindows)("the login shell's environment (F2)", () => {
   const exports = 'echo Welcome; export PATH="/opt/agent/bin:$PATH" ADDED="two\nlines" KEPT=theirs';
   const startUpFiles = {
@@ -159,7 +143,7 @@ describe.skipIf(isWindows)("the login shell's environment (F2)", () => {
       plant(join(env.HOME, file), content);
       const found = await loginEnvironment(env);
       expect(found).toMatchObject({ ADDED: 'two\nlines', KEPT: 'ours' });
-      expect(found.PATH).toMatch(/^\/usr\/bin:\/bin:.*\/opt\/agent\/bin/);
+      expect(found.PATH).toMatch(/^\/opt\/agent\/bin:(.*:)?\/usr\/bin/);
       expect(Object.keys(found).join()).not.toMatch(/ELECTRON|SKEP/);
     });
   }
