@@ -57,6 +57,8 @@ export function pinnedEnvironment(turn: Turn, { env }: Payment): Record<string, 
     ...usageExport(turn.serverUrl),
     ANTHROPIC_BASE_URL: env.ANTHROPIC_BASE_URL ?? `https://${API_HOST}`,
     ...Object.fromEntries(CLOUD_SWITCHES.map((name) => [name, env[name] ?? ''])),
+    // Skep's tools must be there for the first request.
+    MCP_CONNECTION_NONBLOCKING: 'false',
     // Either would switch hooks off.
     CLAUDE_CODE_SIMPLE: '',
     CLAUDE_CODE_SAFE_MODE: '',

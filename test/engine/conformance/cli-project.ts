@@ -42,10 +42,16 @@ afterAll(removeTemporaryFolders);
 export const canRun = (kind: CliKind) => process.platform !== 'win32' && cliBinFolder(kind) !== null;
 
 /** A running Skep with one local repository, and a real CLI whose gateway is a scripted model. */
-export async function cliProject(
+export async function cliProject<Host extends Skep = Skep>(
   cli: CliUnderTest,
   script: ModelStep[],
-  options: { files?: Files; settings?: object; backend?: object; env?: Record<string, string> } = {},
+  options: {
+    files?: Files;
+    settings?: object;
+    backend?: object;
+    env?: Record<string, string>;
+    host?: new (settings: object, env: Record<string, string>) => Host;
+  } = {},
 ) {
   const model = await startModelServer(cli.dialect, script);
   const repository = createRepository({ 'answer.txt': '41\n', ...options.files });
@@ -64,7 +70,7 @@ export async function cliProject(
     ...options.settings,
   };
   const PATH = [cliBinFolder(cli.kind), process.env.PATH].join(delimiter);
-  const skep = new Skep(settings, { PATH, GATEWAY_KEY, ...options.env });
+  const skep = new (options.host ?? Skep)(settings, { PATH, GATEWAY_KEY, ...options.env }) as Host;
   repositoryAt(skep.ownerHome).write(cli.ownerFiles);
 
   function filesIn(folder: string) {
@@ -112,6 +118,14 @@ export async function cliProject(
       withDatabase(false, (database) => database.prepare(sql).run(...values)),
     messages,
     start: async (task: string) => (await skep.call('runs.start', { repo: 'me/app', task })).run,
+    /** Runs git in Skep's mirror, where `PUSHED` names the branch that the only run has pushed. */
+    pushed(...args: string[]) {
+      const { mirror, branch } = rows<{ mirror: string; branch: string }>(
+        'select mirror, branch from repos, runs',
+      )[0]!;
+      const named = args.map((word) => word.replace('PUSHED', `refs/pushed/${branch}`));
+      return repositoryAt(skep.home).git('--git-dir', join(skep.home, 'mirrors', mirror), ...named);
+    },
     heard: () => model.requests.at(-1)?.heard ?? '',
     openAsk: (run: string) =>
       until('a question', () =>

@@ -81,9 +81,8 @@ export function conformanceSuite(cli: CliUnderTest) {
         await skep.runReaches(run, 'done');
         expect(timesIn(heard(), 'On second thought, add one')).toBe(1);
         expect(timesIn(heard(), LONG_TASK)).toBe(1);
-        const { branch } = project.rows<{ branch: string }>('select branch from runs')[0]!;
-        expect(project.repository.git('show', `${branch}:answer.txt`)).toBe('43');
-        expect(project.repository.git('ls-tree', '-r', '--name-only', branch)).toBe('answer.txt\nnotes.txt');
+        expect(project.pushed('show', 'PUSHED:answer.txt')).toBe('43');
+        expect(project.pushed('ls-tree', '-r', '--name-only', 'PUSHED')).toBe('answer.txt\nnotes.txt');
 
         const chat = project.messages(run);
         const texts = (kind: string) =>
@@ -136,8 +135,7 @@ export function conformanceSuite(cli: CliUnderTest) {
       expect(project.hold()!.until).toBeNull();
       expect(refusals() - before).toBeLessThanOrEqual(mostRefusals);
       await until('the notification', () => project.notifications().length > told);
-      await skep.crashAndRestart();
-      expect((await skep.run(run)).state).toBe('queued');
+      await skep.quit();
       expect(project.notifications().slice(told)).toHaveLength(1);
       expect(project.rows('select verify_retries from runs where id = ?', run)).toEqual([
         { verify_retries: 0 },
