@@ -59,6 +59,7 @@ export interface Message {
 export const runId = z.string().trim().toLowerCase().min(1, 'Name a run by its id');
 const text = body.trim().min(1, 'The message is empty');
 const message = z.int();
+const conversation = { run: runId, limit: z.int().min(1).max(2000).default(200) };
 
 export const conversationCalls = {
   'runs.send': call<{ message: number }>()(
@@ -81,6 +82,7 @@ export const conversationCalls = {
         .describe('Comments on lines of the diff'),
     },
   ),
+  'runs.messages': call<Message[]>()("Read a run's chat", conversation),
   'messages.edit': call()('Change a queued message', { message, text }),
   'messages.move': call()('Move a queued message one place', { message, by: z.literal([-1, 1]) }),
   'messages.cancel': call()('Take a message out of the queue', { message }),
@@ -90,8 +92,5 @@ export const conversationCalls = {
 
 export const conversationViews = {
   /** The last `limit` messages, oldest first, and then the whole queue in its order. */
-  conversation: view<Message, { total: number }>()({
-    run: runId,
-    limit: z.int().min(1).max(2000).default(200),
-  }),
+  conversation: view<Message, { total: number }>()(conversation),
 };

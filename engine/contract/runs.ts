@@ -115,6 +115,7 @@ const work = {
 
 export const runCalls = {
   'runs.list': call<RunRow[]>()('List runs, newest first', {}),
+  'runs.show': call<RunDetail>()('Describe one run', { run }),
   'runs.preflight': call<Preflight>()('Check what a run would need, without starting it', work),
   'runs.start': call<{ run: string }>()('Start a run from an issue, a request or a recipe', {
     ...work,

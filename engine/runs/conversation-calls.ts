@@ -19,6 +19,7 @@ import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
 
 const MOST_QUEUED = 50;
+const REOPENED = { actor: 'owner', action: 'reopened', text: 'Reopened the run with a message.' } as const;
 
 function messageIn({ db }: Ledger, id: number, state: 'queued' | 'open'): StoredMessage {
   const message = db.select().from(messages).where(eq(messages.id, id)).get();
@@ -35,41 +36,25 @@ function messageIn({ db }: Ledger, id: number, state: 'queued' | 'open'): Stored
 export function conversationCalls(
   services: RunServices,
   scheduler: Scheduler,
-): HandlersOf<'messages'> & Pick<Handlers, 'runs.send'> {
+): HandlersOf<'messages'> & Pick<Handlers, 'runs.send' | 'runs.messages'> {
   const { ledger } = services;
   const { store, db } = ledger;
 
   /** Closes the agent if it is open, and has it resume with whatever `tell` adds. All of it happens, or none. */
   async function resume<Result>(id: string, tell: (run: Run) => Result): Promise<Result> {
-    const apply = (run: Run, backend: string): Result =>
-      store.write(() => {
-        const change = backToAgent(ledger, run);
-        const reopened = {
-          actor: 'owner',
-          action: 'reopened',
-          text: 'Reopened the run with a message.',
-        } as const;
-        if (!isLive(run.state)) requireClaim(ledger, run, change);
-        updateRun(
-          ledger,
-          id,
-          { ...QUEUED, ...change, backend, anyway: true },
-          isLive(run.state) ? undefined : reopened,
-        );
+    const asked = runById(ledger, id);
+    const backend = isLive(asked.state) ? asked.backend : await backendToResume(services, asked);
+    return scheduler.afterChore(id, () => {
+      const run = runById(ledger, id);
+      const change = { ...QUEUED, ...backToAgent(ledger, run), backend, anyway: true };
+      if (!isLive(run.state)) requireClaim(ledger, run, change);
+      const result = store.write(() => {
+        updateRun(ledger, id, change, isLive(run.state) ? undefined : REOPENED);
         return tell(run);
       });
-    const run = runById(ledger, id);
-    if (!isLive(run.state)) {
-      const backend = await backendToResume(services, run);
-      return scheduler.afterChore(id, () => resumeNow(runById(ledger, id), backend));
-    }
-    return resumeNow(run, run.backend);
-
-    function resumeNow(current: Run, backend: string): Result {
-      const result = apply(current, backend);
       scheduler.abort(id);
       return result;
-    }
+    });
   }
 
   async function answer(id: number, text: string): Promise<void> {
@@ -99,6 +84,9 @@ export function conversationCalls(
   }
 
   return {
+    'runs.messages': ({ run, limit }) =>
+      conversationView(ledger).conversation.read({ run: runById(ledger, run).id, limit }).rows,
+
     async 'runs.send'({ run: id, text: typed, lines }) {
       const text = [typed, lineComments(lines)].filter(Boolean).join('\n\n');
       if (!text) throw new SkepError('invalid', 'The message is empty.');

@@ -19,12 +19,13 @@ import { backendToResume, preflight, requireReady } from './preflight.ts';
 import { recipeSkip } from './recipes/history.ts';
 import { backToAgent, QUEUED, requireClaim } from './reopen.ts';
 import { endRun } from './run-context.ts';
-import { runRows } from './run-rows.ts';
+import { runDetail, runRows } from './run-rows.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
 import { resolveWork } from './work.ts';
 
-type RunCall = 'list' | 'preflight' | 'start' | 'stop' | 'restart' | 'retry' | 'approve' | 'diff' | 'discard';
+type RunCall =
+  'list' | 'show' | 'preflight' | 'start' | 'stop' | 'restart' | 'retry' | 'approve' | 'diff' | 'discard';
 
 const PREVIEW_TIMEOUT_MS = 60_000;
 
@@ -80,6 +81,8 @@ export function runCalls(
 
   return {
     'runs.list': () => runRows(services),
+
+    'runs.show': ({ run }) => runDetail(services, runById(ledger, run).id)!,
 
     'items.fix': ({ item, anyway }) => start({ item, anyway, attachments: [] }),
 

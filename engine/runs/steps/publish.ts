@@ -1,9 +1,9 @@
-import { and, eq } from 'drizzle-orm';
 import type { Write } from '../../contract/intents.ts';
 import { intentById, submit } from '../../ledger/intents.ts';
+import { pullsOfRun } from '../../ledger/lookup.ts';
 import { needsApproval } from '../../policy/gate.ts';
 import { intents, type Intent } from '../../store/tables/intents.ts';
-import { items } from '../../store/tables/items.ts';
+import type { Item } from '../../store/tables/items.ts';
 import { concernInWords } from '../prompt.ts';
 import { pullText } from '../pull-text.ts';
 import type { RunContext } from '../run-context.ts';
@@ -59,16 +59,13 @@ export async function push(context: RunContext): Promise<void> {
 
 export async function openPull(context: RunContext): Promise<void> {
   const { id, branch, baseBranch } = context.run;
-  const opened = (state?: 'open'): { number: number } | undefined =>
-    context.ledger.db
-      .select({ number: items.number, pull: items.pull })
-      .from(items)
-      .where(and(eq(items.runId, id), state && eq(items.state, state)))
-      .all()
-      .findLast(({ pull }) => pull?.headRef === branch);
+  const opened = (): Item | undefined =>
+    pullsOfRun(context.ledger, id).findLast(({ pull }) => pull?.headRef === branch);
   const write: Write = { kind: 'open-pull', head: branch, base: baseBranch!, ...(await pullText(context)) };
   // A request that was on its way when the run was stopped may have opened it already.
-  const alreadyOpen = context.run.intentId === null && opened('open');
+  const alreadyOpen = context.run.intentId === null && opened()?.state === 'open' && opened();
+  // Otherwise the owner would be offered the commit before this one until the next poll.
+  if (alreadyOpen) await context.untilAborted(context.remote.refresh(alreadyOpen).catch(() => {}));
   if (alreadyOpen || (await publish(context, write, 'Opening the pull request.'))) {
     const pull = opened();
     const news = pull ? `Opened pull request #${pull.number}.` : 'Opened a pull request.';
