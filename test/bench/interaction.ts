@@ -12,6 +12,7 @@ const CONTENT: Record<string, string> = {
   Home: FILLED_HOME,
   Activity: ROWS,
   Runs: ROWS,
+  Agents: 'main [role="tabpanel"] section[aria-label]',
   Projects: `main article[aria-label], ${ROWS}`,
 };
 

@@ -51,6 +51,7 @@ export async function startOwner({
   return {
     home,
     keychain,
+    engine,
     call: engine.call.bind(engine),
     close: () => engine.close(),
     yaml: () => (existsSync(file) ? readFileSync(file, 'utf8') : ''),
