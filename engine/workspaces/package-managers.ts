@@ -5,6 +5,8 @@ import type { OwnerRegistries } from '../sandbox/owner-registries.ts';
 
 const CARGO_DOWNLOADS = ['registry', 'git'];
 const CARGO_LOCKS = ['.package-cache', '.package-cache-mutate'];
+/** pyenv rewrites its shims after a `pip install`, and fails the command when it cannot. */
+const PYENV_HOOK = 'if [ -n "$SKEP_CONFINED" ]; then pyenv-rehash() { :; }; export -f pyenv-rehash; fi\n';
 
 export interface PackageFolders {
   /** Read-only inside. */
@@ -15,15 +17,11 @@ export interface PackageFolders {
   cargoHome: string;
 }
 
-export async function writeRegistrySettings(
-  folder: string,
-  { npm, pip, cargo }: OwnerRegistries,
-): Promise<void> {
-  await mkdir(folder, { recursive: true });
+export async function writeToolSettings(folder: string, { npm, pip, cargo }: OwnerRegistries): Promise<void> {
+  const files = { npmrc: npm, 'pip.conf': pip, 'cargo.toml': cargo, 'pyenv/exec/skep.bash': PYENV_HOOK };
+  await mkdir(join(folder, 'pyenv', 'exec'), { recursive: true });
   await Promise.all(
-    Object.entries({ npmrc: npm, 'pip.conf': pip, 'cargo.toml': cargo }).map(([name, text]) =>
-      writeFileAtomic(join(folder, name), text, { fsync: false }),
-    ),
+    Object.entries(files).map(([name, text]) => writeFileAtomic(join(folder, name), text, { fsync: false })),
   );
 }
 
@@ -46,6 +44,7 @@ export function packageEnvironment({ settings, cache, cargoHome }: PackageFolder
     // As files, which the repository's own .npmrc outranks. It would not outrank a variable.
     npm_config_globalconfig: join(settings, 'npmrc'),
     PIP_CONFIG_FILE: join(settings, 'pip.conf'),
+    PYENV_HOOK_PATH: join(settings, 'pyenv'),
     CARGO_HOME: cargoHome,
     XDG_CACHE_HOME: cache,
     npm_config_cache: join(cache, 'npm'),

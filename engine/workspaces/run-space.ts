@@ -9,7 +9,7 @@ import { loopbackPorts, opensLoopback } from '../sandbox/host-names.ts';
 import type { OwnerRegistries } from '../sandbox/owner-registries.ts';
 import type { ProcessSpec } from '../terminal/processes.ts';
 import { recordedCopies } from './copies.ts';
-import { linkCargoHome, packageEnvironment, writeRegistrySettings } from './package-managers.ts';
+import { linkCargoHome, packageEnvironment, writeToolSettings } from './package-managers.ts';
 
 export interface RunSpaceOptions {
   home: Home;
@@ -55,7 +55,7 @@ export class RunSpace {
   readonly #options: RunSpaceOptions;
   readonly #gitConfig: string;
   readonly #caches: string;
-  readonly #registrySettings: string;
+  readonly #toolSettings: string;
 
   constructor(options: RunSpaceOptions) {
     const { home, runId, cacheName } = options;
@@ -67,7 +67,7 @@ export class RunSpace {
     this.copiesFile = join(this.folder, 'copies.json');
     this.#gitConfig = join(this.folder, 'gitconfig');
     this.#caches = join(home.caches, cacheName);
-    this.#registrySettings = join(this.folder, 'registries');
+    this.#toolSettings = join(this.folder, 'tool-settings');
     this.work = { checkout: workspacePath(home, runId), scratch: join(this.folder, 'work') };
   }
 
@@ -99,7 +99,7 @@ export class RunSpace {
     const { baseEnv, binFolders, registries, confined } = this.#options;
     const [home, tmp] = [join(scratch, 'home'), join(scratch, 'tmp')];
     const packages = {
-      settings: this.#registrySettings,
+      settings: this.#toolSettings,
       // Kept apart, so that an agent cannot plant what would make its verification pass.
       cache: join(this.#caches, checkout === this.work.checkout ? 'agents' : 'verify'),
       cargoHome: join(scratch, 'cargo'),
@@ -107,7 +107,7 @@ export class RunSpace {
     const writable = [home, tmp, ...(offline ? [] : [packages.cache, packages.cargoHome])];
     await Promise.all(writable.map((folder) => mkdir(folder, { recursive: true })));
     if (!offline)
-      await Promise.all([writeRegistrySettings(packages.settings, registries), linkCargoHome(packages)]);
+      await Promise.all([writeToolSettings(packages.settings, registries), linkCargoHome(packages)]);
     const repoHosts = offline ? [] : this.hosts();
     const readable = [this.mirror.objects, this.#gitConfig, this.excludesFile, ...binFolders];
     const confinement: Confinement = {

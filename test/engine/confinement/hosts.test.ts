@@ -31,7 +31,7 @@ describe.skipIf(isWindows)('a refused host', () => {
     const file = join(skep.home, 'skep.yaml');
     skep.configure(readFileSync(file, 'utf8').replace('kept.example.test', '$& # for the docs'));
     const run = await skep.fix(ISSUE);
-    const refused = async () => (await skep.run(run)).refusedHosts;
+    const refused = async () => (await skep.call('runs.show', { run })).refusedHosts;
     await until('the refusal', async () => (await refused()).includes('files.example.test'));
     expect(await refused()).toEqual(['setup.example.test:8080', 'files.example.test']);
     for (const host of local)
@@ -67,7 +67,8 @@ describe.skipIf(isWindows)('a refused host', () => {
     await skep.call('repos.update', { repo: 'me/app', registries: false });
     expect(await skep.call('repos.options', { repo: 'me/app' })).toMatchObject({ registries: false });
     skep.release(run);
-    const { refusedHosts } = await skep.runReaches(run, 'done');
+    await skep.runReaches(run, 'done');
+    const { refusedHosts } = await skep.call('runs.show', { run });
     expect(world.reached).toEqual(['npm.example.test']);
     expect([refusedHosts.includes('npm.example.test'), refusedHosts.length]).toEqual([true, 30]);
   });

@@ -52,7 +52,7 @@ test.runIf(process.platform === 'linux')(
     const first = await skep.fix(ISSUE);
     await skep.agentWaits(first);
     await skep.call('runs.stop', { run: first });
-    await until('a kept workspace', async () => (await skep.run(first)).keptWork);
+    await until('a kept workspace', async () => (await skep.call('runs.show', { run: first })).keptWork);
     for (let count = 0; count < AT_ONCE; count++)
       await skep.call('items.create', { repo: 'me/app', title: `More ${count}`, body: '' });
     await skep.quit();

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { baseEnvironment, pickVariables, TOOLCHAIN_HOMES } from '../../../engine/sandbox/environment.ts';
@@ -83,7 +84,12 @@ describe.skipIf(isWindows).each(['npm', 'pip', 'cargo'] as const)('a project tha
     plant(join(skep.ownerHome, path!), text!);
     await skep.call('items.create', { repo: 'me/app', title: 'It is wrong again', body: '' });
 
-    await skep.runReaches(await skep.fix(ISSUE), 'done');
+    const first = await skep.fix(ISSUE);
+    await skep.runReaches(first, 'done').catch((error: Error) => {
+      throw new Error(
+        `${error.message}\n${readFileSync(join(skep.home, 'logs/terminals', `${first}.log`), 'utf8')}`,
+      );
+    });
     // Once for the agents' cache, and once for that of verification.
     expect(seen).toEqual({ downloads: 2, logins: 0 });
     const second = (await skep.call('items.list', {})).find(({ title }) => title === 'It is wrong again')!;
