@@ -15,6 +15,7 @@ export function homeEnvironment(folder: string): Record<string, string> {
     OPENCODE_DISABLE_CLAUDE_CODE: '1',
     OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
     OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: '1',
     // A repository's settings and plugins could redirect the model, or silence Skep's plugin.
     OPENCODE_DISABLE_PROJECT_CONFIG: '1',
     // The list of models names their addresses, and would be read from the cache that runs share.
@@ -29,6 +30,10 @@ export async function prepareHome(folder: string, signInFolder: string | null): 
   await replaceFile(folder, `${CONFIG}/node_modules/.keep`, '');
   const dependencies = { '@opencode-ai/plugin': '*' };
   await replaceJson(folder, `${CONFIG}/package-lock.json`, { packages: { '': { dependencies } } });
+  // The spinner would repaint without pause, which fills the log and hides a stall.
+  await replaceJson(folder, 'state/opencode/kv.json', { animations_enabled: false });
+  // OpenCode would wait a minute for a lock that it held when it was killed.
+  await rm(join(folder, 'state/opencode/locks'), { recursive: true, force: true });
 
   const logins = await replaceJson(folder, LOGINS, {});
   if (!signInFolder) return;

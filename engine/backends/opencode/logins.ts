@@ -54,7 +54,7 @@ export async function collectLogins({ ownHome, signInFolder }: CliSetup): Promis
     const usable = { ...kept, ...fresh };
     const withheld = omit(saved, Object.keys(fresh));
 
-    // An empty reading may be a run halfway through its write, so it changes nothing.
+    // A file that a run is halfway through writing reads as empty, and is left alone.
     if (!isEqual(usable, shared)) await replaceJson(signInFolder, SHARED_LOGINS, usable);
     if (Object.keys(fresh).length > 0) {
       await replaceJson(ownHome, SIGNED_IN, [...new Set([...known, ...Object.keys(fresh)])]);
