@@ -111,7 +111,7 @@ export function runViews(services: RunServices): Pick<ViewSources, 'runs' | 'run
       },
     },
     run: {
-      tables: [runs, attempts, items, audit, attempts, pulses, verifications, findings, refusedHosts],
+      tables: [runs, items, audit, attempts, pulses, verifications, findings, refusedHosts],
       read: ({ run }) => ({ rows: [], meta: runDetail(services, run) }),
     },
   };
