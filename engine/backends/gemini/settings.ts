@@ -13,7 +13,7 @@ export function runSettings(serverUrl: string, authType: string): object {
       enableAutoUpdateNotification: false,
       sessionRetention: { enabled: false },
     },
-    security: { auth: { selectedType: authType } },
+    security: { auth: { selectedType: authType }, folderTrust: { enabled: false } },
     privacy: { usageStatisticsEnabled: false },
     ui: { hideTips: true, showCompatibilityWarnings: false },
     ide: { hasSeenNudge: true },
