@@ -19,6 +19,8 @@ export interface Turn {
   effort: string | null;
   /** Skep's server for agents: `/mcp`, and `/hook/<channel>` for JSON posts. The bearer token is in SKEP_RUN_TOKEN. */
   serverUrl: string;
+  /** For a CLI that cannot send a header: the server also takes it as `?token=`. */
+  token: string;
 }
 
 /** One request to a model. `input` leaves out both kinds of cached tokens, and `output` includes reasoning. */
@@ -68,7 +70,7 @@ export interface SessionLink {
 
 /** Follows one process of a CLI. Skep sends it no keys: every message arrives as the prompt of a resumed conversation. */
 export interface Session {
-  /** A post to `/hook/<channel>`. The result is the reply, and may wait for the owner; `gone` aborts if the CLI hangs up. */
+  /** A post to `/hook/<channel>`. The result is the reply, as JSON unless it is a Response, and may wait for the owner; `gone` aborts if the CLI hangs up. */
   receive(channel: string, payload: unknown, gone: AbortSignal): unknown;
   /** Called every second or two, never twice at once, for what no hook tells. */
   check(): Promise<void>;

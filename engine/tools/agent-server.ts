@@ -33,7 +33,9 @@ export async function startAgentServer(
   const useTool = agentTools(services);
   const app = new Hono<{ Variables: { run: Run } }>()
     .use(async (context, next) => {
-      const run = runOfToken(ledger, context.req.header('authorization')?.replace(/^Bearer /, '') ?? '');
+      const token =
+        context.req.header('authorization')?.replace(/^Bearer /, '') ?? context.req.query('token');
+      const run = runOfToken(ledger, token ?? '');
       if (!run) return context.json(refusal('This token belongs to no live run.'), 403);
       context.set('run', run);
       return next();
@@ -54,7 +56,7 @@ export async function startAgentServer(
         payload,
         req.raw.signal,
       );
-      return json(reply ?? {});
+      return reply instanceof Response ? reply : json(reply ?? {});
     })
     .post('/mcp', ({ req, get }) =>
       answerMcp(req.raw, installation.version, (name, input) => useTool(get('run'), name, input)),
@@ -65,6 +67,8 @@ export async function startAgentServer(
 
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void listener(request, response));
+  // The sandbox's relay passes a close on late, so a call sent just then on an idle connection would be lost.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
 }

@@ -21,6 +21,7 @@ function backendBench() {
     model: null,
     effort: null,
     serverUrl: 'http://127.0.0.1:1',
+    token: 'dummy',
   };
   return { ...bench, backend, turn };
 }

@@ -27,7 +27,7 @@ async function bench(transcript?: string) {
   const payment = { description: '', env: {}, hosts: [], isSignIn: true };
   const { args, follow } = await claude.start(
     {} as CliSetup,
-    { ...turn, serverUrl: 'http://127.0.0.1:1' },
+    { ...turn, serverUrl: 'http://127.0.0.1:1', token: 'dummy' },
     folder,
     payment,
   );

@@ -37,6 +37,7 @@ function sampleBench() {
       sessionId: '',
       model: null,
       serverUrl: '',
+      token: 'dummy',
     };
     const launch = await createPracticeBackend(installation).launch(turn);
     const child = await processes.spawn('run', spec(launch.argv, launch.access, { ...env, ...launch.env }));

@@ -3,6 +3,7 @@ import { promptArgument } from '../prompt-argument.ts';
 import { replaceFile } from '../run-files.ts';
 import { configFile, settingFlags, SIGN_IN_AS_FILE, successorsIn } from './config.ts';
 import { API_KEY, linkSignIn, pay, SIGN_IN_HOSTS } from './payment.ts';
+import { renewalEnvironment, renewalsOf } from './renewal.ts';
 import { readHistory, Rollouts } from './rollouts.ts';
 import { CodexSession } from './session.ts';
 
@@ -28,11 +29,12 @@ export const codex: Cli = {
     ]);
     await replaceFile(folder, 'config.toml', configFile(turn, payment, successorsIn(models)));
     const prompt = await promptArgument(turn, thread !== null);
+    const renewals = payment.isSignIn ? renewalsOf(setup) : null;
     return {
       args: [...settingFlags(turn), ...(thread ? ['resume', '--', thread] : ['--']), prompt],
-      env: { CODEX_HOME: folder },
+      env: { CODEX_HOME: folder, ...(renewals && renewalEnvironment(turn)) },
       access: { needlessHosts: [ANNOUNCEMENT_HOST] },
-      follow: (link) => new CodexSession(link, rollouts, usage),
+      follow: (link) => new CodexSession(link, rollouts, usage, renewals),
     };
   },
 };

@@ -9,8 +9,8 @@ import { readJson } from '../run-files.ts';
 
 export const API_KEY = 'OPENAI_API_KEY';
 export const BASE_URL = 'OPENAI_BASE_URL';
-/** Where a ChatGPT sign-in is used, made and renewed. */
-export const SIGN_IN_HOSTS = ['chatgpt.com', 'auth.openai.com'];
+const CHATGPT_HOST = 'chatgpt.com';
+export const SIGN_IN_HOSTS = [CHATGPT_HOST, 'auth.openai.com'];
 const SIGN_IN_FILE = 'auth.json';
 const OPENAI_URL = 'https://api.openai.com/v1';
 const OVERRIDES = [API_KEY, BASE_URL, 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'];
@@ -38,7 +38,7 @@ async function adoptSignIn({ ownHome, signInFolder }: CliSetup): Promise<void> {
   });
 }
 
-/** Codex follows the link, and takes a lock beside the real file to renew it, so runs never spend a token twice. */
+/** Codex follows the link to save a renewed token, and reads it again when its own is refused. */
 export async function linkSignIn(setup: CliSetup, folder: string, { isSignIn }: Payment): Promise<void> {
   const link = join(folder, SIGN_IN_FILE);
   await rm(link, { force: true, recursive: true });
@@ -60,7 +60,7 @@ export async function pay(setup: CliSetup): Promise<Payment | null> {
   await adoptSignIn(setup);
   if (await holdsSignIn(setup.signInFolder)) {
     const description = 'the ChatGPT sign-in that Skep keeps for it';
-    return { description, env: rest, hosts: SIGN_IN_HOSTS, isSignIn: true };
+    return { description, env: rest, hosts: [CHATGPT_HOST], isSignIn: true };
   }
 
   const key = configured[API_KEY]?.trim();

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { AgentSignal, Failure, Session, SessionLink, Usage, UsageWindow } from '../backend.ts';
 import { HOOK_CHANNEL, readHook } from './hooks.ts';
+import { RENEWAL_CHANNEL, type Renewals } from './renewal.ts';
 import type { Rollouts, Thread, ThreadEvent } from './rollouts.ts';
 
 /**
@@ -15,6 +16,7 @@ export class CodexSession implements Session {
   readonly #link: SessionLink;
   readonly #rollouts: Rollouts;
   readonly #earlierUsage: Usage[];
+  readonly #renewals: Renewals | null;
   readonly #inOrder = pLimit(1);
   /** Whether each thread that this process has run is in a turn. */
   readonly #isBusy = new Map<string, boolean>();
@@ -23,17 +25,20 @@ export class CodexSession implements Session {
   #ending: AgentSignal | null = null;
   #isInBackground = false;
 
-  constructor(link: SessionLink, rollouts: Rollouts, earlierUsage: Usage[]) {
+  constructor(link: SessionLink, rollouts: Rollouts, earlierUsage: Usage[], renewals: Renewals | null) {
     this.#link = link;
     this.#rollouts = rollouts;
     this.#earlierUsage = earlierUsage;
+    this.#renewals = renewals;
   }
 
   async receive(channel: string, payload: unknown): Promise<object> {
+    if (channel === RENEWAL_CHANNEL && this.#renewals) return this.#renewals.answer(payload);
     const signal = channel === HOOK_CHANNEL && readHook(payload);
     if (!signal) return {};
     await this.#catchUp();
-    this.#link.emit(signal);
+    // A command that was left running may end after its turn has.
+    if (signal.type !== 'working' || this.#isAnyBusy()) this.#link.emit(signal);
     return {};
   }
 
@@ -87,6 +92,10 @@ export class CodexSession implements Session {
     }
   }
 
+  #isAnyBusy(): boolean {
+    return [...this.#isBusy.values()].includes(true);
+  }
+
   #setEnding(ending: AgentSignal | null): void {
     this.#ending = ending;
     this.#isInBackground = false;
@@ -94,7 +103,7 @@ export class CodexSession implements Session {
 
   #tellEnding(): void {
     if (!this.#ending) return;
-    if (![...this.#isBusy.values()].includes(true)) {
+    if (!this.#isAnyBusy()) {
       this.#link.emit(this.#ending);
       this.#setEnding(null);
     } else if (!this.#isInBackground) {

@@ -47,6 +47,7 @@ export async function prepareLaunch(
     model: run.model ?? model,
     effort,
     serverUrl,
+    token,
   });
   const spec = await space.spec(space.work, argv, {
     env: {
