@@ -15,7 +15,12 @@ import { keepReadingPlace } from './reading-place.ts';
 const LINE_HEIGHT = 20;
 const SIGNS = { added: '+', removed: '−', same: '' };
 
-const { diff } = defineProps<{ diff: Diff; commentable?: boolean }>();
+const { diff } = defineProps<{
+  diff: Diff;
+  /** It shows work in progress, so its commit is only a snapshot. */
+  unfinished?: boolean;
+  commentable?: boolean;
+}>();
 const emit = defineEmits<{ comment: [line: CodeLine] }>();
 defineSlots<{ tools(): unknown; under(props: { line: CodeLine }): unknown }>();
 const scroller = useTemplateRef<HTMLElement>('scroller');
@@ -91,7 +96,10 @@ function listFiles(event: MouseEvent): void {
       <span class="tone-good toned numeric">+{{ total('additions') }}</span>
       <span class="tone-bad toned numeric">−{{ total('deletions') }}</span>
       <span class="grow muted">
-        at <code>{{ shortSha(diff.headSha) }}</code>
+        <template v-if="unfinished">so far</template
+        ><template v-else
+          >at <code>{{ shortSha(diff.headSha) }}</code></template
+        >
         <span v-if="omitted" class="flag"> · {{ omitted }} not shown</span>
         <span v-if="suspect.size" class="flag">
           · invisible characters in {{ counted(suspect.size, 'file') }}</span

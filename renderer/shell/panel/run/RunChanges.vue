@@ -70,7 +70,13 @@ async function send(): Promise<void> {
         <template #actions><UiButton small :action="load">Try again</UiButton></template>
       </UiNotice>
     </div>
-    <UiDiff v-if="diff?.files.length" :diff="diff" commentable @comment="begin">
+    <UiDiff
+      v-if="diff?.files.length"
+      :diff="diff"
+      :unfinished="diff.headSha !== run.headSha"
+      commentable
+      @comment="begin"
+    >
       <template #tools>
         <UiButton
           v-if="run.workspace"

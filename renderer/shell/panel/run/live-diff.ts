@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { computed, onUnmounted, ref, shallowRef, watch, type Ref, type ShallowRef } from 'vue';
 import type { Diff } from '#contract/diff.ts';
-import { messageOf } from '#contract/errors.ts';
+import { messageOf, SkepError } from '#contract/errors.ts';
 import type { RunDetail } from '#contract/runs.ts';
 import { call } from '../../../bridge.ts';
 
@@ -16,6 +16,14 @@ export interface LiveDiff {
   /** While this is set, what is shown stays as it is. */
   held: Ref<boolean>;
   load: () => Promise<void>;
+}
+
+/** Null for a run that has changed nothing yet. */
+function readDiff(run: string): Promise<Diff | null> {
+  return call('runs.diff', { run }).catch((error: unknown) => {
+    if (error instanceof SkepError && error.code === 'not-found') return null;
+    throw error;
+  });
 }
 
 /** Reads a run's changes while they are wanted, and again whenever the run has moved. */
@@ -38,10 +46,8 @@ export function useLiveDiff(run: Readonly<Ref<RunDetail | null>>, wanted: () => 
     clearTimeout(rest);
     busy.value = true;
     readAt.value = moment.value;
-    const { id, workspace, headSha, step } = run.value!;
-    const hasNothing = !headSha && (!workspace || step === 'prepare');
     try {
-      const next = hasNothing ? null : await call('runs.diff', { run: id });
+      const next = await readDiff(run.value!.id);
       if (held.value) readAt.value = null;
       else if (!isEqual(next, diff.value)) diff.value = next;
       problem.value = null;
