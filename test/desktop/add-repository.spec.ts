@@ -58,6 +58,9 @@ test('a clone leads to signing in, and a pick from the list is tested and saved'
     await expect(dialog.getByRole('group', { name: 'Terminal' })).toContainText('from the laptop');
     await dialog.getByText('Conventions', { exact: true }).click();
     await dialog.getByLabel('Merge method').selectOption('squash');
+    await dialog.getByText('Network', { exact: true }).click();
+    await dialog.getByLabel('The usual package registries').uncheck();
+    await dialog.getByLabel('More hosts').fill('a.example.test, *.b.example.test');
     await look('form');
 
     const saved = () => parse(readFileSync(join(home, 'skep.yaml'), 'utf8')).repos;
@@ -67,6 +70,7 @@ test('a clone leads to signing in, and a pick from the list is tested and saved'
     expect(saved()).toMatchObject([
       { name, workdir: 'api', copy: { '.env.test': env }, merge: 'squash', commit: { sign_off: true } },
     ]);
+    expect(saved()).toMatchObject([{ hosts: ['a.example.test', '*.b.example.test'], registries: false }]);
   } finally {
     await app.close();
     await github.stop();
