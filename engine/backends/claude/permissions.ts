@@ -13,9 +13,16 @@ function decided(decision: object): object {
   return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
 }
 
-/** Whatever its rules allow, the CLI asks before it edits such files as `.npmrc` and `.husky`. */
+/**
+ * Whatever its rules allow, the CLI asks before anything writes such files as `.npmrc` and `.husky`. It then
+ * suggests what to allow, which it does not where a repository's rule made it ask.
+ */
 function isOrdinary(hook: Hook, workspace: string): boolean {
-  return FILE_TOOLS.includes(hook.tool_name) && isWithin(workspace, resolve(workspace, detailOf(hook)));
+  if (!hook.permission_suggestions) return false;
+  const paths = FILE_TOOLS.includes(hook.tool_name)
+    ? [detailOf(hook)]
+    : hook.permission_suggestions.flatMap(({ directories }) => directories);
+  return paths.length > 0 && paths.every((path) => isWithin(workspace, resolve(workspace, path)));
 }
 
 /** The reply to a PermissionRequest hook. `ask` gives null if the request was settled in the terminal instead. */
@@ -45,7 +52,8 @@ export async function decide(
   const text = `${hook.tool_name}: ${detailOf(hook) || JSON.stringify(hook.tool_input)}`;
   const answer = await ask({ kind: 'permission', text, options: [ALLOW, DENY] });
   if (answer === null) return {};
-  // A tool that exists to ask, such as the approval of a plan, stays open unless its input comes back too.
-  if (answer === ALLOW) return decided({ behavior: 'allow', updatedInput: hook.tool_input });
+  // A plan's approval needs its input sent back. For any other tool, that would have the CLI ask again.
+  const echoed = hook.tool_name === 'ExitPlanMode' && { updatedInput: hook.tool_input };
+  if (answer === ALLOW) return decided({ behavior: 'allow', ...echoed });
   return decided({ behavior: 'deny', message: 'The owner did not allow this.' });
 }

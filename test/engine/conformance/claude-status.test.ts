@@ -30,6 +30,7 @@ describe.skipIf(!canRun('claude'))("Claude Code's status", { timeout: 180_000 },
       env: {
         ANTHROPIC_BASE_URL: 'http://127.0.0.1:1',
         CLAUDE_CODE_ENABLE_TELEMETRY: '0',
+        OTEL_LOGS_EXPORTER: 'none',
         CLAUDE_CODE_SIMPLE: '1',
       },
     });
@@ -71,6 +72,7 @@ describe.skipIf(!canRun('claude'))("Claude Code's status", { timeout: 180_000 },
     expect(project.pushed('show', 'PUSHED:.husky/notes')).toBe('one\ntwo');
     expect(project.messages(run).filter(({ kind }) => kind === 'ask')).toEqual([]);
     expect(project.heard().split('Mind the hive.')).toHaveLength(2);
+    expect.soft(model.requests[0]!.tools).toContain('mcp__skep__ask_owner');
     expect(model.requests[0]!.body).toMatchObject({ output_config: { effort: 'low' } });
     expect(project.recordedTokens()).toEqual(model.totals());
   });
