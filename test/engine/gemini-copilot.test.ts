@@ -159,7 +159,7 @@ describe('Gemini CLI', () => {
       { $rewindTo: '3' },
     ];
     expect(await read(...first, { $rewindTo: '1' })).toMatchObject({ canResume: false });
-    expect(await read(...second)).toEqual({ canResume: true, forgotten: null, lastReply: 'Done' });
+    expect(await read(...second)).toMatchObject({ canResume: true, forgotten: null, lastReply: 'Done' });
     expect(await read(...second, said('4', 'error', '401'))).toMatchObject({ forgotten: 'Once more' });
   });
 });

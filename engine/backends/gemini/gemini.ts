@@ -5,7 +5,7 @@ import type { Turn } from '../backend.ts';
 import type { Cli } from '../cli.ts';
 import { promptArgument } from '../prompt-argument.ts';
 import { removeMatches, replaceFile, replaceJson } from '../run-files.ts';
-import { CHATS, readConversation } from './conversation.ts';
+import { CHATS, readConversation, type Conversation } from './conversation.ts';
 import { API_KEY, AUTH_TYPE, GOOGLE_SIGN_IN, lendSignIn, pay, SIGN_IN_HOSTS } from './payment.ts';
 import { GeminiSession, TELEMETRY_FOLDER } from './session.ts';
 import { runSettings } from './settings.ts';
@@ -20,8 +20,11 @@ const PLAIN_START = {
 };
 
 /** Which conversation, and what to say in it. */
-async function conversationArguments(folder: string, turn: Turn): Promise<string[]> {
-  const { canResume, forgotten } = await readConversation(folder);
+async function conversationArguments(
+  folder: string,
+  turn: Turn,
+  { canResume, forgotten }: Conversation,
+): Promise<string[]> {
   // The CLI would neither resume an empty conversation nor replace it.
   if (!canResume) await removeMatches(folder, CHATS);
   const followUp = turn.followUp && [forgotten, turn.followUp].filter(Boolean).join('\n\n');
@@ -52,13 +55,14 @@ export const gemini: Cli = {
   async start(setup, turn, folder, payment) {
     await replaceJson(folder, '.gemini/settings.json', runSettings(turn.serverUrl, payment.env[AUTH_TYPE]!));
     await lendSignIn(setup, folder, payment);
+    const conversation = await readConversation(folder);
     const ownFile = `${randomUUID()}.json`;
     return {
       args: [
         '--approval-mode=yolo',
         '--allowed-mcp-server-names=skep',
         ...(turn.model ? [`--model=${turn.model}`] : []),
-        ...(await conversationArguments(folder, turn)),
+        ...(await conversationArguments(folder, turn, conversation)),
       ],
       env: {
         ...PLAIN_START,
@@ -72,7 +76,8 @@ export const gemini: Cli = {
         GEMINI_TELEMETRY_TRACES_ENABLED: 'false',
         GEMINI_TELEMETRY_USE_CLI_AUTH: 'false',
       },
-      follow: (link) => new GeminiSession(link, folder, ownFile),
+      follow: (link) =>
+        new GeminiSession(link, folder, ownFile, conversation.canResume ? conversation : null),
     };
   },
 };

@@ -4,7 +4,6 @@ import type { AgentSignal } from '../backend.ts';
 
 export const HOOK_EVENTS = ['BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent'];
 
-const NO_REPLY = '[no response text]';
 const DETAILS = ['command', 'file_path', 'pattern', 'query', 'dir_path', 'agent_name', 'prompt'];
 const STATES: Record<string, PlanStep['state']> = { in_progress: 'active', completed: 'done' };
 
@@ -13,7 +12,6 @@ const hook = z.object({
   tool_name: z.string().default('a tool'),
   tool_input: z.record(z.string(), z.unknown()).catch({}),
   tool_response: z.object({ llmContent: z.string() }).optional().catch(undefined),
-  prompt_response: z.string().default(NO_REPLY),
 });
 const todos = z.array(z.object({ description: z.string(), status: z.string() }));
 
@@ -41,9 +39,7 @@ export function readHook(payload: unknown): AgentSignal[] {
     case 'AfterTool':
       return [...resultOf(data), { type: 'working' }];
     case 'AfterAgent':
-      return [
-        { type: 'turn-ended', message: data.prompt_response === NO_REPLY ? null : data.prompt_response },
-      ];
+      return [{ type: 'turn-ended', message: null }];
     default:
       return [];
   }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { AgentSignal, Session, SessionLink } from '../backend.ts';
+import type { Session, SessionLink } from '../backend.ts';
 import { RecordTail, removeMatches } from '../run-files.ts';
-import { readConversation } from './conversation.ts';
+import { readConversation, type Conversation } from './conversation.ts';
 import { readHook } from './hooks.ts';
 import { takeBackSignIn } from './payment.ts';
 import { readTelemetry, type TelemetryEvent } from './telemetry.ts';
@@ -24,28 +24,35 @@ export class GeminiSession implements Session {
   readonly #folder: string;
   readonly #ownFile: string;
   readonly #tail: RecordTail;
+  #loading: Conversation | null;
   #hasHooks = false;
   #inTurn = false;
-  /** What the hook at the end of the turn said. */
-  #ending: AgentSignal | null = null;
+  #hookSaysOver = false;
+  /** On a slow machine the title still reads Ready well into a turn. */
+  #titleWasBusy = false;
   #lastRequest: 'open' | 'answered' | 'aborted' | 'failed' | null = null;
   #isIdle = false;
   #readyChecks = 0;
   #showsDialog = false;
 
-  constructor(link: SessionLink, folder: string, ownFile: string) {
+  constructor(link: SessionLink, folder: string, ownFile: string, resumed: Conversation | null) {
+    this.#loading = resumed;
     this.#link = link;
     this.#folder = folder;
     this.#ownFile = ownFile;
     this.#tail = new RecordTail(folder, `${TELEMETRY_FOLDER}/*.json`, '\n}\n');
   }
 
-  receive(_channel: string, payload: unknown): object {
+  async receive(_channel: string, payload: unknown, gone: AbortSignal): Promise<object> {
+    // The CLI sends its first prompt without waiting for the conversation to load, which would then replace it.
+    // It does wait for this hook.
+    await this.#loading?.loaded(gone);
+    this.#loading = null;
     for (const signal of readHook(payload)) {
       this.#hasHooks = true;
       this.#readyChecks = 0;
-      this.#ending = signal.type === 'turn-ended' ? signal : null;
-      if (this.#ending) continue;
+      this.#hookSaysOver = signal.type === 'turn-ended';
+      if (this.#hookSaysOver) continue;
       this.#inTurn = true;
       this.#link.emit(signal);
     }
@@ -61,8 +68,10 @@ export class GeminiSession implements Session {
     if (showsDialog) this.#link.emit({ type: 'waiting', reason: DIALOG });
     else if (this.#showsDialog && this.#inTurn) this.#link.emit({ type: 'working' });
     this.#showsDialog = showsDialog;
-    this.#readyChecks = this.#inTurn && title.startsWith('◇') ? this.#readyChecks + 1 : 0;
     const isBusy = showsDialog || /^[✦⏲]/.test(title);
+    this.#titleWasBusy ||= isBusy;
+    const mayBeOver = this.#inTurn && (this.#titleWasBusy || this.#hookSaysOver);
+    this.#readyChecks = mayBeOver && title.startsWith('◇') ? this.#readyChecks + 1 : 0;
     if (this.#inTurn && !isBusy && (this.#isIdle || this.#readyChecks >= PATIENCE)) await this.#endTurn();
   }
 
@@ -101,13 +110,14 @@ export class GeminiSession implements Session {
   }
 
   async #endTurn(): Promise<void> {
-    const [lastRequest, ending] = [this.#lastRequest, this.#ending];
-    this.#inTurn = this.#isIdle = false;
-    this.#lastRequest = this.#ending = null;
+    const lastRequest = this.#lastRequest;
+    const isFinished = this.#hasHooks ? this.#hookSaysOver : lastRequest === 'answered';
+    this.#inTurn = this.#isIdle = this.#hookSaysOver = this.#titleWasBusy = false;
+    this.#lastRequest = null;
     if (lastRequest === 'failed') return this.#link.emit({ type: 'failed', cause: 'other' });
-    if (ending) return this.#link.emit(ending);
-    const canTellWithoutHooks = !this.#hasHooks && lastRequest === 'answered';
-    const message = canTellWithoutHooks ? (await readConversation(this.#folder)).lastReply : null;
-    this.#link.emit(message ? { type: 'turn-ended', message } : { type: 'waiting', reason: INTERRUPTED });
+    if (!isFinished) return this.#link.emit({ type: 'waiting', reason: INTERRUPTED });
+    // The hook runs all that the agent said in the turn together.
+    const { lastReply } = await readConversation(this.#folder);
+    if (!this.#inTurn) this.#link.emit({ type: 'turn-ended', message: lastReply });
   }
 }

@@ -57,10 +57,11 @@ describe.skipIf(!canRun('copilot'))("Copilot CLI's status", { timeout: 300_000 }
       { text: 'Test', state: 'pending' },
     ]);
     expect(model.requests[0]!.tools).not.toContain('ask_user');
-    expect(model.requests[0]!.heard.match(/Mind the \w+/g)?.sort()).toEqual([
-      'Mind the hive',
-      'Mind the smoke',
-    ]);
+    expect(
+      JSON.stringify(model.requests[0]!.body)
+        .match(/Mind the \w+/g)
+        ?.sort(),
+    ).toEqual(['Mind the hive', 'Mind the smoke']);
 
     subAgent.answer({ say: 'There are 42.' });
     await woken.reached();
