@@ -14,12 +14,18 @@ import { lockDown } from './lockdown.ts';
 import { installMenu } from './menu.ts';
 import { createNotifier } from './notifications.ts';
 import { power } from './power.ts';
+import { Quitting } from './quit.ts';
 import { closeEngineOnQuit } from './shutdown.ts';
+import { tellStillRunning } from './still-running.ts';
+import { showTray } from './tray.ts';
 import { Windows } from './windows.ts';
 
 /** Windows shows notifications only under the id that the installer registered. */
 const APP_ID = 'app.skep.desktop';
 const PAGE_PATIENCE_MS = 1_000;
+
+/** The menu is made before there is an engine to ask about. */
+let askToQuit = (): void => app.quit();
 
 async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
   const { startEngine } = await import('../engine/engine.ts');
@@ -27,7 +33,8 @@ async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
 }
 
 async function open(home: Home): Promise<void> {
-  const icon = join(locateInstallation().resources, 'icon.png');
+  const { resources } = locateInstallation();
+  const icon = join(resources, 'icon.png');
   const windows = new Windows({ preload: join(import.meta.dirname, '../preload/index.cjs'), icon });
   serveAppFiles(join(import.meta.dirname, '../renderer'));
   // Loading the engine holds this thread, which also serves the page. So the page goes first; its calls wait.
@@ -38,13 +45,22 @@ async function open(home: Home): Promise<void> {
   );
   serveBridge({ engine, windows, settingsFile: home.settingsFile });
   closeEngineOnQuit(engine);
+  const quitting = new Quitting(engine, windows);
+  askToQuit = () => void quitting.ask();
 
-  app.on('second-instance', () => windows.showMain());
-  app.on('activate', () => windows.showMain());
+  const comeBack = (): void => {
+    if (!quitting.decided.aborted) windows.showMain();
+  };
+  app.on('second-instance', comeBack);
+  app.on('activate', comeBack);
+  // With a listener here, Electron stays alive.
   app.on('window-all-closed', () => {
-    if (process.platform !== 'darwin') app.quit();
+    tellStillRunning(notify, quitting).catch((error: unknown) =>
+      console.error(`Skep could not say that it is still running: ${messageOf(error)}`),
+    );
   });
-  await engine;
+  const started = await engine;
+  if (!quitting.decided.aborted) showTray({ engine: started, windows, resources, quit: askToQuit });
 }
 
 async function explainAndExit(error: unknown): Promise<void> {
@@ -67,7 +83,7 @@ async function main(): Promise<void> {
   enableCompileCache(join(home.root, 'desktop', 'compiled'));
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   registerAppScheme();
-  installMenu();
+  installMenu(() => askToQuit());
   await app.whenReady();
   await open(home);
 }

@@ -23,17 +23,17 @@ const MAC: MenuItemConstructorOptions[] = [
 ];
 
 /** Ctrl with a letter belongs to the terminal, and so does Alt with one: hence Shift, and no mnemonics. */
-const ELSEWHERE: MenuItemConstructorOptions[] = [
+const elsewhere = (quit: () => void): MenuItemConstructorOptions[] => [
   {
     label: 'File',
     submenu: [
       { role: 'close', accelerator: 'Control+Shift+W' },
-      { role: 'quit', accelerator: 'Control+Shift+Q' },
+      { label: 'Quit Skep', accelerator: 'Control+Shift+Q', click: quit },
     ],
   },
   view,
 ];
 
-export function installMenu(): void {
-  Menu.setApplicationMenu(Menu.buildFromTemplate(process.platform === 'darwin' ? MAC : ELSEWHERE));
+export function installMenu(quit: () => void): void {
+  Menu.setApplicationMenu(Menu.buildFromTemplate(process.platform === 'darwin' ? MAC : elsewhere(quit)));
 }

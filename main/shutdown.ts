@@ -19,7 +19,4 @@ export function closeEngineOnQuit(engine: Promise<Engine>): void {
     event.preventDefault();
     closing ??= close();
   });
-  // These replace Electron's own handlers, under which a second signal kills the app halfway.
-  // Ctrl-C sends two: one from the terminal and one from the launcher.
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => app.quit());
 }

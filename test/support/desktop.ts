@@ -80,6 +80,11 @@ export async function launchElectron(
     chromiumSandbox: true,
     timeout: 90_000,
   });
+  if (process.platform === 'darwin') {
+    // There Playwright's quit looks like the Dock's, which asks when runs are live. A signal does not.
+    const close = app.close.bind(app);
+    app.close = () => app.evaluate(() => process.emit('SIGTERM')).then(close, close);
+  }
   return { app, page: await app.firstWindow({ timeout: 90_000 }) };
 }
 
