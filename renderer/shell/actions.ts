@@ -152,9 +152,9 @@ export function runCommands({ id, title, why, state, actions }: RunRow): ActionC
   return actions.map((action) => toCommand(action, () => RUN_ACTIONS[action.id](handle, action.label)));
 }
 
-/** Only a live agent can be restarted. */
-export function restartCommand({ id, state, step }: RunRow): Command | null {
-  if (step !== 'agent' || (state !== 'working' && state !== 'needs-you')) return null;
+/** Only an agent that is at work, or stuck in its terminal, can be restarted. */
+export function restartCommand({ id, step, actions }: RunRow): Command | null {
+  if (step !== 'agent' || actions[0]?.id !== 'watch') return null;
   return { label: 'Restart agent', icon: RefreshCw, run: () => call('runs.restart', { run: id }) };
 }
 

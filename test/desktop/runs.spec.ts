@@ -1,9 +1,9 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import Database from 'better-sqlite3';
 import { cliBinFolder } from '../support/agent-clis.ts';
-import { createRepository } from '../support/git.ts';
+import { createRepository, type Files } from '../support/git.ts';
 import { claudeDialect } from '../support/model-server/anthropic.ts';
 import { startModelServer, type ModelReply } from '../support/model-server/index.ts';
 import { shellAgent } from '../support/skep.ts';
@@ -21,8 +21,8 @@ case "$(cat "$SKEP_PROMPT_FILE")" in
 esac
 git add -A && git commit -qm Change`;
 
-function configure(home: string, settings: object) {
-  const repos = [{ name: 'acme/api', path: createRepository().path, verify: 'echo verified' }];
+function configure(home: string, settings: object, files?: Files) {
+  const repos = [{ name: 'acme/api', path: createRepository(files).path, verify: 'echo verified' }];
   writeFileSync(join(home, 'skep.yaml'), JSON.stringify({ repos, ...settings }));
 }
 
@@ -45,7 +45,8 @@ async function say(page: Page, text: string) {
 }
 
 test('a question is answered by key, and a message reopens the ended run', async ({ home, launch }) => {
-  configure(home, shellAgent(AGENT));
+  const opened = join(home, 'opened');
+  configure(home, { ...shellAgent(AGENT), editor: ['sh', '-c', 'echo "$1" > "$0"', opened] });
   const { page } = await launch();
   await link(page, 'Runs').click();
   const { run } = await call(page, 'runs.start', { repo: 'acme/api', task: 'A QUESTION' });
@@ -60,6 +61,8 @@ test('a question is answered by key, and a message reopens the ended run', async
   await composer(page).fill('REOPEN <b>please</b>');
   await tab(page, 'Tests').click();
   await expect(panel(page)).toContainText('verified');
+  await tab(page, 'Log').click();
+  await expect(panel(page).getByRole('tabpanel')).toContainText('Collecting the change');
   const database = new Database(join(home, 'skep.db'));
   database
     .prepare('insert into refused_hosts (run_id, host, at) values (?, ?, 0)')
@@ -82,6 +85,10 @@ test('a question is answered by key, and a message reopens the ended run', async
   await button(panel(page), 'Allow files.example.org').click();
   await expect(panel(page).getByRole('list', { name: 'Refused hosts' })).toBeHidden();
   expect(readFileSync(join(home, 'skep.yaml'), 'utf8')).toContain('files.example.org');
+
+  await button(panel(page), 'Open workspace').click();
+  await page.getByRole('menuitem', { name: 'In your editor' }).click();
+  await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toMatch(run);
 });
 
 test('the live diff keeps its place, and comments queue as one message', async ({ home, launch }) => {
@@ -129,6 +136,7 @@ test('the live diff keeps its place, and comments queue as one message', async (
   await page.keyboard.press('Enter');
   await button(queue.nth(2), 'Cancel message').click();
   await expect(queue).toHaveText([/Name it better/, /Third, edited/]);
+  await composer(page).hover();
   await expectAccessible(page);
 
   const opening = app.waitForEvent('window');
@@ -146,6 +154,32 @@ test('the live diff keeps its place, and comments queue as one message', async (
     'Third, edited',
   ]);
   await expect(queue).toHaveCount(0);
+});
+
+test('in a narrow window a run fills the page, and is restarted and stopped there', async ({
+  home,
+  launch,
+}) => {
+  configure(home, shellAgent('echo x >> starts; echo "start $(grep -c x starts)"; read -r line'));
+  const { app, page } = await launch();
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(900, 700));
+  await call(page, 'app.pause', { paused: true });
+  await startAndOpen(page, 'Wait');
+  const view = page.getByRole('main', { name: 'Details' });
+  await expect(view).toContainText(/Queued.*paused/is);
+  await call(page, 'app.pause', { paused: false });
+  await view.getByRole('tab', { name: 'Terminal' }).click();
+  await expect(view).toContainText('start 1');
+  await button(view, 'Restart agent').click();
+  await expect(view).toContainText('start 2');
+  await button(view, 'Stop').click();
+  await button(page.getByRole('dialog'), 'Stop run').click();
+  await expect(view).toContainText('Work is kept');
+  await expectAccessible(page);
+  await button(view, 'Close panel').click();
+  await expect(row(page, 'Stopped')).toBeFocused();
+  await expect(button(page, 'Filter')).toBeInViewport({ ratio: 1 });
+  await expectAccessible(page);
 });
 
 test('a run starts from an issue or a recipe, and is found again', async ({ home, launch }) => {
@@ -226,7 +260,10 @@ test('a run starts from an issue or a recipe, and is found again', async ({ home
   await expect(page.getByText('No schedules')).toBeVisible();
 });
 
-test("the chat shows Claude Code's tool calls, plan, findings and words", async ({ home, launch }) => {
+test("the chat shows Claude Code's tool calls, permission request, plan, findings and words", async ({
+  home,
+  launch,
+}) => {
   const bin = cliBinFolder('claude');
   test.skip(bin === null, 'no Claude Code');
   const last = Promise.withResolvers<ModelReply>();
@@ -237,19 +274,22 @@ test("the chat shows Claude Code's tool calls, plan, findings and words", async 
     { skep: 'record_finding', input: { priority: 'P2', title: 'No test covers it', detail: 'Add one.' } },
     () => last.promise,
   ]);
-  configure(home, {
+  const settings = {
     gateways: { scripted: { url: model.url, key_env: 'GATEWAY_KEY' } },
     backends: { claude: { kind: 'claude', gateway: 'scripted', model: 'claude-sonnet-4-6' } },
-  });
+  };
+  configure(home, settings, { '.claude/settings.json': '{"permissions":{"ask":["Bash(git commit*)"]}}' });
   try {
     const { page } = await launch({
       PATH: [bin, process.env.PATH].join(delimiter),
       GATEWAY_KEY: 'dummy-gateway-key',
     });
     await startAndOpen(page, 'Find the answer');
-    await expect(chat(page).getByRole('region', { name: 'Findings' })).toContainText('No test covers it', {
-      timeout: 120_000,
-    });
+    const permission = chat(page).getByRole('article', { name: 'Permission request' });
+    await expect(permission).toContainText('git commit', { timeout: 120_000 });
+    await expectAccessible(page);
+    await button(permission, 'Allow').click();
+    await expect(chat(page).getByRole('region', { name: 'Findings' })).toContainText('No test covers it');
     await expect(panel(page).getByRole('group', { name: 'Now' })).toContainText(
       /active \d+s ago.*Write the answer/,
     );

@@ -69,7 +69,7 @@ const { page, filterKey, problem, reach } = usePagedView('runs', () => filter);
     v-else-if="overview.counts.runs > 0"
     :icon="CirclePlay"
     title="No run matches"
-    text="None has this state, these words and these filters."
+    text="Try other words, another state or fewer filters."
   >
     <UiButton :action="() => navigation.go('runs')">Show all</UiButton>
   </UiEmpty>

@@ -15,7 +15,14 @@ const root = useTemplateRef<HTMLElement>('root');
 const opener = document.activeElement as HTMLElement | null;
 
 onMounted(() => root.value?.focus());
-watch([() => navigation.panelSummoned, () => navigation.panelFills], () => root.value?.focus());
+watch(
+  () => navigation.panelSummoned,
+  () => root.value?.focus(),
+);
+watch(
+  () => navigation.panelFills,
+  (fills) => fills && !root.value?.contains(document.activeElement) && root.value?.focus(),
+);
 onBeforeUnmount(() => {
   // The page may be hidden until the panel has gone.
   if (root.value?.contains(document.activeElement))

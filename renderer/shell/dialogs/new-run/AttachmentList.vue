@@ -50,8 +50,8 @@ onUnmounted(() => listening.abort());
   <div class="row">
     <UiButton :icon="Paperclip" :action="() => chooser!.click()">Attach files</UiButton>
     <p class="grow muted small">
-      Or drop or paste up to {{ LIMITS.files }}, {{ formatSize(LIMITS.total) }} in all: images to
-      {{ formatSize(LIMITS.image) }}, PDFs to {{ formatSize(LIMITS.pdf) }}, text to
+      Or drop or paste them: {{ LIMITS.files }} files and {{ formatSize(LIMITS.total) }} in all.<br />An image
+      may be {{ formatSize(LIMITS.image) }}, a PDF {{ formatSize(LIMITS.pdf) }} and text
       {{ formatSize(LIMITS.text) }}.
     </p>
     <input ref="chooser" type="file" multiple hidden @change="onChosen" />

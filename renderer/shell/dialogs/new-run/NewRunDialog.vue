@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 import { call } from '../../../bridge.ts';
 import UiChips from '../../../ui/UiChips.vue';
 import UiDialog from '../../../ui/UiDialog.vue';
@@ -35,6 +35,14 @@ const role = ref('');
 const backend = ref('');
 const model = ref('');
 const files = ref<File[]>([]);
+
+// An issue can be found in any repository, and the two choices must never disagree.
+const repoOf = (ref: string): string => ref.slice(0, ref.indexOf('#')).toLowerCase();
+watch(
+  item,
+  (ref) => (chosen.value = names.value.find((name) => name.toLowerCase() === repoOf(ref)) ?? chosen.value),
+);
+watch(chosen, (name) => name.toLowerCase() === repoOf(item.value) || (item.value = ''));
 
 const work = computed<Work>(() => ({
   ...(source.value === 'issue' && item.value ? { item: item.value } : { repo: chosen.value }),
@@ -95,7 +103,7 @@ async function start(): Promise<void> {
       </div>
       <div class="stack">
         <UiField v-model="chosen" label="Repository" :options="names" />
-        <UiField v-model="role" label="Role" :options="[{ value: '', label: 'The usual one' }, ...roles]" />
+        <UiField v-model="role" label="Role" :options="[{ value: '', label: 'The default' }, ...roles]" />
         <UiField
           v-model="backend"
           label="Backend"

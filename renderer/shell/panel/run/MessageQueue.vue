@@ -133,7 +133,6 @@ li {
 .text {
   display: -webkit-box;
   overflow: hidden;
-  white-space: pre-wrap;
   -webkit-box-orient: vertical;
   -webkit-line-clamp: 2;
 }

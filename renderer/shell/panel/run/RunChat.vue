@@ -45,7 +45,7 @@ function onScroll(): void {
   lastTop = scrollTop;
 }
 
-const growth = new ResizeObserver(() => following.value && toEnd());
+const growth = new ResizeObserver(() => (following.value ? toEnd() : onScroll()));
 onMounted(() => [scroller.value!, scroller.value!.firstElementChild!].forEach((box) => growth.observe(box)));
 onUnmounted(() => growth.disconnect());
 </script>
@@ -74,7 +74,7 @@ onUnmounted(() => growth.disconnect());
         <AskCard v-else-if="turn.message.ask" :message="turn.message" :takes-keys="turn.id === openAsk?.id" />
         <ChatMessage v-else :message="turn.message" :agent="run.backend" />
       </template>
-      <RunFindings v-if="run.findings.length > 0" :findings="run.findings" />
+      <RunFindings v-if="run.findings.length > 0" :findings="run.findings" :open="run.endedAt !== null" />
       <UiNotice v-if="problem">{{ problem }}</UiNotice>
     </div>
   </div>

@@ -3,31 +3,38 @@ import type { Finding } from '#contract/runs.ts';
 import UiMarkdown from '../../../ui/UiMarkdown.vue';
 import { counted } from '../../../ui/words.ts';
 
-defineProps<{ findings: Finding[] }>();
+defineProps<{
+  findings: Finding[];
+  /** Folded while the run is live, or they would push the newest messages out of sight. */
+  open: boolean;
+}>();
 </script>
 
 <template>
   <section class="card" aria-label="Findings">
-    <h3>{{ counted(findings.length, 'finding') }}</h3>
-    <details v-for="{ id, priority, title, detail, path, line } in findings" :key="id">
-      <summary class="wrap">
-        <span class="tag">{{ priority }}</span> {{ title }}
-        <code v-if="path" class="muted">{{ line === null ? path : `${path}:${line}` }}</code>
+    <details :open="open">
+      <summary>
+        <strong>{{ counted(findings.length, 'finding') }}</strong>
       </summary>
-      <UiMarkdown class="detail" :text="detail || 'The agent gave no more detail.'" />
+      <details class="finding" v-for="{ id, priority, title, detail, path, line } in findings" :key="id">
+        <summary class="wrap">
+          <span class="tag">{{ priority }}</span> {{ title }}
+          <code v-if="path" class="muted">{{ line === null ? path : `${path}:${line}` }}</code>
+        </summary>
+        <UiMarkdown class="detail" :text="detail || 'The agent gave no more detail.'" />
+      </details>
     </details>
   </section>
 </template>
 
 <style scoped>
-h3,
-details {
+summary {
   padding: 8px 12px;
 }
-details {
+.finding {
   border-top: 1px solid var(--line);
 }
 .detail {
-  margin-top: 8px;
+  padding: 0 12px 10px;
 }
 </style>

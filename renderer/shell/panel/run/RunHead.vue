@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ChevronDown, FolderOpen, Maximize2, Minimize2, Upload } from '@lucide/vue';
+import { ChevronDown, FolderOpen, GitPullRequestArrow, Maximize2, Minimize2, Upload } from '@lucide/vue';
 import { computed } from 'vue';
 import type { RunDetail } from '#contract/runs.ts';
 import { openMenu } from '../../../ui/overlays/menu.ts';
@@ -67,6 +67,12 @@ const buttons = computed(() =>
         :disabled="seenSha && seenSha === run.headSha ? null : 'Look at the changes first.'"
         :action="() => approveRun(run.id, seenSha!)"
         >Push anyway</UiButton
+      >
+      <UiButton
+        v-if="run.pull"
+        :icon="GitPullRequestArrow"
+        :action="() => navigation.showItem(run.pull!, 'diff')"
+        >Pull request</UiButton
       >
       <UiButton
         v-if="run.workspace"
