@@ -52,12 +52,12 @@ function thread(folder: string, meta = {}) {
 }
 
 /** Gives a function that returns the signals since it was last called. */
-async function follow(folder: string, screen = '') {
+async function follow(folder: string) {
   const signals: AgentSignal[] = [];
   const rollouts = new Rollouts(folder);
   const link = {
     emit: (signal: AgentSignal) => void signals.push(signal),
-    look: () => Promise.resolve({ title: '', text: screen, printedAt: null }),
+    look: () => Promise.resolve({ title: '', text: '', printedAt: null }),
   };
   const session = new CodexSession(link, rollouts, (await readHistory(rollouts)).usage, null);
   return async () => (await session.check(), signals.splice(0));
@@ -128,13 +128,6 @@ describe('rollout files', () => {
     expect(await news()).toEqual([{ type: 'working' }, { type: 'working', inBackground: true }]);
     child.write(event('task_started'), failed('context_window_exceeded'));
     expect(await news()).toEqual([{ type: 'turn-ended', message: 'Done' }]);
-  });
-
-  test("the sign-in menu means signed out, and an agent's words do not (F5)", async () => {
-    const menu = '> 1. Sign in with ChatGPT\n  2. Sign in with Device Code\n  Press enter to continue\n\n';
-    const signalsAt = async (screen: string) => (await follow(temporaryFolder(), screen))();
-    expect(await signalsAt(menu)).toEqual([{ type: 'failed', cause: 'signed-out' }]);
-    expect(await signalsAt(`${menu}› Ask Codex to do anything`)).toEqual([]);
   });
 });
 

@@ -4,11 +4,8 @@ import { HOOK_CHANNEL, readHook } from './hooks.ts';
 import { RENEWAL_CHANNEL, type Renewals } from './renewal.ts';
 import type { Rollouts, Thread, ThreadEvent } from './rollouts.ts';
 
-/**
- * A sign-in that is refused at start-up leaves no record, only this menu. An agent's words cannot pass for it,
- * since the input box is always below them.
- */
-const SIGN_IN_MENU = /^\W*1\. Sign in with ChatGPT\s*$[^]*Press enter to continue\s*(?![^])/m;
+/** OAuth refuses a grant with the first, and OpenAI with the second. */
+const REFUSALS = [400, 401];
 const INTERRUPTED = 'Codex was interrupted, and waits for you in its terminal.';
 
 /** Follows one Codex process. Errors fire no hook, so its rollout files are what tells how a turn stands. */
@@ -33,7 +30,7 @@ export class CodexSession implements Session {
   }
 
   async receive(channel: string, payload: unknown): Promise<object> {
-    if (channel === RENEWAL_CHANNEL && this.#renewals) return this.#renewals.answer(payload);
+    if (channel === RENEWAL_CHANNEL && this.#renewals) return this.#renew(this.#renewals, payload);
     const signal = channel === HOOK_CHANNEL && readHook(payload);
     if (!signal) return {};
     await this.#catchUp();
@@ -42,14 +39,19 @@ export class CodexSession implements Session {
     return {};
   }
 
-  async check(): Promise<void> {
-    await this.#catchUp();
-    if (this.#isBusy.size === 0 && SIGN_IN_MENU.test((await this.#link.look()).text))
-      this.#link.emit({ type: 'failed', cause: 'signed-out' });
+  check(): Promise<void> {
+    return this.#catchUp();
   }
 
   finish(): Promise<void> {
     return this.#catchUp();
+  }
+
+  /** A sign-in that is refused at start-up leaves no record: Codex exits, or shows its sign-in menu. */
+  async #renew(renewals: Renewals, payload: unknown): Promise<Response> {
+    const reply = await renewals.answer(payload);
+    if (REFUSALS.includes(reply.status)) this.#fail('signed-out');
+    return reply;
   }
 
   #catchUp(): Promise<void> {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startModelServer, type ModelRequest } from '../../support/model-server/index.ts';
-import { codexCall, windowHeaders } from '../../support/model-server/openai-responses.ts';
+import { codexCall } from '../../support/model-server/openai-responses.ts';
 import { until } from '../../support/skep.ts';
 import { canRun, cliProject, heldStep } from './cli-project.ts';
 import { CODEX } from './codex.ts';
@@ -11,11 +11,10 @@ conformanceSuite(CODEX);
 const callTool = (tool: string, input: unknown) => ({ tool: 'exec', input: codexCall(tool, input).input });
 
 test.skipIf(!canRun('codex'))(
-  "Codex's plan, allowances and sub-agents are followed, whatever the repository's settings say (F11)",
+  "Codex's plan and sub-agents are followed, whatever the repository's settings say (F11)",
   { timeout: 300_000 },
   async () => {
     const elsewhere = await startModelServer(CODEX.dialect);
-    const resetsAt = 1_900_000_000_000;
     const subAgent = heldStep();
     const either = (request: ModelRequest) =>
       request.headers['x-openai-subagent'] ? subAgent.step() : { say: 'A sub-agent does the rest.' };
@@ -23,13 +22,7 @@ test.skipIf(!canRun('codex'))(
     const project = await cliProject(
       CODEX,
       [
-        {
-          ...callTool('update_plan', { plan: [{ step: 'Write notes', status: 'in_progress' }] }),
-          headers: {
-            ...windowHeaders('primary', 12, 300, resetsAt),
-            ...windowHeaders('secondary', 40, 10_080, resetsAt),
-          },
-        },
+        callTool('update_plan', { plan: [{ step: 'Write notes', status: 'in_progress' }] }),
         callTool('apply_patch', patch),
         { skep: 'describe_change', input: { title: 'Add notes', summary: 'On bees.' } },
         { shell: 'git add -A && git commit -qm Notes && echo "The key" "is [$OPENAI_API_KEY]"' },

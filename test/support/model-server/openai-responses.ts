@@ -31,12 +31,7 @@ function callItem(id: string, { name: path, input }: ToolCall) {
 }
 
 /** How ChatGPT reports one of a subscription's allowances. */
-export function windowHeaders(
-  rank: 'primary' | 'secondary',
-  used: number,
-  minutes: number,
-  resetsAt: number,
-) {
+function windowHeaders(rank: 'primary' | 'secondary', used: number, minutes: number, resetsAt: number) {
   return {
     [`x-codex-${rank}-used-percent`]: String(used),
     [`x-codex-${rank}-window-minutes`]: String(minutes),
