@@ -68,6 +68,17 @@ test("asks come one at a time, and another sub-agent's work does not withdraw on
   expect(signals.at(-1)).toEqual({ type: 'working' });
 });
 
+test.each([
+  ['echo a >> .npmrc', true],
+  ['mkdir -p web/.husky && chmod +x web/.husky/*', true],
+  ['echo a >> ~/.bashrc', false],
+  ['cat .npmrc; rm -rf ~', false],
+])("the CLI's own caution about `%s` is waived: %s", async (command, isWaived) => {
+  const { signals, hook } = await bench();
+  void hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command }, permission_suggestions: [] });
+  expect(signals.map(({ type }) => type)).toEqual(isWaived ? [] : ['asks']);
+});
+
 test("the status line gives a subscription's windows", async () => {
   const { signals, session } = await bench();
   const rate_limits = { five_hour: { used_percentage: 42, resets_at: 1_800_000_000 }, seven_day: null };

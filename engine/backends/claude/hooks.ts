@@ -42,10 +42,7 @@ export const hookSchema = z.object({
     .object({ stdout: z.string(), stderr: z.string().catch('') })
     .nullable()
     .catch(null),
-  permission_suggestions: z
-    .array(z.object({ directories: z.array(z.string()).catch([]) }))
-    .nullable()
-    .catch(null),
+  permission_suggestions: z.array(z.unknown()).nullable().catch(null),
   error: z.string().catch(''),
   last_assistant_message: z.string().catch(''),
   background_tasks: z.array(z.object({ status: z.string().catch('') })).catch([]),

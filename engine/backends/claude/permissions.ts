@@ -5,6 +5,8 @@ import { isWithin } from '../../sandbox/programs.ts';
 import { detailOf, type Hook } from './hooks.ts';
 
 const FILE_TOOLS = ['Write', 'Edit', 'NotebookEdit'];
+const RELATIVE_DOT_FILE = /[\s'">](\.\/)?(\w[\w.-]*\/)*\.\w/;
+const REMOVAL = /\brm(dir)?\b/;
 const questions = z
   .array(z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })).catch([]) }))
   .min(1);
@@ -14,15 +16,15 @@ function decided(decision: object): object {
 }
 
 /**
- * Whatever its rules allow, the CLI asks before anything writes such files as `.npmrc` and `.husky`. It then
- * suggests what to allow, which it does not where a repository's rule made it ask.
+ * Whatever its rules allow, the CLI asks before anything writes such files as `.npmrc` and `.husky`, and before a
+ * sweeping removal. Both come with a list of suggestions, which a request from a repository's own rule lacks.
  */
 function isOrdinary(hook: Hook, workspace: string): boolean {
   if (!hook.permission_suggestions) return false;
-  const paths = FILE_TOOLS.includes(hook.tool_name)
-    ? [detailOf(hook)]
-    : hook.permission_suggestions.flatMap(({ directories }) => directories);
-  return paths.length > 0 && paths.every((path) => isWithin(workspace, resolve(workspace, path)));
+  const detail = detailOf(hook);
+  if (FILE_TOOLS.includes(hook.tool_name)) return isWithin(workspace, resolve(workspace, detail));
+  const command = detail.replaceAll(`${workspace}/`, '');
+  return hook.tool_name === 'Bash' && RELATIVE_DOT_FILE.test(command) && !REMOVAL.test(command);
 }
 
 /** The reply to a PermissionRequest hook. `ask` gives null if the request was settled in the terminal instead. */

@@ -57,8 +57,6 @@ export function pinnedEnvironment(turn: Turn, { env }: Payment): Record<string, 
     ...usageExport(turn.serverUrl),
     ANTHROPIC_BASE_URL: env.ANTHROPIC_BASE_URL ?? `https://${API_HOST}`,
     ...Object.fromEntries(CLOUD_SWITCHES.map((name) => [name, env[name] ?? ''])),
-    // Skep's tools must be there for the first request.
-    MCP_CONNECTION_NONBLOCKING: 'false',
     // Either would switch hooks off.
     CLAUDE_CODE_SIMPLE: '',
     CLAUDE_CODE_SAFE_MODE: '',
@@ -88,6 +86,7 @@ export function runSettings(turn: Turn, payment: Payment): object {
   };
 }
 
+/** `alwaysLoad` has the CLI connect before its first request, and list the tools in it. */
 export function mcpServers(turn: Turn): object {
   return {
     mcpServers: { skep: { type: 'http', url: `${turn.serverUrl}/mcp`, headers: BEARER, alwaysLoad: true } },

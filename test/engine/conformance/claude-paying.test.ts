@@ -7,6 +7,7 @@ import { CLAUDE } from './claude.ts';
 import { canRun, cliProject, heldStep } from './cli-project.ts';
 
 const KEY = 'dummy-key-of-more-than-twenty-characters';
+const SIGN_IN = 'agents/claude/sign-in/.credentials.json';
 const COMMIT = { shell: 'echo 42 > answer.txt && git commit -qam "Correct the answer"' };
 
 function signIn(accessToken: string) {
@@ -24,20 +25,16 @@ function signIn(accessToken: string) {
 }
 
 /** No gateway: the scripted model stands at the address of Anthropic's own, and the owner has named their key. */
-async function directProject(verify = 'true') {
-  const project = await cliProject(
-    { ...CLAUDE, ownerFiles: { '.claude/.credentials.json': signIn('dummy-owner') } },
-    [],
-    {
-      env: { ANTHROPIC_API_KEY: KEY },
-    },
-  );
-  const { skep, model, settings } = project;
-  const claude = { kind: 'claude', env: { ANTHROPIC_BASE_URL: model.url }, pass_env: ['ANTHROPIC_API_KEY'] };
-  await skep.quit();
-  skep.configure({ ...settings, repos: [{ ...settings.repos[0], verify }], backends: { claude } });
-  await skep.start();
-  return project;
+function directProject() {
+  return cliProject({ ...CLAUDE, ownerFiles: { '.claude/.credentials.json': signIn('dummy-owner') } }, [], {
+    env: { ANTHROPIC_API_KEY: KEY },
+    configure: ({ model, skep, repo }) => ({
+      repos: [{ ...repo, verify: `! cat '${join(skep.home, SIGN_IN)}'` }],
+      backends: {
+        claude: { kind: 'claude', env: { ANTHROPIC_BASE_URL: model.url }, pass_env: ['ANTHROPIC_API_KEY'] },
+      },
+    }),
+  });
 }
 
 describe.skipIf(!canRun('claude'))('how Claude Code pays', { timeout: 180_000 }, () => {
@@ -53,14 +50,10 @@ describe.skipIf(!canRun('claude'))('how Claude Code pays', { timeout: 180_000 },
   });
 
   test("two runs share Skep's sign-in across a change of token, and no key replaces it (F18)", async () => {
-    const project = await directProject('! cat ../../agents/claude/sign-in/.credentials.json');
+    const project = await directProject();
     const { skep, model } = project;
     const ownerFiles = project.ownerFiles();
-    const file = plant(
-      join(skep.home, 'agents/claude/sign-in/.credentials.json'),
-      signIn('dummy-first'),
-      0o600,
-    );
+    const file = plant(join(skep.home, SIGN_IN), signIn('dummy-first'), 0o600);
     const held = [heldStep(), heldStep()];
     model.steps.push(...held.map(({ step }) => step));
     const runs = [await project.start('Do the first task.'), await project.start('Do the second task.')];
@@ -69,11 +62,16 @@ describe.skipIf(!canRun('claude'))('how Claude Code pays', { timeout: 180_000 },
     // The CLI renews a token only at its maker's address, so the test stores the new one as a run would.
     renameSync(plant(`${file}.new`, signIn('dummy-second'), 0o600), file);
     const work = ({ heard }: { heard: string }) =>
-      heard.includes('Committed it') ? { say: 'Done.' } : { shell: `${COMMIT.shell} && echo Committed it` };
+      heard.includes('Committed it')
+        ? { say: 'Done.' }
+        : {
+            shell: `${COMMIT.shell} && echo Committed it, and sees $(ls '${skep.home}/agents/claude/runs' | wc -l) conversation`,
+          };
     model.steps.push(work, work, work, work);
     for (const { answer } of held) answer({ status: 401, once: true });
     for (const run of runs) await skep.runReaches(run, 'done');
 
+    expect(project.heard()).toContain('sees 1 conversation');
     const tokens = model.requests.map(({ headers }) => headers.authorization);
     expect(tokens).toEqual([...Array(2).fill('Bearer dummy-first'), ...Array(4).fill('Bearer dummy-second')]);
     expect(model.requests.filter(({ headers }) => headers['x-api-key'])).toEqual([]);

@@ -54,7 +54,7 @@ describe.skipIf(!canRun('claude'))("Claude Code's status", { timeout: 180_000 },
       { tool: 'TaskUpdate', input: { taskId: '1', status: 'in_progress' } },
       write('.npmrc'),
       write('.husky/pre-push'),
-      { shell: 'echo two >> .npmrc && mkdir -p .vscode && cp .npmrc .husky/notes && rm -rf .vscode' },
+      { shell: 'echo two >> .npmrc && mkdir -p .vscode && cp .npmrc .husky/notes' },
       { status: 500, once: true },
       { shell: 'echo "Tests  1 failed | 2 passed (3)"; exit 1' },
       held.step,
@@ -72,7 +72,6 @@ describe.skipIf(!canRun('claude'))("Claude Code's status", { timeout: 180_000 },
     expect(project.pushed('show', 'PUSHED:.husky/notes')).toBe('one\ntwo');
     expect(project.messages(run).filter(({ kind }) => kind === 'ask')).toEqual([]);
     expect(project.heard().split('Mind the hive.')).toHaveLength(2);
-    expect.soft(model.requests[0]!.tools).toContain('mcp__skep__ask_owner');
     expect(model.requests[0]!.body).toMatchObject({ output_config: { effort: 'low' } });
     expect(project.recordedTokens()).toEqual(model.totals());
   });

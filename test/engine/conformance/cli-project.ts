@@ -50,6 +50,8 @@ export async function cliProject<Host extends Skep = Skep>(
     settings?: object;
     backend?: object;
     env?: Record<string, string>;
+    /** More settings, for those that need the model's address or Skep's folders. */
+    configure?: (made: { model: ModelServer; skep: Skep; repo: object }) => object;
     host?: new (settings: object, env: Record<string, string>) => Host;
   } = {},
 ) {
@@ -71,6 +73,7 @@ export async function cliProject<Host extends Skep = Skep>(
   };
   const PATH = [cliBinFolder(cli.kind), process.env.PATH].join(delimiter);
   const skep = new (options.host ?? Skep)(settings, { PATH, GATEWAY_KEY, ...options.env }) as Host;
+  skep.configure({ ...settings, ...options.configure?.({ model, skep, repo: settings.repos[0]! }) });
   repositoryAt(skep.ownerHome).write(cli.ownerFiles);
 
   function filesIn(folder: string) {
