@@ -19,12 +19,11 @@ export interface RoleFacts {
   backend: { label: string; state: BackendStatus['state'] | undefined; hold: Hold | null };
 }
 
-function nameOf({ item, title }: AgentRun): string {
-  return item ? `${item} ${title}` : title;
-}
-
-function andMore(runs: AgentRun[]): string {
-  return runs.length > 1 ? `, and ${runs.length - 1} more` : '';
+/** The count comes first, where a narrow column does not cut it off. */
+function nameRuns(runs: AgentRun[]): string {
+  const { item, title } = runs[0]!;
+  const name = item ? `${item} ${title}` : title;
+  return runs.length > 1 ? `${runs.length} runs, first ${name}` : name;
 }
 
 function backendTrouble({ label, state, hold }: RoleFacts['backend']): [AgentState, string] | null {
@@ -41,11 +40,10 @@ export function describeRole(facts: RoleFacts): [state: AgentState, now: string]
   const trouble = backendTrouble(facts.backend);
   // Runs that a refused backend has held up need that mended, and no answer of their own.
   const isHeldUp = facts.backend.hold && started.every(({ state }) => state !== 'working');
-  if (first && !isHeldUp)
-    return [first.state === 'needs-you' ? 'needs-you' : 'working', nameOf(first) + andMore(started)];
+  if (first && !isHeldUp) return [first.state === 'needs-you' ? 'needs-you' : 'working', nameRuns(started)];
   if (facts.paused) return ['paused', 'Starts nothing until you resume it.'];
   if (trouble) return trouble;
   if (facts.allPaused) return ['paused', 'Starts nothing while Skep is paused.'];
-  if (queued[0]) return ['queued', `${nameOf(queued[0])}${andMore(queued)}. ${queued[0].why}`];
+  if (queued[0]) return ['queued', `${nameRuns(queued)}. ${queued[0].why}`];
   return ['idle', 'Nothing to do.'];
 }

@@ -39,7 +39,7 @@ function open(agent: AgentRow): void {
       <div role="columnheader">State</div>
       <div role="columnheader" class="now">Now</div>
       <div role="columnheader" class="roomy">Claims</div>
-      <div role="columnheader" class="roomy end">Last action</div>
+      <div role="columnheader" class="now end">Last action</div>
       <div role="columnheader"><span class="unseen">Actions</span></div>
     </template>
     <template #row="{ row, tabindex }">
@@ -60,7 +60,7 @@ function open(agent: AgentRow): void {
         <div v-else class="truncate muted small">{{ row.schedule }}</div>
       </div>
       <div role="gridcell" class="roomy truncate muted small">{{ claimsInWords(row) || 'None' }}</div>
-      <div role="gridcell" class="roomy end muted small numeric">
+      <div role="gridcell" class="now end muted small numeric">
         <UiTime v-if="row.actedAt" :at="row.actedAt" ago /><template v-else>Never</template>
       </div>
       <div role="gridcell"><UiMenuButton :menu="roleMenu(row)" :tabindex="tabindex" /></div>
@@ -85,13 +85,13 @@ function open(agent: AgentRow): void {
 }
 @container page (width < 900px) {
   .activity {
-    --columns: 130px 116px minmax(0, 1fr) 28px;
+    --columns: 130px 116px minmax(0, 1fr) 76px 28px;
   }
   .roomy {
     display: none;
   }
 }
-@container page (width < 480px) {
+@container page (width < 560px) {
   .activity {
     --columns: minmax(0, 1fr) 116px 28px;
   }

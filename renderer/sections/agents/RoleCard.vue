@@ -153,4 +153,7 @@ dt:has(+ .last) {
   padding: 6px 6px 0;
   border-top: 1px solid var(--line);
 }
+.controls .button[aria-disabled] {
+  border-color: transparent;
+}
 </style>

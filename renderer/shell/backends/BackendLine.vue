@@ -24,7 +24,11 @@ const look = computed((): Look => {
 const remedies = computed(() => {
   if (!isBetterDefault(backend, all)) return remediesOf(backend);
   const isOnlyWay = all.some(({ isDefault, state }) => isDefault && state === 'missing');
-  return [{ ...switchTo(backend), needsYou: isOnlyWay }, ...remediesOf(backend)];
+  // Switching starts the sign-in, unless there is also a key to choose.
+  return [
+    { ...switchTo(backend), needsYou: isOnlyWay },
+    ...(backend.unusedKeyEnv ? remediesOf(backend) : []),
+  ];
 });
 </script>
 
