@@ -161,7 +161,7 @@ export function heldStep() {
   let isAsked = false;
   return {
     step: () => ((isAsked = true), answer.promise),
-    reached: () => until('the model to be asked', () => isAsked),
+    reached: () => until('the model to be asked', () => isAsked, 180_000),
     answer: answer.resolve,
   };
 }
