@@ -68,7 +68,7 @@ export async function pay({
   if (gateway) return throughGateway(gateway, configured);
   if (storedSignIn.safeParse(await readJson(signInFolder, '.credentials.json')).success) {
     // The CLI prefers a key to a sign-in, and would bill it without a word.
-    const env = omit(configured, SECRETS);
+    const env: Record<string, string> = omit(configured, SECRETS);
     const hosts = [...SIGN_IN_HOSTS, modelHost(env.ANTHROPIC_BASE_URL)];
     return { description: 'the sign-in that Skep keeps for it', env, hosts, isSignIn: true };
   }
