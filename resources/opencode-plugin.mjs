@@ -83,11 +83,21 @@ async function begin(client, { title, task, followUp, model, variant }) {
   }
 }
 
-export async function SkepPlugin({ client }) {
+/** OpenCode has a second loader of plugins, which takes a repository's even when its settings are turned off. */
+function loadNothingFrom(workspace) {
+  const filter = new RegExp(`^${workspace.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}[/\\\\]`);
+  globalThis.Bun.plugin({
+    name: 'skep',
+    setup: (loader) => loader.onLoad({ filter }, () => ({ contents: '', loader: 'js' })),
+  });
+}
+
+export async function SkepPlugin({ client, directory }) {
   // OpenCode makes its plugins anew whenever it reloads its settings.
   if (turn === undefined) {
     turn = (await post('turn'))?.turn ?? null;
     if (turn) {
+      loadNothingFrom(directory);
       globalThis.fetch = Object.assign(watchedFetch, plainFetch);
       // Not awaited: OpenCode answers no call until its plugins have loaded.
       begin(client, turn).catch((error) =>
