@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { app, dialog } from 'electron';
 import { createHome, homeRoot, type Home } from '../engine/config/home.ts';
 import { locateInstallation } from '../engine/config/installation.ts';
@@ -29,7 +30,17 @@ let askToQuit = (): void => app.quit();
 
 async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
   const { startEngine } = await import('../engine/engine.ts');
-  return startEngine({ homeRoot: home.root, env: process.env, now: Date.now, notify, keychain, power });
+  const engine = await startEngine({
+    homeRoot: home.root,
+    env: process.env,
+    now: Date.now,
+    notify,
+    keychain,
+    power,
+  });
+  // Busy runs would grow V8's young heap to 64 MB of garbage. Set any sooner, this would void the compile cache.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  return engine;
 }
 
 async function open(home: Home): Promise<void> {

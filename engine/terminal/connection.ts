@@ -13,6 +13,8 @@ import type { EngineEvents, SupervisorCalls, SupervisorSetup } from './protocol.
 const HEARTBEAT_MS = 5_000;
 /** Counted in beats, not by the clock, so that a laptop's sleep is not taken for a hang. */
 const MISSED_BEATS_LIMIT = 6;
+/** Output is garbage at once, and by default V8 lets tens of megabytes of it gather. */
+const HEAP_FLAGS = ['--max-semi-space-size=2'];
 
 export interface Connection {
   calls: BirpcReturn<SupervisorCalls, EngineEvents>;
@@ -31,21 +33,25 @@ export function startSupervisor(
   const scratch = mkdtempSync(join(tmpdir(), 'skep-'));
   const cwd = join(scratch, 'empty');
   mkdirSync(cwd);
-  const child = spawn(installation.runtime, [installation.supervisorScript, JSON.stringify(setup)], {
-    cwd,
-    env: {
-      ...baseEnvironment(process.env),
-      HOME: process.env.HOME,
-      TMPDIR: scratch,
-      ELECTRON_RUN_AS_NODE: '1',
-      [TAG_VARIABLE]: setup.tag,
+  const child = spawn(
+    installation.runtime,
+    [...HEAP_FLAGS, installation.supervisorScript, JSON.stringify(setup)],
+    {
+      cwd,
+      env: {
+        ...baseEnvironment(process.env),
+        HOME: process.env.HOME,
+        TMPDIR: scratch,
+        ELECTRON_RUN_AS_NODE: '1',
+        [TAG_VARIABLE]: setup.tag,
+      },
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      serialization: 'advanced',
+      // A signal to the engine's process group must leave the supervisor to clear up.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
     },
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    serialization: 'advanced',
-    // A signal to the engine's process group must leave the supervisor to clear up.
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-  });
+  );
   let errors = '';
   child.stderr?.on('data', (chunk) => (errors = (errors + String(chunk)).slice(-2_000)));
 
