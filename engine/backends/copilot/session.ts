@@ -8,7 +8,7 @@ const PERMISSION = 'Copilot CLI asks for permission in its terminal.';
 /** The status line, under the input box. No event says that a shell is still running in the background. */
 const STATUS_ROWS = 2;
 const IN_BACKGROUND = /Waiting for background/;
-const BUSY = /esc interrupt|Waiting for background/;
+const BUSY = /interrupt|Waiting for background/;
 
 /** The events of one run's conversation, with what earlier processes left in them. */
 export interface History {

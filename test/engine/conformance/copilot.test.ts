@@ -65,11 +65,8 @@ describe.skipIf(!canRun('copilot'))("Copilot CLI's status", { timeout: 300_000 }
 
     subAgent.answer({ say: 'There are 42.' });
     await woken.reached();
-    // It takes two presses in quick succession.
-    await until('the interrupt', async () => {
-      await press(/./, '\x1b[27u\x1b[27u');
-      return /interrupted/.test((await skep.run(run)).why);
-    });
+    await press(/Working/, '\x03');
+    await until('the interrupt', async () => /interrupted/.test((await skep.run(run)).why));
     expect((await skep.run(run)).state).toBe('needs-you');
     expect(project.messages(run).filter(({ kind }) => kind === 'agent')).toEqual([]);
     expect(project.recordedTokens()).toEqual(model.totals());
