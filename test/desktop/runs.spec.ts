@@ -62,7 +62,7 @@ test('a question is answered by key, and a message reopens the ended run', async
   await tab(page, 'Tests').click();
   await expect(panel(page)).toContainText('verified');
   await tab(page, 'Log').click();
-  await expect(panel(page).getByRole('tabpanel')).toContainText('Collecting the change');
+  await expect(panel(page).getByRole('tabpanel')).toContainText('Opened pull request');
   const database = new Database(join(home, 'skep.db'));
   database
     .prepare('insert into refused_hosts (run_id, host, at) values (?, ?, 0)')
@@ -136,7 +136,6 @@ test('the live diff keeps its place, and comments queue as one message', async (
   await page.keyboard.press('Enter');
   await button(queue.nth(2), 'Cancel message').click();
   await expect(queue).toHaveText([/Name it better/, /Third, edited/]);
-  await composer(page).hover();
   await expectAccessible(page);
 
   const opening = app.waitForEvent('window');

@@ -84,6 +84,8 @@ export async function startTask(page: Page, task: string) {
 }
 
 export async function expectAccessible(page: Page) {
+  // Or a hover's tip would be there in some runs and not in others.
+  await page.mouse.move(0, 0);
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
     // Electron cannot open the blank page that axe's usual mode finishes in.
