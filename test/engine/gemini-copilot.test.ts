@@ -7,11 +7,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import type { AgentSignal, Session, SessionLink } from '../../engine/backends/backend.ts';
 import type { CliSetup } from '../../engine/backends/cli.ts';
 import { copilot } from '../../engine/backends/copilot/copilot.ts';
+import { CopilotSession, readHistory } from '../../engine/backends/copilot/session.ts';
 import { readConversation } from '../../engine/backends/gemini/conversation.ts';
 import { gemini } from '../../engine/backends/gemini/gemini.ts';
 import { lendSignIn } from '../../engine/backends/gemini/payment.ts';
+import { GeminiSession } from '../../engine/backends/gemini/session.ts';
 import { readTelemetry } from '../../engine/backends/gemini/telemetry.ts';
 import { readJson, replaceFile, replaceJson } from '../../engine/backends/run-files.ts';
 import { locateInstallation } from '../../engine/config/installation.ts';
@@ -162,4 +165,28 @@ describe('Gemini CLI', () => {
     expect(await read(...second)).toMatchObject({ canResume: true, forgotten: null, lastReply: 'Done' });
     expect(await read(...second, said('4', 'error', '401'))).toMatchObject({ forgotten: 'Once more' });
   });
+});
+
+test("an expired sign-in is known from the CLI's own start-up, and not from an agent's words (F5)", async () => {
+  const signalsAt = async (title: string, text: string, follow: (link: SessionLink) => Session) => {
+    const signals: AgentSignal[] = [];
+    await follow({
+      emit: (signal) => signals.push(signal),
+      look: async () => ({ title, text, printedAt: 1 }),
+    }).check();
+    return signals;
+  };
+  const folder = newFolder();
+  const history = await readHistory(folder, 'none');
+  const ofCopilot = (link: SessionLink) => new CopilotSession(link, history);
+  const ofGemini = (link: SessionLink) => new GeminiSession(link, folder, 'none.json', null);
+  const signedOut = [{ type: 'failed', cause: 'signed-out' }];
+
+  const unchecked = 'Authentication token found but could not be validated.\n';
+  const refused = `${unchecked}GitHub returned: Bad credentials\n`;
+  expect(await signalsAt('', refused, ofCopilot)).toEqual(signedOut);
+  expect(await signalsAt('', refused.replace(/^/gm, '   '), ofCopilot)).toEqual([]);
+  expect(await signalsAt('', `${unchecked}Failed to fetch PAT user login`, ofCopilot)).toEqual([]);
+  expect(await signalsAt('', 'Enter the authorization code: \n', ofGemini)).toEqual(signedOut);
+  expect(await signalsAt('◇  Ready', 'Enter the authorization code: \n', ofGemini)).toEqual([]);
 });

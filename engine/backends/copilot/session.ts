@@ -9,6 +9,9 @@ const PERMISSION = 'Copilot CLI asks for permission in its terminal.';
 const STATUS_ROWS = 2;
 const IN_BACKGROUND = /Waiting for background/;
 const BUSY = /interrupt|Waiting for background/;
+/** No event tells of an expired token. All that an agent says is indented, and this is not. */
+const TOKEN_REFUSED =
+  /^Authentication token found but could not be validated\.\s+^GitHub returned: Bad credentials/m;
 
 /** The events of one run's conversation, with what earlier processes left in them. */
 export interface History {
@@ -37,6 +40,7 @@ export class CopilotSession implements Session {
   readonly #subAgents = new Set<string>();
   /** How the turn will have ended, if nothing follows. */
   #ending: AgentSignal | null = null;
+  #hasStarted = false;
   #isInBackground = false;
   #needsPermission = false;
 
@@ -53,6 +57,8 @@ export class CopilotSession implements Session {
 
   async check(): Promise<void> {
     await this.#readEvents();
+    if (!this.#hasStarted && TOKEN_REFUSED.test((await this.#link.look()).text))
+      return this.#link.emit({ type: 'failed', cause: 'signed-out' });
     if (this.#needsPermission) return this.#link.emit({ type: 'waiting', reason: PERMISSION });
     const ending = this.#ending;
     if (!ending) return;
@@ -116,6 +122,7 @@ export class CopilotSession implements Session {
     switch (type) {
       case 'user.message':
       case 'assistant.turn_start':
+        this.#hasStarted = true;
         this.#ending = null;
         this.#isInBackground = this.#needsPermission = false;
         return this.#link.emit({ type: 'working' });
