@@ -99,7 +99,7 @@ CREATE TABLE `usage` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `usage_once` ON `usage` (`run_id`,`key`);--> statement-breakpoint
 CREATE INDEX `usage_by_time` ON `usage` (`at`);--> statement-breakpoint
-ALTER TABLE `runs` ADD `follow_ups_heard` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
+ALTER TABLE `runs` RENAME COLUMN `follow_ups_answered` TO `follow_ups_heard`;--> statement-breakpoint
 ALTER TABLE `runs` ADD `outcome` text DEFAULT 'change' NOT NULL;--> statement-breakpoint
 ALTER TABLE `runs` ADD `recipe` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `backend_pinned` integer DEFAULT false NOT NULL;--> statement-breakpoint

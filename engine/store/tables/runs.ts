@@ -49,7 +49,6 @@ export const runs = sqliteTable(
     task: text(),
     /** What Skep and the owner have told the agent since the task. */
     followUps: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
-    followUpsAnswered: integer().notNull().default(0),
     blocker: text(),
     description: text({ mode: 'json' }).$type<{ title: string; summary: string }>(),
     /** How many follow-ups a turn has started on, and so need not hear again. */
