@@ -9,7 +9,7 @@ test('the palette, rows, menus and panel work by keyboard', async ({ project: { 
   await expect(page.getByRole('combobox', { name: 'Search' })).toBeFocused();
   await expectAccessible(page);
   await keyboard.type('activ');
-  await expect(page.getByRole('option')).toHaveText(['Activity', 'About Activity']);
+  await expect(page.getByRole('option')).toHaveText(['Activity', 'Agent activity', 'About Activity']);
   await keyboard.press('Enter');
 
   const rows = page.getByRole('row').filter({ has: page.getByRole('gridcell') });

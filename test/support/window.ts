@@ -69,7 +69,7 @@ export const terminal = (page: Page) => page.getByRole('group', { name: 'Termina
 
 export async function call(page: Page, name: string, input: object) {
   const reply = await page.evaluate(([name, input]) => skep.call(name, input), [name, input]);
-  expect(reply).toMatchObject({ ok: true });
+  expect(reply, reply.message).toMatchObject({ ok: true });
   return reply.value;
 }
 

@@ -16,7 +16,7 @@ defineProps<{
       <summary>
         <strong>{{ counted(findings.length, 'finding') }}</strong>
       </summary>
-      <details class="finding" v-for="{ id, priority, title, detail, path, line } in findings" :key="id">
+      <details v-for="{ id, priority, title, detail, path, line } in findings" :key="id" class="finding">
         <summary class="wrap">
           <span class="tag">{{ priority }}</span> {{ title }}
           <code v-if="path" class="muted">{{ line === null ? path : `${path}:${line}` }}</code>
