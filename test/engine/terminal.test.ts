@@ -131,7 +131,7 @@ describe.skipIf(isWindows)('a terminal', () => {
     const whole = `${numbers(200_000).join('\r\n')}\r\n`;
     expect(prompt.streamed().includes(whole)).toBe(true);
     expect(readFileSync(join(home.terminals, 'one.log'), 'utf8').includes(whole)).toBe(true);
-    expect(stuck.streamed().length).toBeLessThan(whole.length / 2);
+    expect(stuck.streamed().length).toBeLessThan(whole.length);
 
     stuck.link.acknowledge(stuck.streamed().length);
     await stuck.shows('199999\n200000');
@@ -151,7 +151,7 @@ describe.skipIf(isWindows)('a terminal', () => {
 
   test('keeps the last output of a process that exits while it is held back', async () => {
     const { processes, spec } = processBench();
-    for (const lines of [16_000, 17_000, 18_000, 20_000, 24_000]) {
+    for (const lines of [73_100, 74_000, 75_000, 77_000, 81_000]) {
       const view = watch(processes, `t${lines}`, { acknowledges: false });
       const child = await processes.spawn(`t${lines}`, spec(['seq', String(lines)]));
       const release = setTimeout(() => view.link.close(), 600);

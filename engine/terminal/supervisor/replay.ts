@@ -4,6 +4,9 @@ const HISTORY_LINES = 5_000;
 const TAIL_LINES = 100;
 // eslint-disable-next-line no-control-regex
 const SIZE_MARK = /\x1b\[8;(\d+);(\d+)t/g;
+/** Any escape sequence but a colour, a size mark or one of the log's notes. */
+// eslint-disable-next-line no-control-regex
+const MORE_THAN_LINES = /\x1b(?!\[[\d;:]*m|\[8;\d+;\d+t|\]7770;)/;
 
 /** Notes a size in a log, as xterm's own resize sequence, so that a replay wraps lines as they were wrapped. */
 export function sizeMark({ cols, rows }: Size): string {
@@ -28,6 +31,8 @@ export function replay({ xterm }: Emulator, log: string, finalSize: Size): void 
 
 /** What puts the lines above the screen into a view's scrollback, and leaves its screen empty. */
 export async function renderHistory(log: string, size: Size): Promise<string> {
+  // Plain lines scroll the same way in the view itself, which saves playing them twice.
+  if (!MORE_THAN_LINES.test(log)) return `${log}\x1b[0m\x1b[H\x1b[J`;
   const emulator = createEmulator(size, HISTORY_LINES);
   replay(emulator, log, size);
   const history = await emulator.whenParsed(() => {

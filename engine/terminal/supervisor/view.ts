@@ -1,8 +1,9 @@
 import { ACK_STEP, type TerminalEvent } from '../../contract/terminal.ts';
 import type { Size } from './emulator.ts';
 
-/** Unacknowledged characters at which the pty is paused. It resumes at the size of one acknowledgement. */
-const HIGH_MARK = 100_000;
+/** Unacknowledged characters at which the pty is paused, and resumed: while the view still has work in hand. */
+const HIGH_MARK = 500_000;
+const LOW_MARK = 250_000;
 /** How long one view may hold up the process, and with it every other view. */
 const PATIENCE_MS = 3_000;
 
@@ -57,7 +58,7 @@ export class View {
 
   acknowledge(characters: number): void {
     if (characters > 0) this.#unacknowledged = Math.max(0, this.#unacknowledged - characters);
-    if (this.#unacknowledged > ACK_STEP) return;
+    if (this.#unacknowledged > LOW_MARK) return;
     clearTimeout(this.#patience);
     this.#patience = undefined;
   }

@@ -30,7 +30,7 @@ async function undock(docked: RunRow): Promise<void> {
 
 function showDetails({ id, pull }: RunRow): void {
   if (pull) navigation.showItem(pull, 'diff');
-  else navigation.showRun(id, 'history');
+  else navigation.showRun(id, 'chat');
 }
 </script>
 

@@ -22,7 +22,7 @@ const { terminal, request } = defineProps<{
   request: unknown;
 }>();
 const emit = defineEmits<{ close: [] }>();
-const box = useTemplateRef<InstanceType<typeof FindBox>>('box');
+const box = useTemplateRef<{ focus: () => void }>('box');
 const query = ref('');
 const result = ref('');
 const search = new SearchAddon();

@@ -88,10 +88,11 @@ function passKey(event: KeyboardEvent): boolean {
   const { terminal } = screen.value!;
   const letter = (isMac ? event.metaKey : event.ctrlKey) && !event.altKey ? event.key.toLowerCase() : null;
   if (event.key === 'F6') root.value?.focus();
+  else if (isFindKey(event)) find();
   else if (letter === 'c' && terminal.hasSelection())
     void copySelection().then(() => terminal.clearSelection());
   // The browser then pastes, and xterm takes the text from its paste event.
-  else return letter !== 'v' && !isFindKey(event) && !(event.key === 'F10' && event.shiftKey);
+  else return letter !== 'v' && !(event.key === 'F10' && event.shiftKey);
   event.preventDefault();
   return false;
 }
@@ -136,7 +137,6 @@ onUnmounted(() => {
     tabindex="0"
     @keydown.enter.self.prevent="screen?.terminal.focus()"
     @keydown.shift.f10="showMenu"
-    @keydown="isFindKey($event) && find()"
     @contextmenu="showMenu"
   >
     <div ref="box" class="box" @focusin="connection?.offerSize(true)" />
