@@ -1,16 +1,14 @@
-// The program in the benchmark's terminals. Its task, or its argument, is `bench:echo`, `bench:fill` or `bench:flood`.
+// The program in the benchmark's terminals. Its task, or its argument, is
+// `bench:echo`, `bench:fill`, `bench:trickle`, `bench:flood` or `bench:burst`.
 import { readFileSync } from 'node:fs';
+import { BURST_LINES, logLines } from './output.ts';
 
 const FLOOD_BYTES_PER_MS = 1_000;
 const task = process.argv[2] ?? readFileSync(process.env.SKEP_PROMPT_FILE!, 'utf8');
 
-function logLines(count: number): string {
-  const line = (number: number) =>
-    `\x1b[32mbench\x1b[0m ${String(number).padStart(8)} ${'log line '.repeat(7)}\n`;
-  return Array.from({ length: count }, (_, number) => line(number)).join('');
-}
+if (/bench:(fill|trickle)/.test(task)) process.stdout.write(logLines(5_000));
 
-if (task.includes('bench:fill')) process.stdout.write(logLines(5_000));
+if (task.includes('bench:trickle')) setInterval(() => process.stdout.write(logLines(10)), 100);
 
 if (task.includes('bench:flood')) {
   const chunk = logLines(100);
@@ -24,8 +22,9 @@ if (task.includes('bench:flood')) {
   }, 10);
 }
 
+const burst = task.includes('bench:burst') ? logLines(BURST_LINES) : '';
 let keys = 0;
 process.stdin
   .setRawMode(true)
-  .on('data', (typed) => process.stdout.write(`\rkey ${(keys += typed.length)}.`));
+  .on('data', (typed) => process.stdout.write(`${burst}\rkey ${(keys += typed.length)}.`));
 process.stdout.write('bench ready\n');

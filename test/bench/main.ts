@@ -13,6 +13,7 @@ import { cpuPercent, memoryMegabytes } from './processes.ts';
 import { percentile, table, type Figure } from './report.ts';
 import { emptyStore, largeStore } from './stores.ts';
 import { bareWindow, dockTerminal, opened, skepOn, startRuns, stopRuns, type Subject } from './subjects.ts';
+import { hugeLogFigures, levelFigures, throughputFigures } from './terminals.ts';
 import { vocabulary } from './vocabulary.ts';
 
 const SETTLE_MS = 10_000;
@@ -21,7 +22,10 @@ const SETTLE_MS = 10_000;
 const GROUPS = {
   launch: launchFigures,
   rest: restFigures,
+  level: async () => levelFigures(await largeSkep(), options.minutes),
   echo: echoFigures,
+  throughput: async () => throughputFigures(await largeSkep()),
+  log: async () => hugeLogFigures(await largeSkep(), options.opens),
   sections: sectionFigures,
   search: searchFigures,
   github: () => githubFigures(seeded(options.seed)),
@@ -38,13 +42,22 @@ const options = new Command('npm run bench --')
   .option('--seed <number>', 'decides the large store, the queries and the typing rhythm', whole(0), 1)
   .option('--launches <count>', 'timed launches of each subject', whole(1), 7)
   .option('--idle <seconds>', 'how long idle CPU is watched', whole(1), 30)
+  .option('--minutes <count>', 'how long memory is watched for growth', whole(1), 6)
   .option('--keys <count>', 'keys typed for each echo and search figure', whole(1), 500)
-  .option('--opens <count>', 'times each section is opened', whole(1), 40)
+  .option('--opens <count>', 'times each section, and the large log, is opened', whole(1), 40)
   .addOption(
     new Option('--only <groups...>', 'measures only these groups of rows').choices(Object.keys(GROUPS)),
   )
   .parse()
-  .opts<{ seed: number; launches: number; idle: number; keys: number; opens: number; only?: string[] }>();
+  .opts<{
+    seed: number;
+    launches: number;
+    idle: number;
+    minutes: number;
+    keys: number;
+    opens: number;
+    only?: string[];
+  }>();
 
 /** Numbers from 0 up to 1, the same for the same seed. */
 function seeded(seed: number): () => number {

@@ -4,8 +4,8 @@ export interface Figure {
   skep: number;
   /** Left out where a bare window has nothing to compare. */
   bare?: number;
-  /** The most that the figure may be: in its unit, as a multiple of the baseline, or both. */
-  target?: { most?: number; ratio?: number };
+  /** The most that the figure may be: in its unit, as a multiple of the baseline, or both. Or the least. */
+  target?: { most?: number; ratio?: number; leastRatio?: number };
 }
 
 /** By nearest rank, so the result is always one of the samples. */
@@ -16,9 +16,16 @@ export function percentile(samples: number[], percent: number): number {
 function cells({ measure, unit, skep, bare, target }: Figure): string[] {
   if (Number.isNaN(skep)) return [measure, 'Linux only', '', '', '', ''];
   const amount = (value: number) => `${value.toFixed(unit === '%' ? 2 : value < 100 ? 1 : 0)} ${unit}`;
-  const { most, ratio } = target ?? {};
-  const limits = [most && `≤ ${most} ${unit}`, ratio && `≤ ${ratio} × bare`].filter(Boolean);
-  const isMet = (!most || skep <= most) && (!ratio || skep <= ratio * (bare ?? NaN));
+  const { most, ratio, leastRatio } = target ?? {};
+  const limits = [
+    most && `≤ ${most} ${unit}`,
+    ratio && `≤ ${ratio} × bare`,
+    leastRatio && `≥ ${leastRatio} × bare`,
+  ].filter(Boolean);
+  const isMet =
+    (!most || skep <= most) &&
+    (!ratio || skep <= ratio * (bare ?? NaN)) &&
+    (!leastRatio || skep >= leastRatio * (bare ?? NaN));
   return [
     measure,
     amount(skep),

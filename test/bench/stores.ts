@@ -31,7 +31,7 @@ function createHome(repoCount: number): string {
       name: `bench/repo-${index}`,
       path: createRepository().path,
     })),
-    backends: { bench: { kind: 'command', command: AGENT, read: AGENT } },
+    backends: { bench: { kind: 'command', command: AGENT, read: [process.execPath, import.meta.dirname] } },
     agents: { defaults: { backend: 'bench' } },
     limits: { agents: 32 },
   };

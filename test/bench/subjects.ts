@@ -14,6 +14,8 @@ export interface Subject {
   launch(): Promise<Launched>;
   /** Matches once the first screen shows its content. */
   filled: string;
+  /** Skep's SKEP_HOME. */
+  home?: string;
 }
 
 export function bareWindow(terminalTask?: string): Subject {
@@ -27,7 +29,7 @@ export function bareWindow(terminalTask?: string): Subject {
 
 export function skepOn(home: string): Subject {
   const env = { HOME: temporaryFolder() };
-  return { launch: () => launchApp({ home, env }), filled: FILLED_HOME };
+  return { launch: () => launchApp({ home, env }), filled: FILLED_HOME, home };
 }
 
 /** Opens the subject, waits for its content, and closes it after use. */

@@ -15,9 +15,9 @@ app.whenReady().then(() => {
   });
   window.loadFile(join(import.meta.dirname, 'index.html'), { hash: command ? 'terminal' : '' });
 
-  ipcMain.once('start', async ({ sender }) => {
+  ipcMain.once('start', async ({ sender }, size) => {
     const { spawn } = await import('node-pty');
-    const pty = spawn(command[0], command.slice(1), { cols: 80, rows: 24 });
+    const pty = spawn(command[0], command.slice(1), size);
     pty.onData((data) => sender.send('output', data));
     ipcMain.on('input', (_event, data) => pty.write(data));
     window.on('close', () => pty.kill());

@@ -1,9 +1,9 @@
 const { contextBridge, ipcRenderer } = require('electron');
 
 contextBridge.exposeInMainWorld('pty', {
-  start(listener) {
+  start(size, listener) {
     ipcRenderer.on('output', (_event, data) => listener(data));
-    ipcRenderer.send('start');
+    ipcRenderer.send('start', size);
   },
   write: (data) => ipcRenderer.send('input', data),
 });
