@@ -1,6 +1,5 @@
 // `skep-hook CHANNEL` posts its input to the run's server and prints the reply, for CLIs whose hooks are commands.
 import { request } from 'node:http';
-import { buffer } from 'node:stream/consumers';
 
 const { SKEP_RUN_URL, SKEP_RUN_TOKEN } = process.env;
 const headers = { authorization: `Bearer ${SKEP_RUN_TOKEN}`, 'content-type': 'application/json' };
@@ -9,5 +8,4 @@ const post = request(`${SKEP_RUN_URL}/hook/${process.argv[2]}`, { method: 'POST'
 );
 // A hook that fails can block the CLI's tool call, and status is not worth that.
 post.on('error', () => process.exit(0));
-// In one piece, so that it has a length: the server takes no chunked body.
-post.end(await buffer(process.stdin));
+process.stdin.pipe(post);

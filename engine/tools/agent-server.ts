@@ -38,6 +38,9 @@ export async function startAgentServer(
       const run = runOfToken(ledger, token ?? '');
       if (!run) return context.json(refusal('This token belongs to no live run.'), 403);
       context.set('run', run);
+      // To limit a chunked body, Hono copies the request, which works only on a native one.
+      const { url, method, headers, body, signal } = context.req.raw;
+      context.req.raw = new Request(url, { method, headers, body, signal, duplex: 'half' });
       return next();
     })
     .use(

@@ -196,3 +196,11 @@ test('test summaries are read by their counts', async () => {
   await fc.assert(property, { seed: 4, numRuns: 400 });
   expect(testSummary('HTTP/1.1 200\nOK\nok then, 3 failed logins')).toBeNull();
 });
+
+test("the agents' server takes a chunked body, and refuses one that is too large", async () => {
+  const { skep } = await localProject(`echo '{}' | skep-hook any > "$TMPDIR/small"
+    { head -c 9000000 /dev/zero | tr '\\0' ' '; echo '{}'; } | skep-hook any > "$TMPDIR/large" || true; ${COMMIT_FIX}`);
+  const run = await skep.fix(ISSUE);
+  await skep.runReaches(run, 'done');
+  expect(['small', 'large'].map((name) => readFileSync(skep.scratch(run, name), 'utf8'))).toEqual(['{}', '']);
+});
