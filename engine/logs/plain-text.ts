@@ -12,9 +12,10 @@ const ENTER_FULL_SCREEN = '\x1b[?1049h';
 const LEAVE_FULL_SCREEN = '\x1b[?1049l';
 const NEW_SCREEN = '\x1b[2J\x1b[H';
 const CLEAR_SCROLLBACK = '\x1b[3J';
-/** Ends before an escape sequence or a line's end where it can. */
-const PIECE = /[^]{1,4096}[^\x1b\n]{0,2048}/gu;
-const SCROLLBACK = 7_000;
+/** Ends with a whole frame where it can, or else before an escape sequence or a line's end. */
+const PIECE = /[^]{1,4096}(?:[^]{0,8192}?\x1b\[\?2026l|[^\x1b\n]{0,2048})/gu;
+/** More lines than a piece can hold. */
+const SCROLLBACK = 13_000;
 
 export function endsInFullScreen(output: string): boolean {
   return output.lastIndexOf(ENTER_FULL_SCREEN) > output.lastIndexOf(LEAVE_FULL_SCREEN);
@@ -48,7 +49,8 @@ async function play(output: string, size: Size, isFullScreen: boolean): Promise<
   const kept = output
     .replaceAll(CLEAR_SCROLLBACK, '')
     .replaceAll('\x1bc', NEW_SCREEN)
-    .replace(TIDYING, NEW_SCREEN);
+    .replace(TIDYING, NEW_SCREEN)
+    .replaceAll(ENTER_FULL_SCREEN, NEW_SCREEN + ENTER_FULL_SCREEN);
   for (const stretch of kept.split(/(?=\x1b\[(?:8;\d+;\d+t|\?1049[hl]|2J))/)) {
     const resized = sizesIn(stretch)[0]?.size;
     if (resized) xterm.write('', () => xterm.resize(resized.cols, resized.rows));
@@ -60,7 +62,11 @@ async function play(output: string, size: Size, isFullScreen: boolean): Promise<
   await whenParsed(() => {});
   text += rowsOf(buffer.normal, buffer.normal.length);
   xterm.dispose();
-  return text.replace(/^\n+/, '');
+  return text
+    .replace(/^\n+/, '')
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n');
 }
 
 /** Output as a person saw it: no colours, and no line broken by the terminal's width. */

@@ -29,8 +29,8 @@ describe('plain text', () => {
     ['keeps what was cleared', 'before\r\n\x1b[H\x1b[2J\x1b[3Jafter', 'before\nafter'],
     [
       'keeps what a full screen showed',
-      '\x1b[?1049h\x1b[2;1Hfirst\x1b[2J\x1b[Hsecond\x1b[?1049l',
-      'first\nsecond',
+      'start\r\n\x1b[?1049h\x1b[2;1Hfirst\x1b[2J\x1b[Hsecond\x1b[?1049l',
+      'start\nfirst\nsecond',
     ],
   ])('%s', async (_, output, text) => expect(await plain(output)).toBe(text));
 
