@@ -1,5 +1,5 @@
 import { createHome, homeRoot } from '../config/home.ts';
-import type { HealthCheck } from '../contract/app.ts';
+import type { HealthCheck } from '../contract/shared.ts';
 import { runChecks } from '../health/doctor.ts';
 import { assembleServices, closeServices } from '../services/assemble.ts';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { call, view } from './define.ts';
 import type { RunState } from './runs.ts';
+import type { HealthCheck } from './shared.ts';
 import type { Settings } from './settings.ts';
 import type { OpenBand } from './stages.ts';
 
@@ -21,16 +22,6 @@ export interface Summary {
   /** Why skep.yaml was not applied, with its line. */
   settingsProblem: string | null;
   settingsFile: string;
-}
-
-export interface HealthCheck {
-  id: string;
-  label: string;
-  state: 'ok' | 'warning' | 'failed';
-  detail: string;
-  /** What to do about it, and a command to copy if there is one. */
-  remedy: string | null;
-  command: string | null;
 }
 
 export interface BackendStatus {

@@ -3,7 +3,7 @@ import type { Attachment } from './attachments.ts';
 import { runId as run, type PlanStep, type Pulse } from './conversation.ts';
 import { body, call, commitSha, page, view } from './define.ts';
 import type { Diff } from './diff.ts';
-import type { HealthCheck } from './app.ts';
+import type { HealthCheck } from './shared.ts';
 import type { Outcome } from './recipes.ts';
 import type { Action, HistoryEntry } from './shared.ts';
 

@@ -11,3 +11,13 @@ export interface HistoryEntry {
   actor: 'owner' | 'skep' | 'agent';
   text: string;
 }
+
+export interface HealthCheck {
+  id: string;
+  label: string;
+  state: 'ok' | 'warning' | 'failed';
+  detail: string;
+  /** What to do about it, and a command to copy if there is one. */
+  remedy: string | null;
+  command: string | null;
+}

@@ -1,5 +1,5 @@
 import { testGateway } from '../backends/gateway-test.ts';
-import type { HealthCheck } from '../contract/app.ts';
+import type { HealthCheck } from '../contract/shared.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { ForgeSettings, RepoSettings } from '../contract/settings.ts';
 import { gitVersion } from '../git/runner.ts';

@@ -1,4 +1,4 @@
-import type { HealthCheck } from '../contract/app.ts';
+import type { HealthCheck } from '../contract/shared.ts';
 import { messageOf, SkepError } from '../contract/errors.ts';
 import type { Preflight } from '../contract/runs.ts';
 import { repoById, settingsOfRepo } from '../ledger/lookup.ts';

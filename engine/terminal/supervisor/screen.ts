@@ -2,11 +2,14 @@ import type { IMarker } from '@xterm/headless';
 import type { Glance } from '../processes.ts';
 import { createEmulator, type Emulator, type Size } from './emulator.ts';
 import { replay } from './replay.ts';
+import { withoutScrolledPast } from './scrolled-past.ts';
 
 /** Enough to refill a screen that grows taller, as a view does. The rest of the scrollback is in the log. */
 const SPARE_LINES = 100;
 /** Characters waiting to be parsed at which the pty is paused. */
 const BACKLOG_LIMIT = 1_000_000;
+/** A batch this large is part of a flood, which is gathered for a moment so that most of it can be skipped. */
+const FLOOD = { batch: 16_000, most: 800_000, waitMs: 50 };
 /** The window's foreground, background and cursor. Programs ask in order to choose a light or dark theme. */
 const COLOURS = { 10: 'dcdc/dede/e3e3', 11: '0c0c/0d0d/0f0f', 12: 'dcdc/dede/e3e3' };
 /** The cursor's visibility and the mouse's encoding, which the serialiser leaves out. */
@@ -19,12 +22,16 @@ export class Screen {
   readonly #emulator: Emulator;
   readonly #modes = new Map<number, string>();
   #backlog = 0;
+  #gathered = '';
+  #gathering: NodeJS.Timeout | undefined;
+  readonly #onParsed: () => void;
   #title = '';
   /** The line on which the present process began. */
   #firstLine: IMarker | undefined;
 
   /** `log` is what the terminal showed before; queries in it are long past and get no answer. */
-  constructor(size: Size, log: string, reply: (data: string) => void) {
+  constructor(size: Size, log: string, reply: (data: string) => void, onParsed: () => void) {
+    this.#onParsed = onParsed;
     this.#emulator = createEmulator(size, SPARE_LINES);
     const { xterm } = this.#emulator;
     for (const final of ['h', 'l']) {
@@ -56,22 +63,38 @@ export class Screen {
     return this.#backlog > BACKLOG_LIMIT;
   }
 
-  write(data: string, onParsed: () => void): void {
+  write(data: string): void {
+    this.#gathered += data;
+    const isFlood = this.#gathering !== undefined || data.length >= FLOOD.batch;
+    if (isFlood && this.#gathered.length < FLOOD.most)
+      this.#gathering ??= setTimeout(() => this.#caughtUp(), FLOOD.waitMs);
+    else this.#caughtUp();
+  }
+
+  /** The emulator, with all that was written now in its queue. */
+  #caughtUp(): Emulator {
+    const { xterm } = this.#emulator;
+    // Twice the height, since the cursor may first have to reach the foot of the screen.
+    const data = withoutScrolledPast(this.#gathered, 2 * xterm.rows + SPARE_LINES);
+    clearTimeout(this.#gathering);
+    this.#gathering = undefined;
+    this.#gathered = '';
     this.#backlog += data.length;
-    this.#emulator.xterm.write(data, () => {
+    xterm.write(data, () => {
       this.#backlog -= data.length;
-      onParsed();
+      this.#onParsed();
     });
+    return this.#emulator;
   }
 
   resize({ cols, rows }: Size): void {
-    const { xterm } = this.#emulator;
+    const { xterm } = this.#caughtUp();
     xterm.write('', () => xterm.resize(cols, rows));
   }
 
   /** An earlier process's title or dialog must not be taken for this one's. */
   beginProcess(): void {
-    const { xterm } = this.#emulator;
+    const { xterm } = this.#caughtUp();
     xterm.write('', () => {
       this.#title = '';
       this.#firstLine?.dispose();
@@ -80,7 +103,7 @@ export class Screen {
   }
 
   look(): Promise<Pick<Glance, 'title' | 'text'>> {
-    const { xterm, whenParsed } = this.#emulator;
+    const { xterm, whenParsed } = this.#caughtUp();
     return whenParsed(() => {
       const { active } = xterm.buffer;
       // A program that moves above its first line has taken over the screen.
@@ -95,7 +118,7 @@ export class Screen {
   }
 
   snapshot(): Promise<string> {
-    return this.#emulator.whenParsed(() => {
+    return this.#caughtUp().whenParsed(() => {
       const modes = [...this.#modes].map(([mode, final]) => `\x1b[?${mode}${final}`);
       return this.#emulator.serialize({ scrollback: 0 }) + modes.join('');
     });
@@ -103,7 +126,7 @@ export class Screen {
 
   /** What undoes the modes that a program left on, and moves to a fresh line below all that it drew. */
   tidyingSequence(): Promise<string> {
-    const { xterm, whenParsed } = this.#emulator;
+    const { xterm, whenParsed } = this.#caughtUp();
     return whenParsed(() => {
       const { normal, active } = xterm.buffer;
       let used = xterm.rows;
@@ -121,6 +144,7 @@ export class Screen {
   }
 
   dispose(): void {
+    clearTimeout(this.#gathering);
     this.#emulator.xterm.dispose();
   }
 }

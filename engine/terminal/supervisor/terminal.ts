@@ -41,7 +41,12 @@ export class Terminal {
     this.#log = new TerminalLog(logParts);
     const past = this.#log.tail(SCREEN_BYTES);
     this.size = sizesIn(past).at(-1)?.size ?? DEFAULT_SIZE;
-    this.#screen = new Screen(this.size, past, (reply) => this.#occupant?.write(reply));
+    this.#screen = new Screen(
+      this.size,
+      past,
+      (reply) => this.#occupant?.write(reply),
+      () => this.#regulate(),
+    );
     this.#idleTimer = setTimeout(() => {
       if (this.isLive || this.#views.size > 0) return;
       this.#screen.dispose();
@@ -155,7 +160,7 @@ export class Terminal {
     this.#batch = '';
     this.#broadcast({ type: 'data', data });
     this.#log.append(data);
-    this.#screen.write(data, () => this.#regulate());
+    this.#screen.write(data);
     this.#regulate();
   }
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, CircleX, RefreshCw } from '@lucide/vue';
 import { computed } from 'vue';
-import type { HealthCheck } from '#contract/app.ts';
+import type { HealthCheck } from '#contract/shared.ts';
 import BackendLine from '../../shell/backends/BackendLine.vue';
 import SetupLine from '../../shell/backends/SetupLine.vue';
 import { useNavigation } from '../../shell/navigation.ts';

@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, shallowRef, watch } from 'vue';
-import type { HealthCheck } from '#contract/app.ts';
+import type { HealthCheck } from '#contract/shared.ts';
 import { call } from '../../bridge.ts';
 import { isUsable } from '../../shell/backends/remedies.ts';
 import { useLiveView } from '../../shell/live-view.ts';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, CircleX } from '@lucide/vue';
 import { computed } from 'vue';
-import type { HealthCheck } from '#contract/app.ts';
+import type { HealthCheck } from '#contract/shared.ts';
 import type { Look } from '../../../ui/command.ts';
 import { useOverlays } from '../../../ui/overlays/store.ts';
 import { vTip } from '../../../ui/overlays/tip.ts';
