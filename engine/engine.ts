@@ -80,7 +80,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...filterCalls(ledger),
     ...runCalls(services, scheduler),
     ...conversationCalls(services, scheduler),
-    ...workspaceCalls(services),
+    ...workspaceCalls(services, scheduler),
     ...recipeCalls(services),
     ...hostCalls(services),
     ...searchCalls(ledger),

@@ -16,7 +16,7 @@ import {
 } from './access.ts';
 import type { Backend, Launch, Turn } from './backend.ts';
 import type { Cli, CliSetup } from './cli.ts';
-import { backendFolder, conversationFolder } from './folders.ts';
+import { backendFolder, conversationFolder, signInFolderOf } from './folders.ts';
 
 const VERSION_TIMEOUT_MS = 15_000;
 
@@ -33,7 +33,7 @@ export function createCliBackend(
   const label = id === settings.kind ? cli.name : `${cli.name} (${id})`;
   const name = expandTilde(settings.command[0]!);
   const root = backendFolder(context.home, id);
-  const [signInFolder, ownHome] = [join(root, 'sign-in'), join(root, 'home')];
+  const [signInFolder, ownHome] = [signInFolderOf(context.home, id), join(root, 'home')];
   const missing = `${cli.name} is not installed: there is no ${name} on your PATH.`;
   const outputs = new Map<string, Promise<string>>();
 

@@ -9,3 +9,7 @@ export function backendFolder(home: Home, backend: string): string {
 export function conversationFolder(home: Home, backend: string, sessionId: string): string {
   return join(backendFolder(home, backend), 'runs', sessionId);
 }
+
+export function signInFolderOf(home: Home, backend: string): string {
+  return join(backendFolder(home, backend), 'sign-in');
+}

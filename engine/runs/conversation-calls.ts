@@ -4,7 +4,7 @@ import { MAX_BODY_LENGTH } from '../contract/define.ts';
 import { SkepError } from '../contract/errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { runById } from '../ledger/lookup.ts';
-import { addMessage, messagesIn, updateMessage } from '../ledger/messages.ts';
+import { addMessage, dequeue, messagesIn, updateMessage } from '../ledger/messages.ts';
 import { recordRunEvent, updateRun } from '../ledger/run-records.ts';
 import { isLive } from '../policy/obstacles.ts';
 import { messages, type StoredMessage } from '../store/tables/conversation.ts';
@@ -13,7 +13,7 @@ import type { Handlers, HandlersOf, ViewSources } from '../views/subject.ts';
 import { backendToResume } from './preflight.ts';
 import { isPublishing } from './drive.ts';
 import { lineComments, ownerNote } from './prompt.ts';
-import { addFollowUp, release } from './queue.ts';
+import { addFollowUp } from './queue.ts';
 import { backToAgent, QUEUED, requireClaim } from './reopen.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
@@ -77,6 +77,12 @@ export function conversationCalls(
     const tell = (run: Run): void => {
       settle(run);
       addFollowUp(ledger, runId, ownerNote(text, question));
+      const next = messagesIn(ledger, runId, 'open').find((other) => other.ask?.kind === 'question');
+      const isParked = next && run.state === 'needs-you';
+      updateRun(ledger, runId, {
+        blocker: next?.text ?? null,
+        ...(isParked && { why: `The agent asks: ${next.text}` }),
+      });
     };
     // With another question still open, the agent is better resumed once, with both answers.
     if (messagesIn(ledger, runId, 'open').length > 1) store.write(() => tell(runById(ledger, runId)));
@@ -93,7 +99,7 @@ export function conversationCalls(
       if (text.length > MAX_BODY_LENGTH)
         throw new SkepError('invalid', 'A message holds at most 60,000 characters.');
       const { state } = runById(ledger, id);
-      const question = messagesIn(ledger, id, 'open').find(({ ask }) => ask?.kind === 'question');
+      const question = messagesIn(ledger, id, 'open').findLast(({ ask }) => ask?.kind === 'question');
       if (state === 'needs-you' && question) {
         await answer(question.id, text);
         return { message: question.id };
@@ -134,7 +140,7 @@ export function conversationCalls(
           'refused',
           'The change is being pushed. Your message goes to the agent straight afterwards.',
         );
-      await resume(run.id, () => release(ledger, messageIn(ledger, message, 'queued')));
+      await resume(run.id, () => dequeue(ledger, messageIn(ledger, message, 'queued'), 'sending'));
     },
 
     'messages.answer': ({ message, answer: text }) => answer(message, text),

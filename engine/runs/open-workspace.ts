@@ -8,9 +8,10 @@ import { runById } from '../ledger/lookup.ts';
 import { findProgram } from '../sandbox/programs.ts';
 import { attempts, type Run } from '../store/tables/runs.ts';
 import type { Handlers } from '../views/subject.ts';
-import { disarmGit } from '../workspaces/folders.ts';
+import { readyForEditor } from '../workspaces/editing.ts';
 import { workspacePath } from '../workspaces/run-space.ts';
 import { openSpace } from './open-space.ts';
+import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
 
 const EDITORS = ['code', 'cursor', 'zed', 'codium', 'subl', 'idea'];
@@ -25,6 +26,7 @@ export function editorObstacle(run: Run, { db }: Ledger): string | null {
   if (!hasWorkspace(run)) return NO_WORKSPACE;
   const isOpen =
     run.state === 'working' ||
+    run.state === 'queued' ||
     db
       .select()
       .from(attempts)
@@ -48,7 +50,10 @@ async function editorCommand({ ledger, home, ownerEnv }: RunServices): Promise<s
   );
 }
 
-export function workspaceCalls(services: RunServices): Pick<Handlers, 'runs.shell' | 'runs.edit'> {
+export function workspaceCalls(
+  services: RunServices,
+  scheduler: Scheduler,
+): Pick<Handlers, 'runs.shell' | 'runs.edit'> {
   const { ledger, home, processes, shells } = services;
   return {
     async 'runs.shell'({ run: id }) {
@@ -65,12 +70,18 @@ export function workspaceCalls(services: RunServices): Pick<Handlers, 'runs.shel
 
     async 'runs.edit'({ run: id }) {
       const [program, ...args] = await editorCommand(services);
-      const obstacle = editorObstacle(runById(ledger, id), ledger);
-      if (obstacle) throw new SkepError('refused', obstacle);
       const folder = workspacePath(home, id);
-      // What the owner started in the shell may have been the agent's code.
-      await shells.close(id);
-      await disarmGit(folder);
+      const allowed = (): Run => {
+        const run = runById(ledger, id);
+        const obstacle = editorObstacle(run, ledger);
+        if (obstacle) throw new SkepError('refused', obstacle);
+        return run;
+      };
+      await scheduler.exclusively(id, allowed, async () => {
+        // What the owner started in the shell may have been the agent's code.
+        await shells.close(id);
+        await readyForEditor(await openSpace(services, allowed()));
+      });
       const options = {
         env: await services.ownerEnv(),
         cwd: home.root,

@@ -37,6 +37,7 @@ export function backToAgent(ledger: Ledger, run: Run): RunChange {
   return {
     ...afterItsPull(ledger, run),
     followUps: [...run.followUps, ...notes],
+    blocker: null,
     concerns: [],
     intentId: null,
     verifyRetries: 0,

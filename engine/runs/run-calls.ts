@@ -16,6 +16,8 @@ import { claim, claimObstacle } from './claim.ts';
 import { removeWorkspace } from './clean-up.ts';
 import { openSpace } from './open-space.ts';
 import { backendToResume, preflight, requireReady } from './preflight.ts';
+import { ownerNote } from './prompt.ts';
+import { addFollowUp } from './queue.ts';
 import { recipeSkip } from './recipes/history.ts';
 import { backToAgent, QUEUED, requireClaim } from './reopen.ts';
 import { endRun } from './run-context.ts';
@@ -115,8 +117,14 @@ export function runCalls(
         requireClaim(ledger, run, back);
         ledger.store.write(() => {
           const event = { actor: 'owner', action: 'retried', text: 'Sent the run back to work.' } as const;
-          updateRun(ledger, id, { ...QUEUED, ...back, backend, anyway: true, verifyRetries: 0 }, event);
-          if (text) addMessage(ledger, id, { kind: 'owner', state: 'queued', text });
+          updateRun(
+            ledger,
+            id,
+            { ...QUEUED, ...back, backend, anyway: true, verifyRetries: 0, blocker: null },
+            event,
+          );
+          if (text && run.blocker) addFollowUp(ledger, id, ownerNote(text, run.blocker));
+          if (text) addMessage(ledger, id, { kind: 'owner', state: run.blocker ? 'done' : 'queued', text });
         });
         scheduler.abort(id);
       });

@@ -30,10 +30,11 @@ export function endRun(
   { change = {}, actor }: { change?: RunChange; actor?: Actor } = {},
 ): void {
   ledger.store.write(() => {
-    const ended = { ...change, state, why, waitsFor: null, endedAt: ledger.now() };
+    const ended = { ...change, state, why, waitsFor: null, blocker: null, endedAt: ledger.now() };
     updateRun(ledger, runId, ended, { actor, action: state, text: why });
     moveMessages(ledger, runId, 'open', 'withdrawn');
-    if (state === 'stopped') moveMessages(ledger, runId, 'queued', 'withdrawn');
+    for (const unsent of state === 'stopped' ? (['queued', 'sending'] as const) : [])
+      moveMessages(ledger, runId, unsent, 'withdrawn');
     addMessage(ledger, runId, { kind: 'skep', text: why });
   });
 }

@@ -4,6 +4,7 @@ import pino from 'pino';
 import { BackendCatalog } from '../backends/catalog.ts';
 import { Gateways } from '../backends/gateways.ts';
 import { loginEnvironment } from '../backends/login-environment.ts';
+import { storedTokens } from '../backends/stored-tokens.ts';
 import type { Home } from '../config/home.ts';
 import { locateInstallation } from '../config/installation.ts';
 import { knownSecrets } from '../config/known-secrets.ts';
@@ -39,6 +40,7 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
     ...knownSecrets(settings.current, await ownerEnv()),
     ...credentials.known(),
     ...gateways.knownKeys(),
+    ...(await storedTokens(home)),
   ];
   return {
     credentials,

@@ -27,12 +27,14 @@ export async function recipeSkip(
   repo: Repo,
   recipe: Recipe,
 ): Promise<string | null> {
-  const last = lastRunOf(ledger, repo.id, recipe.id, ['done']);
+  const last = lastRunOf(ledger, repo.id, recipe.id, ['done', 'failed', 'stopped']);
   const open = last && pullsOfRun(ledger, last.id).find(({ state }) => state === 'open');
   if (open) return `Its last pull request, #${open.number}, is still open.`;
   const remote = remotes.of(repo);
   const isUnchanged =
-    last && last.baseSha === (await remote.forge.fetchBranch((await remote.describe()).defaultBranch));
+    last &&
+    last.turns > 0 &&
+    last.baseSha === (await remote.forge.fetchBranch((await remote.describe()).defaultBranch));
   if (lastRunOf(ledger, repo.id, recipe.id, LIVE_STATES)) return 'Its last run has not ended.';
   return isUnchanged ? 'There are no new commits since it last ran.' : null;
 }

@@ -1,10 +1,12 @@
 import { clamp } from 'es-toolkit';
 import { loadPricer } from '../../backends/prices.ts';
+import { secretsIn } from '../../config/known-secrets.ts';
 import { holdBackend } from '../../ledger/backend-holds.ts';
 import { itemById } from '../../ledger/lookup.ts';
+import { lastSaid } from '../../ledger/messages.ts';
 import { newRunToken } from '../../ledger/run-tokens.ts';
 import { withAttempt } from '../attempts.ts';
-import { hasQueued, releaseQueue } from '../queue.ts';
+import { hasNews, releaseQueue } from '../queue.ts';
 import type { RunContext } from '../run-context.ts';
 import { Follower, type TurnEnd } from '../turn/follower.ts';
 import { prepareLaunch } from '../turn/launch.ts';
@@ -25,7 +27,7 @@ async function runAgent(context: RunContext): Promise<TurnEnd> {
   context.update({ turns: run.turns + 1 }, { action: 'turn', text: `${backend.label} started.` });
   context.dropQuestions();
   context.narrate(`${backend.label} is working.`);
-  const recorder = new Recorder(context, [...secrets, token], price);
+  const recorder = new Recorder(context, [...secrets, ...secretsIn(spec.env)], price);
   recorder.active({ tool: null });
   const follower = new Follower(context, backend.label, recorder, follow);
   try {
@@ -65,7 +67,9 @@ function waitForBackend(
 /** One turn of the agent, in the run's terminal. */
 export async function takeTurn(context: RunContext): Promise<void> {
   const { ledger, services } = context;
-  const { id, itemId, turns, backend } = context.run;
+  const { id, itemId, turns, backend, blocker: unanswered } = context.run;
+  // The turn in which it asked was cut short.
+  if (unanswered) return context.waitForOwner('answer', `The agent asks: ${unanswered}`);
   // The owner may have answered on the issue. With the forge away, the agent goes on with what is known.
   if (itemId !== null && turns > 0)
     await context.untilAborted(context.remote.refreshComments(itemById(ledger, itemId)).catch(() => {}));
@@ -73,15 +77,21 @@ export async function takeTurn(context: RunContext): Promise<void> {
 
   const end = await runAgent(context);
   if (end.type === 'failed') return waitForBackend(context, end);
-  if (end.type === 'exited' && end.code !== 0) {
-    const label = services.backends.labelOf(backend);
+  const label = services.backends.labelOf(backend);
+  if (end.type === 'exited' && end.code !== 0)
     return context.end('failed', `${label} exited with code ${end.code}. Its output is in the terminal.`);
-  }
   const { blocker, outcome } = context.run;
   // What the owner queued was written before the question, so it is not the answer.
   if (blocker) return context.waitForOwner('answer', `The agent asks: ${blocker}`);
+  if (end.type === 'exited')
+    return context.waitForOwner('answer', `${label} was closed before it had finished. Its work is kept.`);
   const working = { state: 'working', waitsFor: null } as const;
-  if (hasQueued(ledger, id)) context.update(working);
-  else if (outcome === 'report') context.end('done', 'The report is in the chat.', { step: 'finished' });
+  if (hasNews(ledger, context.run)) context.update(working);
+  else if (outcome === 'report')
+    context.end(
+      'done',
+      lastSaid(ledger, id) ? 'The report is in the chat.' : 'It ended with nothing to say.',
+      { step: 'finished' },
+    );
   else context.update({ ...working, step: 'collect' });
 }

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentSignal, Launch, Session } from '../../backends/backend.ts';
 import type { RunWait } from '../../contract/runs.ts';
 import { addAsk, messagesIn, updateMessage } from '../../ledger/messages.ts';
-import type { Glance, TerminalProcess } from '../../terminal/processes.ts';
-import { markHeard } from '../queue.ts';
+import type { Exit, Glance, TerminalProcess } from '../../terminal/processes.ts';
+import { hasNews, markHeard } from '../queue.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Recorder } from './recorder.ts';
 import { hasResult } from './result.ts';
@@ -47,7 +47,7 @@ export class Follower {
   async follow(process: TerminalProcess): Promise<TurnEnd> {
     this.#process = process;
     if (!this.#session) this.#start();
-    void process.exited.then(({ code }) => this.#end.resolve({ type: 'exited', code }));
+    void process.exited.then((exit) => this.#exited(exit)).catch((error) => this.#end.reject(error));
     const stop = new AbortController();
     const ticking = this.#tick(process, stop.signal).catch((error: unknown) => this.#end.reject(error));
     try {
@@ -69,6 +69,16 @@ export class Follower {
     line.session = null;
     line.repliers.clear();
     this.#recorder.update({ tool: null, stalled: false });
+  }
+
+  /** Exit 0 ends a plain command's turn, and what it printed last is all that it said. A CLI says so itself. */
+  #exited({ code, tail }: Exit): void {
+    if (this.#session || code !== 0 || this.#context.signal.aborted)
+      return this.#end.resolve({ type: 'exited', code });
+    const isReport = this.#context.run.outcome === 'report' && tail.trim() !== '';
+    const ended = { type: 'turn-ended', message: isReport ? tail.replace(/^/gm, '    ') : null } as const;
+    this.#recorder.record(ended);
+    this.#end.resolve(ended);
   }
 
   #hear(signal: AgentSignal): void {
@@ -140,8 +150,7 @@ export class Follower {
     while (isDone && typingLeft() > 0)
       await sleep(Math.min(typingLeft(), TYPING_PAUSE_MS), undefined, { signal: context.signal });
     if (this.#latest !== signal || this.#isOver) return;
-    if (isDone || messagesIn(context.ledger, context.run.id, 'queued').length > 0)
-      return this.#end.resolve(signal);
+    if (isDone || hasNews(context.ledger, context.run)) return this.#end.resolve(signal);
     const said = this.#recorder
       .clean(signal.message ?? '')
       .replace(/\s+/g, ' ')

@@ -4,10 +4,12 @@ import type { Backend, Launch } from '../../backends/backend.ts';
 import { rolePrompt } from '../../config/role-prompt.ts';
 import { trustedTextOf } from '../../ledger/trusted-text.ts';
 import type { ProcessSpec } from '../../terminal/processes.ts';
+import { gitToProtect } from '../../workspaces/editing.ts';
 import { attachmentFolder, attachmentsNote } from '../attachments.ts';
 import { conventionNotes } from '../conventions.ts';
 import { gatherGuidance } from '../guidance.ts';
 import { buildPrompt, carryOn } from '../prompt.ts';
+import { followUpsToTell } from '../queue.ts';
 import type { RunContext } from '../run-context.ts';
 
 /** Writes the prompt, and has the backend say what to start. */
@@ -17,7 +19,8 @@ export async function prepareLaunch(
   token: string,
 ): Promise<{ spec: ProcessSpec; follow: Launch['follow'] }> {
   const { run, space, services, repoSettings, ledger } = context;
-  const { role, followUps, outcome } = run;
+  const { role, outcome } = run;
+  const followUps = followUpsToTell(ledger, run);
   const text = trustedTextOf(ledger, run);
   const [instructions, conventions, guidance, port] = await Promise.all([
     rolePrompt(services.installation, ledger.settings.current, role, outcome),
@@ -61,6 +64,7 @@ export async function prepareLaunch(
     access: {
       ...access,
       read: [space.folder, ...(attachments ? [attached] : []), ...guidance.read, ...access.read],
+      protect: [...gitToProtect(space), ...access.protect],
       ports: [port, ...access.ports],
     },
   });

@@ -71,7 +71,7 @@ export class Recorder {
           return;
         case 'turn-ended':
           if (signal.message?.trim())
-            addMessage(ledger, this.#runId, { kind: 'agent', text: this.clean(signal.message.trim()) });
+            addMessage(ledger, this.#runId, { kind: 'agent', text: this.clean(signal.message.trimEnd()) });
           return this.active({ tool: null });
         default:
           return this.active({ tool: null });

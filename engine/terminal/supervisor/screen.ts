@@ -1,15 +1,13 @@
 import type { IMarker } from '@xterm/headless';
+import { FloodGate } from '../../contract/flood.ts';
 import type { Glance } from '../processes.ts';
 import { createEmulator, type Emulator, type Size } from './emulator.ts';
 import { replay } from './replay.ts';
-import { withoutScrolledPast } from './scrolled-past.ts';
 
 /** Enough to refill a screen that grows taller, as a view does. The rest of the scrollback is in the log. */
 const SPARE_LINES = 100;
 /** Characters waiting to be parsed at which the pty is paused. */
 const BACKLOG_LIMIT = 1_000_000;
-/** A batch this large is part of a flood, which is gathered for a moment so that most of it can be skipped. */
-const FLOOD = { batch: 16_000, most: 800_000, waitMs: 50 };
 /** The window's foreground, background and cursor. Programs ask in order to choose a light or dark theme. */
 const COLOURS = { 10: 'dcdc/dede/e3e3', 11: '0c0c/0d0d/0f0f', 12: 'dcdc/dede/e3e3' };
 /** The cursor's visibility and the mouse's encoding, which the serialiser leaves out. */
@@ -22,18 +20,25 @@ export class Screen {
   readonly #emulator: Emulator;
   readonly #modes = new Map<number, string>();
   #backlog = 0;
-  #gathered = '';
-  #gathering: NodeJS.Timeout | undefined;
-  readonly #onParsed: () => void;
+  readonly #gate: FloodGate;
   #title = '';
   /** The line on which the present process began. */
   #firstLine: IMarker | undefined;
 
   /** `log` is what the terminal showed before; queries in it are long past and get no answer. */
   constructor(size: Size, log: string, reply: (data: string) => void, onParsed: () => void) {
-    this.#onParsed = onParsed;
     this.#emulator = createEmulator(size, SPARE_LINES);
     const { xterm } = this.#emulator;
+    this.#gate = new FloodGate(
+      () => ({ rows: xterm.rows, scrollback: SPARE_LINES }),
+      (data) => {
+        this.#backlog += data.length;
+        xterm.write(data, () => {
+          this.#backlog -= data.length;
+          onParsed();
+        });
+      },
+    );
     for (const final of ['h', 'l']) {
       xterm.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
         for (const mode of UNSERIALISED_MODES) if (modes.includes(mode)) this.#modes.set(mode, final);
@@ -64,26 +69,12 @@ export class Screen {
   }
 
   write(data: string): void {
-    this.#gathered += data;
-    const isFlood = this.#gathering !== undefined || data.length >= FLOOD.batch;
-    if (isFlood && this.#gathered.length < FLOOD.most)
-      this.#gathering ??= setTimeout(() => this.#caughtUp(), FLOOD.waitMs);
-    else this.#caughtUp();
+    this.#gate.write(data);
   }
 
   /** The emulator, with all that was written now in its queue. */
   #caughtUp(): Emulator {
-    const { xterm } = this.#emulator;
-    // Twice the height, since the cursor may first have to reach the foot of the screen.
-    const data = withoutScrolledPast(this.#gathered, 2 * xterm.rows + SPARE_LINES);
-    clearTimeout(this.#gathering);
-    this.#gathering = undefined;
-    this.#gathered = '';
-    this.#backlog += data.length;
-    xterm.write(data, () => {
-      this.#backlog -= data.length;
-      this.#onParsed();
-    });
+    this.#gate.flush();
     return this.#emulator;
   }
 
@@ -144,7 +135,6 @@ export class Screen {
   }
 
   dispose(): void {
-    clearTimeout(this.#gathering);
     this.#emulator.xterm.dispose();
   }
 }

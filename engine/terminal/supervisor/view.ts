@@ -2,8 +2,8 @@ import { ACK_STEP, type TerminalEvent } from '../../contract/terminal.ts';
 import type { Size } from './emulator.ts';
 
 /** Unacknowledged characters at which the pty is paused, and resumed: while the view still has work in hand. */
-const HIGH_MARK = 500_000;
-const LOW_MARK = 250_000;
+const HIGH_MARK = 8_000_000;
+const LOW_MARK = 4_000_000;
 /** How long one view may hold up the process, and with it every other view. */
 const PATIENCE_MS = 3_000;
 

@@ -21,7 +21,12 @@ const every = ref('7d');
   >
     <RecipePicker v-model="recipe" class="recipes" />
     <UiField v-model="repo" label="Repository" :options="names" />
-    <UiField v-model="every" label="Every" mono hint="Such as 6h, 1d or 7d." />
+    <UiField
+      v-model="every"
+      label="Every"
+      mono
+      hint="Such as 6h, 1d or 7d. It runs at any level, and a change becomes a pull request."
+    />
   </UiDialog>
 </template>
 

@@ -1,3 +1,4 @@
+import { FloodGate } from '#contract/flood.ts';
 import { ACK_STEP, type TerminalEvent } from '#contract/terminal.ts';
 import type { Screen } from './screen.ts';
 
@@ -30,10 +31,10 @@ export function connect(id: string, screen: Screen, onLive: (live: boolean) => v
     terminal.write(data);
   }
 
-  function showData(data: string): void {
+  function showData(data: string, standsFor: number): void {
     const count = parsed;
     terminal.write(data, () => {
-      count.characters += data.length;
+      count.characters += standsFor;
       if (!open || count !== parsed || count.characters < ACK_STEP) return;
       const steps = count.characters - (count.characters % ACK_STEP);
       count.characters -= steps;
@@ -41,9 +42,14 @@ export function connect(id: string, screen: Screen, onLive: (live: boolean) => v
     });
   }
 
+  const gate = new FloodGate(
+    () => ({ rows: terminal.rows, scrollback: terminal.options.scrollback! }),
+    showData,
+  );
   const link = window.skep.attachTerminal(id, (event) => {
+    if (event.type === 'data') return gate.write(event.data);
+    gate.flush();
     if (event.type === 'screen') showScreen(event);
-    else if (event.type === 'data') showData(event.data);
     else if (event.type === 'size') terminal.write('', () => terminal.resize(event.cols, event.rows));
     else onLive(event.live);
   });
@@ -53,6 +59,7 @@ export function connect(id: string, screen: Screen, onLive: (live: boolean) => v
   return {
     offerSize,
     close: () => {
+      gate.flush();
       open = false;
       typing.dispose();
       link.close();

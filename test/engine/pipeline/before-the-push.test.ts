@@ -38,7 +38,7 @@ test('a change to a workflow is pushed only once the owner approves that commit'
 
 test('a secret in what the agent says stays off the forge', async () => {
   const script = `! skep tool comment '{"body":"Use ${DUMMY_TOKEN}"}'
-    skep tool describe_change '{"title":"Fix","summary":"Use ${DUMMY_TOKEN}"}'; ${COMMIT_FIX}`;
+    skep tool describe_change '{"title":"Fix","summary":"Use ${DUMMY_TOKEN}"}' && exit 1; ${COMMIT_FIX}`;
   const { skep } = await localProject(script);
   const { pull } = await skep.runReaches(await skep.fix(ISSUE), 'done');
   const written = await Promise.all([ISSUE, pull!].map((item) => skep.call('items.get', { item })));

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { plant } from '../../support/processes.ts';
 import { until, WAIT_FOR_RELEASE } from '../../support/skep.ts';
 import { COMMIT_FIX, ISSUE, localProject } from './local-project.ts';
 
@@ -63,8 +64,15 @@ describe('messages', () => {
     );
     await skep.agentWaits(run);
     await send('unwanted');
+    await skep.call('app.pause', { paused: true });
+    await skep.call('messages.sendNow', { message: await send('unwanted too') });
     await skep.call('runs.stop', { run });
-    expect(await chat()).toMatchObject([{ state: 'withdrawn' }, { text: 'Stopped by you.' }]);
+    await skep.call('app.pause', { paused: false });
+    expect(await chat()).toMatchObject([
+      { state: 'withdrawn' },
+      { state: 'withdrawn' },
+      { text: 'Stopped by you.' },
+    ]);
     expect((await skep.call('app.status', {})).summary.runs).toMatchObject({ stopped: 1, failed: 0 });
     await send('go on');
     await skep.runReaches(run, 'done');
@@ -95,13 +103,14 @@ describe('messages', () => {
   });
 });
 
-test('a question waits without an agent, over a restart, and its answer resumes the run', async () => {
+test('a question outlives a crash in its own turn, and its answer resumes the run', async () => {
   const ask = `skep tool ask_owner '{"question":"Which answer?","options":["42","43"]}'`;
   const { skep, run, chat, prompt } = await project(
-    `if [ $turn = 1 ]; then ${ask}; ${ask}; else ${COMMIT_FIX}; fi`,
+    `if [ $turn = 1 ]; then ${ask}; ${ask}; ${WAIT_FOR_RELEASE}; else ${COMMIT_FIX}; fi`,
   );
-  expect((await skep.runReaches(run, 'needs-you')).actions[0]!.id).toBe('answer');
+  await skep.agentWaits(run);
   await skep.crashAndRestart();
+  expect((await skep.runReaches(run, 'needs-you')).actions[0]!.id).toBe('answer');
   const [question, ...others] = await chat();
   expect([question, others]).toMatchObject([{ state: 'open', ask: { options: ['42', '43'] } }, []]);
   await skep.call('messages.answer', { message: question!.id, answer: '42' });
@@ -132,4 +141,24 @@ test('a quiet agent is Stalled, still working, then Recovered; its change and te
   await until('the recovery', async () => !(await skep.run(run)).pulse.stalled);
   expect((await chat()).map(({ text }) => text.split(':')[0]).slice(0, 2)).toEqual(['Stalled', 'Recovered']);
   expect(skep.output).toContain('Stalled: The answer is wrong');
+});
+
+test('a CLI that is quit mid-turn has not finished, and its sign-in is masked in what it printed', async () => {
+  const token = 'dummy-stored-sign-in-0123456789';
+  const script = `[ "$1" != --version ] || exit 0; echo half > answer.txt; cat "$CLAUDE_SECURESTORAGE_CONFIG_DIR/.credentials.json"`;
+  const { skep } = await localProject('', {
+    settings: { backends: { mine: { kind: 'claude', command: ['sh', '-ec', script, 'sh'] } } },
+  });
+  plant(
+    join(skep.home, 'agents/mine/sign-in/.credentials.json'),
+    JSON.stringify({ claudeAiOauth: { accessToken: token } }),
+  );
+  const run = await skep.fix(ISSUE);
+  expect(await skep.runReaches(run, 'needs-you')).toMatchObject({
+    step: 'agent',
+    why: expect.stringContaining('closed before it had finished'),
+  });
+  const log = JSON.stringify(await skep.call('logs.read', { run }));
+  expect(log).toContain('accessToken');
+  expect(log).not.toContain(token);
 });

@@ -166,30 +166,3 @@ test('of two retries at once, the second is refused rather than left to undo a l
   const retries = await Promise.allSettled([1, 2].map(() => skep.call('runs.retry', { run })));
   expect(retries.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
 });
-
-test('quitting an interactive CLI does not answer its question', async () => {
-  const hook = (event: string) =>
-    `node -e 'fetch(process.env.SKEP_RUN_URL + "/hook", { method: "POST", body: JSON.stringify({ hook_event_name: "${event}" }), headers: { authorization: "Bearer " + process.env.SKEP_RUN_TOKEN } })'`;
-  const script = `[ "$1" != --version ] || exit 0; ${hook('UserPromptSubmit')}; echo half > answer.txt
-    skep tool report_blocker '{"reason":"Which one?"}'; ${hook('PostToolUse')}; ${hook('Stop')}; ${WAIT_FOR_RELEASE}`;
-  const mine = {
-    kind: 'claude',
-    command: ['sh', '-ec', script, 'sh'],
-    env: { ANTHROPIC_AUTH_TOKEN: 'dummy' },
-  };
-  const { skep } = await localProject('', { settings: { backends: { mine } } });
-  const run = await skep.fix(ISSUE);
-  expect((await skep.runReaches(run, 'needs-you')).actions[0]).toMatchObject({
-    id: 'watch',
-    label: 'Answer',
-  });
-  await skep.agentWaits(run);
-  await until('the question', async () => (await skep.run(run)).why === 'The agent asks: Which one?');
-  skep.release(run);
-  await until('the run to be parked', async () => (await skep.run(run)).actions[0]!.id === 'retry');
-  expect(await skep.run(run)).toMatchObject({
-    state: 'needs-you',
-    step: 'agent',
-    why: 'The agent asks: Which one?',
-  });
-});

@@ -100,7 +100,7 @@ test('the pre-flight check names what would stop a run, and starts nothing', asy
 
 test('a scheduled report runs once, pushes nothing, and is skipped until there is a new commit', async () => {
   const { skep, repository } = await localProject(
-    `skep tool record_finding '{"title":"Wrong","path":"answer.txt","line":1}'; ${COMMIT_FIX}`,
+    `skep tool record_finding '{"title":"Wrong","path":"answer.txt","line":1}'; ${COMMIT_FIX}; echo One fault`,
   );
   const asked = { repo: 'me/app', recipe: 'review-commits' };
   await expect(skep.call('recipes.schedule', { ...asked, every: '5' })).rejects.toThrow('duration');
@@ -111,6 +111,7 @@ test('a scheduled report runs once, pushes nothing, and is skipped until there i
     { title: 'Wrong', priority: 'P2' },
   ]);
 
+  expect((await skep.call('runs.messages', { run: id }))[0]!.text).toContain('One fault');
   await skep.crashAndRestart();
   expect((await skep.call('runs.preflight', asked)).skip).toContain('no new commits');
   await expect(skep.call('runs.start', asked)).rejects.toThrow('no new commits');
@@ -163,7 +164,9 @@ test("an agent's labels and issues pass the gate, and what it files is not trust
 });
 
 test('the editor opens a finished workspace whose git the agent can no longer steer', async () => {
-  const { skep } = await localProject(`${COMMIT_FIX}; git config core.fsmonitor 'touch armed'`);
+  const { skep } = await localProject(
+    `git config core.fsmonitor 'touch armed' || true; echo 42 > answer.txt`,
+  );
   const opened = join(skep.ownerHome, 'opened');
   await skep.call('settings.set', {
     path: ['editor'],
@@ -175,6 +178,9 @@ test('the editor opens a finished workspace whose git the agent can no longer st
   await skep.call('runs.edit', { run });
   expect(await until('the editor', () => readFileSync(opened, 'utf8').trim())).toBe(skep.workspace(run));
   expect(existsSync(join(skep.workspace(run), 'armed'))).toBe(false);
+  await skep.call('runs.send', { run, text: 'Once more' });
+  await skep.runReaches(run, 'done');
+  expect(readFileSync(join(skep.workspace(run), '.git/config'), 'utf8')).toBe('');
 });
 
 test('test summaries are read by their counts', async () => {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createEmulator } from '../../engine/terminal/supervisor/emulator.ts';
-import { withoutScrolledPast } from '../../engine/terminal/supervisor/scrolled-past.ts';
+import { withoutScrolledPast } from '../../engine/contract/flood.ts';
 
 const SIZE = { cols: 12, rows: 4 };
 const plain = fc.constantFrom(
