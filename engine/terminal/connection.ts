@@ -41,6 +41,7 @@ export function startSupervisor(
       env: {
         ...baseEnvironment(process.env),
         HOME: process.env.HOME,
+        NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
         TMPDIR: scratch,
         ELECTRON_RUN_AS_NODE: '1',
         [TAG_VARIABLE]: setup.tag,

@@ -40,7 +40,8 @@ export async function startAgentServer(
       context.set('run', run);
       // To limit a chunked body, Hono copies the request, which works only on a native one.
       const { url, method, headers, body, signal } = context.req.raw;
-      context.req.raw = new Request(url, { method, headers, body, signal, duplex: 'half' });
+      const parts = { method, headers, body, signal, duplex: 'half' };
+      context.req.raw = new Request(url, parts);
       return next();
     })
     .use(

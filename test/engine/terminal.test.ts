@@ -7,6 +7,10 @@ import { isWindows, nodeScript, plant, processBench, until, watch } from '../sup
 const sh = (script: string) => ['sh', '-c', script];
 const numbers = (count: number) => Array.from({ length: count }, (_, index) => String(index + 1));
 
+/** A hundred characters each, so that 80,000 of them reach the mark at which a view holds its process back. */
+const wideLines = (count: number) => ['seq', '-f', '%098g', String(count)];
+const wideNumbers = (count: number) => numbers(count).map((number) => number.padStart(98, '0'));
+
 describe.skipIf(isWindows).each([
   ['unconfined', null],
   ['confined', {}],
@@ -125,16 +129,15 @@ describe.skipIf(isWindows)('a terminal', () => {
     const { processes, spec, home } = processBench();
     const stuck = watch(processes, 'one', { acknowledges: false });
     const prompt = watch(processes, 'one');
-    await (
-      await processes.spawn('one', spec(['seq', '200000']))
-    ).exited;
-    const whole = `${numbers(200_000).join('\r\n')}\r\n`;
+    const child = await processes.spawn('one', spec(wideLines(200_000)));
+    await child.exited;
+    const whole = `${wideNumbers(200_000).join('\r\n')}\r\n`;
     expect(prompt.streamed().includes(whole)).toBe(true);
     expect(readFileSync(join(home.terminals, 'one.log'), 'utf8').includes(whole)).toBe(true);
     expect(stuck.streamed().length).toBeLessThan(whole.length);
 
     stuck.link.acknowledge(stuck.streamed().length);
-    await stuck.shows('199999\n200000');
+    await stuck.shows(wideNumbers(200_000).slice(-2).join('\n'));
   });
 
   test('has the size of the view that claimed it last, and tells the others', async () => {
@@ -151,11 +154,11 @@ describe.skipIf(isWindows)('a terminal', () => {
 
   test('keeps the last output of a process that exits while it is held back', async () => {
     const { processes, spec } = processBench();
-    for (const lines of [73_100, 74_000, 75_000, 77_000, 81_000]) {
+    for (const lines of [80_001, 80_100, 80_400, 81_000]) {
       const view = watch(processes, `t${lines}`, { acknowledges: false });
-      const child = await processes.spawn(`t${lines}`, spec(['seq', String(lines)]));
+      const child = await processes.spawn(`t${lines}`, spec(wideLines(lines)));
       const release = setTimeout(() => view.link.close(), 600);
-      expect((await child.exited).tail.split('\n')).toEqual(numbers(lines).slice(-100));
+      expect((await child.exited).tail.split('\n')).toEqual(wideNumbers(lines).slice(-100));
       clearTimeout(release);
     }
   });

@@ -61,7 +61,14 @@ export class Skep {
     mkdirSync(this.home);
     this.configure(settings);
     this.entry = entry;
-    this.env = { PATH: process.env.PATH!, TERM: 'dumb', HOME: this.ownerHome, SKEP_HOME: this.home, ...env };
+    this.env = {
+      PATH: process.env.PATH!,
+      TERM: 'dumb',
+      HOME: this.ownerHome,
+      SKEP_HOME: this.home,
+      NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE ?? '',
+      ...env,
+    };
   }
 
   configure(settings: object | string) {
