@@ -16,6 +16,7 @@ import { useGrid } from './terminal/grid.ts';
 import TopBar from './TopBar.vue';
 
 const DetailPanel = defineAsyncComponent(() => import('./panel/DetailPanel.vue'));
+const RefusedSignIns = defineAsyncComponent(() => import('./backends/RefusedSignIns.vue'));
 const TerminalDock = defineAsyncComponent(() => import('./terminal/TerminalDock.vue'));
 const TerminalGrid = defineAsyncComponent(() => import('./terminal/TerminalGrid.vue'));
 
@@ -51,6 +52,7 @@ onUnmounted(window.skep.onNavigate(navigation.follow));
     <SideBar />
     <div class="column">
       <TopBar />
+      <RefusedSignIns v-if="overview.summary?.runs.queued" />
       <div class="middle">
         <main>
           <UiNotice v-if="overview.problem" class="banner">{{ overview.problem }}</UiNotice>

@@ -186,7 +186,8 @@ test('a run starts from an issue or a recipe, and is found again', async ({ home
   const absent = { kind: 'command', command: ['no-such-agent'] };
   const recipes = { tidy: { title: 'Tidy up', task: 'Tidy up.' } };
   configure(home, { backends: { ...backends, absent }, agents, recipes });
-  const { page } = await launch();
+  const { app, page } = await launch();
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(1440, 700));
   await link(page, 'Runs').click();
   await openIssues(page, 'Uploads break', 'Slow start');
   const dialog = page.getByRole('dialog');
@@ -207,6 +208,7 @@ test('a run starts from an issue or a recipe, and is found again', async ({ home
     { name: 'packed.zip', mimeType: 'application/zip', buffer: Buffer.from('PK\0\0') },
   ]);
   await expect(dialog.getByRole('alert')).toContainText(/huge.txt.*may be 1 MiB.*packed.zip.*Only PNG/s);
+  await expect(dialog.getByRole('alert')).toBeInViewport();
   const attached = page.getByRole('list', { name: 'Attachments' }).getByRole('listitem');
   for (const way of ['drop', 'paste']) {
     await dialog.evaluate((element, way) => {
@@ -259,7 +261,7 @@ test('a run starts from an issue or a recipe, and is found again', async ({ home
   await expect(page.getByText('No schedules')).toBeVisible();
 });
 
-test("the chat shows Claude Code's tool calls, permission request, plan, findings and words", async ({
+test("the chat shows Claude Code's tool calls, permission request, plan, findings and words, across a 401", async ({
   home,
   launch,
 }) => {
@@ -272,6 +274,7 @@ test("the chat shows Claude Code's tool calls, permission request, plan, finding
     { shell: 'echo 42 > answer.txt && git add -A && git commit -qm Answer' },
     { skep: 'record_finding', input: { priority: 'P2', title: 'No test covers it', detail: 'Add one.' } },
     () => last.promise,
+    { say: 'It is **42**. ![pixel](https://example.test/pixel.png) <img src=x>' },
   ]);
   const settings = {
     gateways: { scripted: { url: model.url, key_env: 'GATEWAY_KEY' } },
@@ -297,7 +300,13 @@ test("the chat shows Claude Code's tool calls, permission request, plan, finding
       .click();
     await expect(chat(page).getByRole('list', { name: 'Tool calls' })).toContainText('echo 42');
 
-    last.resolve({ say: 'It is **42**. ![pixel](https://example.test/pixel.png) <img src=x>' });
+    last.resolve({ status: 401 });
+    const refusal = page.getByRole('region', { name: 'Refused sign-ins' });
+    await expect(refusal).toContainText('The gateway “scripted” refused its key.');
+    await expectAccessible(page);
+    model.relent();
+    await button(refusal, 'Try again').click();
+    await expect(refusal).toBeHidden();
     await expect(chat(page).getByRole('article', { name: 'Agent' })).toContainText(
       'It is 42. Image: pixel <img src=x>',
     );

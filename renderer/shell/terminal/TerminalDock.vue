@@ -20,7 +20,7 @@ const { data } = useLiveView('run', () => ({ run: request.run }));
 
 const run = computed(() => (data.value?.meta?.id === request.run ? data.value.meta : null));
 const next = computed(
-  () => run.value && runCommands(run.value).find(({ id }) => id === 'review' || id === 'retry'),
+  () => run.value && runCommands(run.value).find(({ id }) => ['answer', 'review', 'retry'].includes(id)),
 );
 
 async function undock(docked: RunRow): Promise<void> {

@@ -36,7 +36,7 @@ const status = computed(
   color-scheme: dark;
 }
 .name {
-  flex: none;
+  flex: 0 1 auto;
   max-width: 32%;
 }
 </style>

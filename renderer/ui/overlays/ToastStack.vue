@@ -33,7 +33,8 @@ function dismiss(id: number): void {
 .toast-stack {
   position: fixed;
   z-index: 40;
-  bottom: 50px;
+  /* Over the top bar: at the foot it would cover the message box and a terminal's prompt. */
+  top: 5px;
   left: 50%;
   display: grid;
   gap: 8px;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Paperclip, X } from '@lucide/vue';
-import { onUnmounted, ref, useTemplateRef } from 'vue';
+import { nextTick, onUnmounted, ref, useTemplateRef } from 'vue';
 import { ATTACHMENT_LIMITS as LIMITS } from '#contract/attachments.ts';
 import UiButton from '../../../ui/UiButton.vue';
 import UiNotice from '../../../ui/UiNotice.vue';
@@ -9,6 +9,8 @@ import { refusalOf } from './attachments.ts';
 
 const files = defineModel<File[]>({ required: true });
 const chooser = useTemplateRef<HTMLInputElement>('chooser');
+const list = useTemplateRef<HTMLElement>('list');
+const notice = useTemplateRef<{ $el: HTMLElement }>('notice');
 const refusals = ref<string[]>([]);
 
 async function add(offered: File[]): Promise<void> {
@@ -20,6 +22,9 @@ async function add(offered: File[]): Promise<void> {
     else taken.push(file);
   }
   files.value = [...files.value, ...taken];
+  // In a short window the outcome would be below the fold.
+  await nextTick();
+  (notice.value?.$el ?? list.value)?.scrollIntoView({ block: 'nearest' });
 }
 
 function onChosen(): void {
@@ -56,7 +61,7 @@ onUnmounted(() => listening.abort());
     </p>
     <input ref="chooser" type="file" multiple hidden @change="onChosen" />
   </div>
-  <ul v-if="files.length > 0" class="row files small" aria-label="Attachments">
+  <ul v-if="files.length > 0" ref="list" class="row files small" aria-label="Attachments">
     <li v-for="(file, index) in files" :key="index" class="row">
       <span class="truncate">{{ file.name }}</span><span class="muted size">{{ formatSize(file.size) }}</span>
       <UiButton
@@ -68,7 +73,7 @@ onUnmounted(() => listening.abort());
       />
     </li>
   </ul>
-  <UiNotice v-if="refusals.length > 0">{{ refusals.join('\n') }}</UiNotice>
+  <UiNotice v-if="refusals.length > 0" ref="notice">{{ refusals.join('\n') }}</UiNotice>
 </template>
 
 <style scoped>
