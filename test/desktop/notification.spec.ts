@@ -52,7 +52,7 @@ test('a notification from the packaged app keeps its text, and a click brings a 
     await page.close();
 
     const [reopened] = await Promise.all([app.waitForEvent('window'), notification.click()]);
-    await expect(reopened.locator('.xterm-rows')).toContainText('In the terminal');
+    await expect(reopened.getByRole('log', { name: 'Conversation' })).toContainText('<b>Which</b> A & B?');
   } finally {
     await app.close();
     await dunst.stop();

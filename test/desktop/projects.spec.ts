@@ -1,12 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
-import { test as base, expect, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { launchApp } from '../support/desktop.ts';
 import { createRepository, temporaryFolder } from '../support/git.ts';
 import { startGitHub } from '../support/github/index.ts';
-
-declare const skep: any;
+import { test as base, button, call, expectAccessible, link } from '../support/window.ts';
 
 const ISSUES = [
   ['acme/api', 'Ship the parser', 'Depends on #2'],
@@ -17,44 +15,22 @@ const ISSUES = [
 ];
 
 const test = base.extend<{ page: Page }>({
-  page: async ({}, use) => {
-    const home = temporaryFolder();
+  page: async ({ home, launch }, use) => {
     const repos = ['acme/api', 'acme/web'].map((name) => ({ name, path: createRepository().path }));
     writeFileSync(join(home, 'skep.yaml'), JSON.stringify({ repos }));
-    const { app, page } = await launchApp({ home });
-    const errors: string[] = [];
-    page.on('pageerror', (error) => errors.push(error.message));
+    const { page } = await launch();
     await expect(page.getByRole('region', { name: 'Overview' })).toBeVisible();
     for (const [repo, title, body] of ISSUES) await call(page, 'items.create', { repo, title, body });
     await call(page, 'items.hold', { item: 'acme/api#4' });
     await use(page);
-    await app.close();
-    expect(errors).toEqual([]);
   },
 });
 
-const button = (within: Pick<Page, 'getByRole'>, name: string) =>
-  within.getByRole('button', { name, exact: true });
-const link = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name });
 const rows = (page: Page) =>
   page
     .getByRole('grid', { name: 'Items' })
     .getByRole('row')
     .filter({ has: page.getByRole('gridcell') });
-
-async function call(page: Page, name: string, input: object) {
-  expect(await page.evaluate(([name, input]) => skep.call(name, input), [name, input])).toMatchObject({
-    ok: true,
-  });
-}
-
-async function expectAccessible(page: Page) {
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  }
-}
 
 test('a tile leads to its items, and a filter can be typed, pinned, changed and deleted', async ({
   page,

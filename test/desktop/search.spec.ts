@@ -1,41 +1,12 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
-import { test as base, expect, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { parse } from 'yaml';
-import { launchApp } from '../support/desktop.ts';
-import { createRepository, temporaryFolder } from '../support/git.ts';
-
-declare const skep: any;
-
-const test = base.extend<{ settingsFile: string; window: Page }>({
-  settingsFile: ({}, use) => use(join(temporaryFolder(), 'skep.yaml')),
-  window: async ({ settingsFile }, use) => {
-    const settings = {
-      repos: [{ name: 'acme/api', path: createRepository().path }],
-      backends: { mine: { kind: 'command', command: ['true'] } },
-      agents: { defaults: { backend: 'mine' } },
-    };
-    writeFileSync(settingsFile, JSON.stringify(settings));
-    const { app, page } = await launchApp({ home: join(settingsFile, '..') });
-    const errors: string[] = [];
-    page.on('pageerror', (error) => errors.push(error.message));
-    await expect(page.getByRole('heading', { name: 'Home', level: 1 })).toBeVisible();
-    await use(page);
-    await app.close();
-    expect(errors).toEqual([]);
-  },
-});
+import { call, panel, test } from '../support/window.ts';
 
 const field = (page: Page) => page.getByRole('combobox', { name: 'Search' });
 const selected = (page: Page) => page.getByRole('listbox').getByRole('option', { selected: true });
-const panel = (page: Page) => page.getByRole('complementary', { name: 'Details' });
-
-async function call(page: Page, name: string, input: object) {
-  const reply = await page.evaluate(([name, input]) => skep.call(name, input), [name, input]);
-  expect(reply).toMatchObject({ ok: true });
-  return reply.value;
-}
 
 async function search(page: Page, text: string, key = 'ControlOrMeta+k') {
   await expect(page.getByRole('dialog')).toBeHidden();
@@ -52,7 +23,7 @@ async function expectAccessible(page: Page) {
   }
 }
 
-test('the palette finds items, runs and repositories, and opens them', async ({ window: page }) => {
+test('the palette finds items, runs and repositories, and opens them', async ({ project: { page } }) => {
   const { keyboard } = page;
   const open = (title: string, body = '') => call(page, 'items.create', { repo: 'acme/api', title, body });
   await open('Café menu shows <b>tags</b>');
@@ -100,8 +71,8 @@ test('the palette finds items, runs and repositories, and opens them', async ({ 
   await expect(page.getByRole('button', { name: 'Remove Repository: acme/api' })).toBeVisible();
 });
 
-test('a simple setting is changed from the palette', async ({ window: page, settingsFile }) => {
-  const saved = () => parse(readFileSync(settingsFile, 'utf8'));
+test('a simple setting is changed from the palette', async ({ project: { page }, home }) => {
+  const saved = () => parse(readFileSync(join(home, 'skep.yaml'), 'utf8'));
   await search(page, 'limits agents');
   await page.keyboard.press('Enter');
   const value = page.getByRole('textbox', { name: 'limits.agents' });
