@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { and, eq, isNull } from 'drizzle-orm';
+import { quote } from 'shell-quote';
 import { expandTilde } from '../config/home.ts';
 import { SkepError } from '../contract/errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -50,6 +51,15 @@ async function editorCommand({ ledger, home, ownerEnv }: RunServices): Promise<s
   );
 }
 
+/** Bubblewrap leaves a shell with no controlling terminal, so Ctrl-C would end the sandbox. `script` gives it one. */
+async function shellCommand({ ledger, home, ownerEnv }: RunServices): Promise<string[]> {
+  const { SHELL, COMSPEC, PATH } = await ownerEnv();
+  const shell = SHELL ?? COMSPEC ?? 'sh';
+  const isInBubblewrap = process.platform === 'linux' && ledger.settings.current.confinement === 'on';
+  const script = isInBubblewrap && (await findProgram('script', PATH, home.root));
+  return script ? [script, '--quiet', '--command', quote([shell]), '/dev/null'] : [shell];
+}
+
 export function workspaceCalls(
   services: RunServices,
   scheduler: Scheduler,
@@ -62,8 +72,7 @@ export function workspaceCalls(
       const terminal = `shell-${id}`;
       await shells.open(id, async () => {
         const space = await openSpace(services, run);
-        const { SHELL, COMSPEC } = await services.ownerEnv();
-        return processes.spawn(terminal, await space.spec(space.work, [SHELL ?? COMSPEC ?? 'sh']));
+        return processes.spawn(terminal, await space.spec(space.work, await shellCommand(services)));
       });
       return { terminal };
     },

@@ -143,6 +143,10 @@ test('the live diff keeps its place, and comments queue as one message', async (
   await page.getByRole('menuitem', { name: 'In a shell' }).click();
   const shell = await opening;
   await shell.getByRole('group', { name: 'Terminal' }).click();
+  await shell.keyboard.type(`sh -c 'echo sleep"ing"; exec sleep 600'\n`);
+  await expect(shell.getByRole('group', { name: 'Terminal' })).toContainText('sleeping');
+  await shell.keyboard.press('Control+c');
+  await expect(shell.getByRole('group', { name: 'Terminal' })).toContainText('^C');
   await shell.keyboard.type('tail -1 numbers.txt\n');
   await expect(shell.getByRole('group', { name: 'Terminal' })).toContainText('1300');
   await shell.close();

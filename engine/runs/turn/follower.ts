@@ -175,7 +175,7 @@ export class Follower {
         before = glance;
       }
       if (this.#context.run.state === 'working') this.#judgeSilence(ticks * TICK_MS, stillMs);
-      if (ticks % FILE_COUNT_TICKS === 0 && this.#filesMayDiffer) void this.#countFiles();
+      if (ticks % FILE_COUNT_TICKS === 2 && this.#filesMayDiffer) void this.#countFiles();
     }
   }
 

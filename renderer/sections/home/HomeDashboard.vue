@@ -69,7 +69,7 @@ const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['
             title="Needs you"
             :rows="yours"
             :total="overview.counts.needYou"
-            when-empty="Nothing needs you. Pull requests to merge and questions from agents will show here."
+            when-empty="No item or run needs you. Pull requests to merge and questions from agents will show here."
             :show-all="() => navigation.go('activity', { band: 'needs-you' })"
           />
           <HomeList
