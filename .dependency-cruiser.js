@@ -3,6 +3,7 @@ const LAYERS = {
   hosts: ['cli/', 'engine.ts'],
   subjects: [
     'runs/',
+    'governor/',
     'items/',
     'repos/',
     'sync/',

@@ -1,17 +1,22 @@
 import { once } from 'es-toolkit';
+import pLimit from 'p-limit';
 import { accountCalls } from './accounts/account-calls.ts';
 import { DeviceSignIn } from './accounts/device-sign-in.ts';
 import { forgeView } from './accounts/forge-view.ts';
 import { startAgents } from './agents/subject.ts';
 import { serveOwner } from './cli/owner-server.ts';
 import { createHome } from './config/home.ts';
+import { governorCalls } from './governor/governor-calls.ts';
+import { Governor } from './governor/governor.ts';
+import { watchLaptop } from './governor/laptop.ts';
+import { governorView } from './governor/status.ts';
 import { appCalls } from './health/app-calls.ts';
 import { summaryView } from './health/summary.ts';
 import type { Engine, Host } from './host.ts';
 import { itemCalls } from './items/item-calls.ts';
 import { itemViews } from './items/item-views.ts';
 import { unsentCalls, unsentViews } from './items/unsent.ts';
-import { findRun } from './ledger/lookup.ts';
+import { findRun, repoById } from './ledger/lookup.ts';
 import { keepStandings } from './ledger/standings.ts';
 import { logCalls } from './logs/log-calls.ts';
 import { ReaderThread } from './logs/reader-thread.ts';
@@ -21,6 +26,8 @@ import { startOutbox } from './outbox/outbox.ts';
 import { startCoverage } from './overview/coverage.ts';
 import { overviewViews } from './overview/overview-views.ts';
 import { startSampling } from './overview/trends.ts';
+import { surveyRecipe } from './policy/surveys.ts';
+import { workRulesOf } from './policy/work-rules.ts';
 import { projectViews } from './projects/project-views.ts';
 import { filterCalls } from './projects/saved-filters.ts';
 import { RepoJobs } from './repos/jobs.ts';
@@ -29,6 +36,8 @@ import { repoViews } from './repos/repo-views.ts';
 import { hostCalls } from './runs/refused-hosts.ts';
 import { conversationCalls, conversationView } from './runs/conversation-calls.ts';
 import { workspaceCalls } from './runs/open-workspace.ts';
+import { requireReady } from './runs/preflight.ts';
+import { recipeSkip } from './runs/recipes/history.ts';
 import { recipeCalls, scheduleView, startSchedules } from './runs/recipes/schedules.ts';
 import { runCalls } from './runs/run-calls.ts';
 import { runViews } from './runs/run-rows.ts';
@@ -53,6 +62,8 @@ export async function startEngine(host: Host): Promise<Engine> {
   const services: RunServices = {
     ...assembleServices(host, home),
     shells: new Shells(),
+    verifySlots: pLimit(1),
+    governorState: () => governor.consider().state,
     async agentPort() {
       // Loaded with the first run, which keeps the MCP SDK out of start-up.
       agentServer ??= import('./tools/agent-server.ts').then(({ startAgentServer }) =>
@@ -65,6 +76,13 @@ export async function startEngine(host: Host): Promise<Engine> {
   const logFailure = (error: unknown): void => ledger.log.error({ err: error }, 'Background work failed');
   const scheduler = new Scheduler(services);
   const logReader = new ReaderThread(installation.logReaderScript);
+  const laptop = watchLaptop();
+  const governor: Governor = new Governor(ledger, {
+    laptop: () => laptop.read(),
+    labelOf: (backend) => services.backends.labelOf(backend),
+    requireReady: (repoId, backend) => requireReady(services, repoById(ledger, repoId), backend),
+    surveySkip: (repoId, role) => recipeSkip(services, repoById(ledger, repoId), surveyRecipe(role)),
+  });
   const repoJobs = new RepoJobs();
   const deviceSignIn = new DeviceSignIn(services);
   const agents = startAgents(services);
@@ -82,6 +100,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...conversationCalls(services, scheduler),
     ...workspaceCalls(services, scheduler),
     ...recipeCalls(services),
+    ...governorCalls(ledger, governor),
     ...hostCalls(services),
     ...searchCalls(ledger),
     ...logCalls(services, logReader),
@@ -98,12 +117,13 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...runViews(services),
     ...conversationView(ledger),
     ...scheduleView(ledger),
+    ...governorView(ledger, governor),
   };
 
   function followSettings(): void {
     storeConfiguredRepos(ledger);
-    const { level, work, repos } = ledger.settings.current;
-    const rules = [installation.version, level, work, repos.map((repo) => [repo.name, repo.work])];
+    const { current } = ledger.settings;
+    const rules = [installation.version, current.repos.map(({ name }) => [name, workRulesOf(current, name)])];
     if (ledger.settings.loaded) standings.followRules(JSON.stringify(rules)).catch(logFailure);
   }
   // First, so that every later listener finds a row for each repository.
@@ -118,6 +138,8 @@ export async function startEngine(host: Host): Promise<Engine> {
     startSampling(ledger),
     startCoverage(ledger),
     startSchedules(services),
+    () => governor.close(),
+    () => laptop.close(),
     startRetention(ledger, home.terminals),
     () => logReader.close(),
     agents.close,
@@ -126,7 +148,10 @@ export async function startEngine(host: Host): Promise<Engine> {
     () => deviceSignIn.cancel(),
   ];
   startNotices(services, (notice) => host.notify(notice));
-  scheduler.start().catch(logFailure);
+  scheduler
+    .start()
+    .then(() => governor.start())
+    .catch(logFailure);
 
   return {
     call: call as Engine['call'],

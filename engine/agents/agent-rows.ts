@@ -1,6 +1,7 @@
 import { and, desc, eq, inArray, isNotNull, type SQL } from 'drizzle-orm';
 import { partition, sortBy } from 'es-toolkit';
 import type { AgentRow, AgentRun } from '../contract/agents.ts';
+import { roleData } from '../contract/levels.ts';
 import { itemRef } from '../contract/references.ts';
 import { isBuiltInRole, roleNames } from '../contract/roles.ts';
 import { LIVE_STATES } from '../contract/runs.ts';
@@ -16,7 +17,7 @@ import { runs } from '../store/tables/runs.ts';
 import { flags } from '../store/tables/state.ts';
 import type { ViewSources } from '../views/subject.ts';
 import type { BackendWatch } from './backend-watch.ts';
-import { ABOUT, describeRole, SCHEDULE } from './role-words.ts';
+import { describeRole, SCHEDULE } from './role-words.ts';
 
 const MOST_CLAIMS = 20;
 
@@ -84,7 +85,7 @@ export function agentRows({ ledger, backends }: Services, watch: BackendWatch): 
     const claims = [...started, ...queued].flatMap(({ item }) => item ?? []);
     return {
       id: role,
-      about: own.about ?? (isBuiltInRole(role) ? ABOUT[role] : ''),
+      about: own.about ?? roleData(role)?.about ?? '',
       builtIn: isBuiltInRole(role),
       promptEdited: isBuiltInRole(role) && own.prompt !== undefined,
       state,

@@ -1,10 +1,5 @@
 import type { AgentRun, AgentState, Hold } from '../contract/agents.ts';
 import type { BackendStatus } from '../contract/app.ts';
-import type { BuiltInRole } from '../contract/roles.ts';
-
-export const ABOUT: Record<BuiltInRole, string> = {
-  scanner: 'Turns an issue or a request into a verified change.',
-};
 
 /** When a role works. None has a cadence of its own. */
 export const SCHEDULE = 'On request';

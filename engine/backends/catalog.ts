@@ -9,15 +9,10 @@ import {
   type RepoSettings,
   type Role,
 } from '../contract/settings.ts';
+import { assignmentOf, type Assignment } from '../policy/assignment.ts';
 import type { BackendContext } from './access.ts';
 import type { Backend } from './backend.ts';
 import { createBackend, createPracticeBackend } from './index.ts';
-
-export interface Assignment {
-  id: string;
-  model: string | null;
-  effort: string | null;
-}
 
 /** The backends that the settings name, and which of them takes which work. */
 export class BackendCatalog {
@@ -48,20 +43,8 @@ export class BackendCatalog {
     return id === PRACTICE_BACKEND || this.#all().has(id) ? this.get(id).label : id;
   }
 
-  /** `chosen` is a backend that the owner picked for one run. */
   assign(role: Role, repo?: RepoSettings, chosen?: string): Assignment {
-    const { defaults = {}, [role]: own = {} } = this.#settings.current.agents;
-    const fallback = defaults.backend ?? 'claude';
-    const id = chosen ?? repo?.backend ?? own.backend ?? fallback;
-    // A model's name means nothing to a backend other than the one that it was set beside.
-    const fitting = [own, defaults].filter(({ backend }) => (backend ?? fallback) === id);
-    const settings = this.#all().get(id);
-    const ownModel = settings && 'model' in settings ? settings.model : undefined;
-    return {
-      id,
-      model: fitting.find(({ model }) => model)?.model ?? ownModel ?? null,
-      effort: fitting.find(({ effort }) => effort)?.effort ?? null,
-    };
+    return assignmentOf(this.#settings.current, role, repo, chosen);
   }
 
   ids(): string[] {

@@ -5,6 +5,7 @@ import { appCalls, appViews } from './app.ts';
 import { conversationCalls, conversationViews } from './conversation.ts';
 import { recipeCalls, recipeViews } from './recipes.ts';
 import { gatewayCalls, gatewayViews } from './gateways.ts';
+import { governorCalls, governorViews } from './governor.ts';
 import { itemCalls, itemViews } from './items.ts';
 import { logCalls } from './logs.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
@@ -23,6 +24,7 @@ export const calls = {
   ...itemCalls,
   ...outboxCalls,
   ...runCalls,
+  ...governorCalls,
   ...conversationCalls,
   ...recipeCalls,
   ...projectCalls,
@@ -38,6 +40,7 @@ export const views = {
   ...itemViews,
   ...outboxViews,
   ...runViews,
+  ...governorViews,
   ...conversationViews,
   ...recipeViews,
   ...overviewViews,

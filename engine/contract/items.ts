@@ -13,12 +13,16 @@ export type ItemState = 'open' | 'closed' | 'merged';
  * - `watch`, `review`, `retry`, `stop`: as on the run named by `run`
  * - `fix-anyway`: `items.fix` with `anyway`
  * - `diff`: show the change of `pull`
+ * - `pin`, `unpin`, `let-take`: `governor.pin` and `governor.release`
  * - `fix`, `merge`, `update`, `hold`, `release`, `close`: the `items.*` calls
  */
 export type ItemActionId =
   | 'fix'
   | 'fix-anyway'
   | 'accept'
+  | 'pin'
+  | 'unpin'
+  | 'let-take'
   | 'merge'
   | 'update'
   | 'diff'

@@ -1,12 +1,12 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
+import { MODES, ROLE_DATA, roleData } from './levels.ts';
 import { OUTCOMES } from './recipes.ts';
 
 export const LOCAL_FORGE = 'local';
 export const PRACTICE_BACKEND = 'practice';
 export const GITHUB_URL = 'https://github.com';
 export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
-export const ROLES = ['scanner'] as const;
 export const CLI_KINDS = ['claude', 'codex', 'gemini', 'opencode', 'copilot'] as const;
 export const GATEWAY_KINDS = ['openrouter', 'litellm', 'vllm', 'ollama', 'compatible'] as const;
 
@@ -98,6 +98,48 @@ const workRules = z.strictObject({
   agent_labels: names.optional().describe('The labels that an agent may ask for'),
 });
 
+const level = z.int().min(1).max(6);
+const SURVEYING = Object.keys(ROLE_DATA).filter((role) => roleData(role)!.surveyHours);
+
+/** Such as `50`, `$50` or `20M`. Only the word `off` means no limit, so that a slip of the pen lifts none. */
+function amount(example: string): z.ZodType<number | null> {
+  return z.unknown().transform((value, context) => {
+    if (value === 'off') return null;
+    const [, digits, unit = ''] =
+      /^\$?((?:\d{1,3}(?:[,_]\d{3})+|\d+)(?:\.\d+)?) ?([kmb])?$/i.exec(String(value)) ?? [];
+    const number =
+      Number(digits?.replace(/[,_]/g, '')) * 1000 ** ['', 'k', 'm', 'b'].indexOf(unit.toLowerCase());
+    if (number > 0) return number;
+    context.addIssue(`Expected an amount above 0, such as ${example}, or off`);
+    return z.NEVER;
+  });
+}
+const tokens = amount('20M');
+const dollars = amount('50');
+
+const pace = z.union(
+  [z.literal('continuous').transform(() => 0), z.literal('off').transform(() => null), duration('1s', '90d')],
+  'Expected a duration such as 15m or 1d, continuous, or off',
+);
+/** One pace for every mode, or one for each mode that is named. */
+const cadence = z.preprocess(
+  (value) => (typeof value === 'object' ? value : Object.fromEntries(MODES.map((mode) => [mode, value]))),
+  z.partialRecord(z.enum(MODES), pace),
+);
+
+const timeRange = z
+  .string()
+  .regex(
+    /^([01]?\d|2[0-3]):[0-5]\d ?[-–] ?([01]?\d|2[0-3]):[0-5]\d$/,
+    'Expected two times, such as 22:00-07:00',
+  )
+  .transform((text) => {
+    const [fromHour, fromMinute, toHour, toMinute] = text.match(/\d+/g)!.map(Number);
+    return { from: fromHour! * 60 + fromMinute!, to: toHour! * 60 + toMinute! };
+  });
+
+const perMillion = z.number().min(0);
+
 const repo = z.strictObject({
   name: z
     .string()
@@ -134,6 +176,13 @@ const repo = z.strictObject({
   work: section(workRules, {}).describe('Overrides the keys of the top-level `work` here'),
   backend: z.string().optional().describe('Overrides `agents` for this repository'),
   hosts: hosts.describe('More hosts that its commands may reach'),
+  level: level.optional().describe("Pins it to a level, whatever Skep's own is"),
+  surveys: section(z.array(z.enum(SURVEYING)), []).describe('The roles that look it over on their cadence'),
+  open_pulls: z.int().min(1).optional().describe('Overrides `limits.open_pulls`'),
+  budget: section(
+    z.strictObject({ tokens: tokens.prefault('off'), dollars: dollars.prefault('off') }),
+    {},
+  ).describe('For one period'),
   registries: z.boolean().default(true).describe('Let its commands reach the usual package registries'),
   schedules: section(z.record(key, duration('1m', '90d')), {}).describe(
     'Recipes to run, each with how often',
@@ -174,6 +223,16 @@ const agent = z.strictObject({
   effort: word
     .optional()
     .describe('How hard the model thinks, such as low or high, where the CLI has the choice'),
+  fallback: z
+    .array(z.string())
+    .optional()
+    .describe('Backends that take over, in order, when its own is at a limit'),
+  cadence: cadence
+    .optional()
+    .describe('Time between its starts: one value, or one each for idle, quiet, busy and surge'),
+  survey_cadence: cadence
+    .optional()
+    .describe("The same for scanner's surveys, since its `cadence` paces its fixes"),
   about: z.string().max(200).optional().describe('What the role is for'),
   prompt: z
     .string()
@@ -192,7 +251,7 @@ const recipe = z.strictObject({
 });
 
 export const settingsSchema = z.strictObject({
-  level: z.int().min(1).max(6).default(2).describe('How much Skep may do without being asked'),
+  level: level.default(2).describe('How much Skep may do without being asked'),
   forges: section(z.record(key, forge), {}),
   repos: section(z.array(repo), []),
   work: section(workRules, {}),
@@ -203,6 +262,28 @@ export const settingsSchema = z.strictObject({
   limits: section(
     z.strictObject({
       agents: z.int().min(1).max(64).default(2).describe('Runs at work at one time'),
+      verifies: z.int().min(1).max(64).default(2).describe('Verify commands at one time'),
+      reviews: z.int().min(1).max(64).default(1).describe('Reviewers at one time, among the agents'),
+      open_pulls: z
+        .int()
+        .min(1)
+        .default(5)
+        .describe("Skep's open pull requests in a repository, above which it starts no more unasked"),
+      own_issues: z
+        .int()
+        .min(0)
+        .default(5)
+        .describe('Issues a day that agents may file unasked, and that level 6 accepts'),
+      claim_time: duration('1s', '90d')
+        .prefault('3d')
+        .describe('How long an unattended run may wait for you'),
+      load: z
+        .number()
+        .positive()
+        .default(4)
+        .describe('The load for each core above which no second unattended run starts'),
+      free_memory_mb: z.int().min(0).default(500).describe('No run starts with less memory free'),
+      free_disk_mb: z.int().min(0).default(1000).describe('No run starts with less disk free'),
       verify_retries: z
         .int()
         .min(0)
@@ -213,6 +294,84 @@ export const settingsSchema = z.strictObject({
       quiet_time: duration('1s')
         .prefault('5m')
         .describe('How long an agent may be silent before it reads Stalled'),
+    }),
+    {},
+  ),
+  governor: section(
+    z.strictObject({
+      scaling: z
+        .enum(['linear', 'sqrt', 'none'])
+        .default('linear')
+        .describe('How the thresholds grow with the number of repositories'),
+      thresholds: z
+        .strictObject({ quiet: z.int().min(0), busy: z.int(), surge: z.int() })
+        .refine(
+          ({ quiet, busy, surge }) => quiet < busy && busy < surge,
+          'Expected quiet below busy, and busy below surge',
+        )
+        .optional()
+        .describe('Actionable items above which each mode begins. These are not scaled'),
+      route_to_best_model: z
+        .boolean()
+        .default(false)
+        .describe('Give unattended work to the best-ranked model'),
+      stage_labels: z
+        .boolean()
+        .default(false)
+        .describe("Show Skep's claims and stages as labels on the forge"),
+      attribution: z.boolean().default(true).describe('End each pull request with its role, agent and model'),
+    }),
+    {},
+  ),
+  budget: section(
+    z.strictObject({
+      period: z.enum(['day', 'week', 'month']).default('week').describe('By the calendar, in UTC'),
+      tokens: tokens.prefault('150M').describe('For one period, cached tokens included'),
+      dollars: dollars.prefault(50).describe('For one period, at list prices'),
+      warn_at: z.int().min(1).max(100).default(80).describe('The percentage at which you are told'),
+      subscription_share: z
+        .int()
+        .min(1)
+        .max(100)
+        .default(70)
+        .describe("The percentage of a subscription's allowance at which unattended work stops"),
+      run: section(
+        z.strictObject({
+          tokens: tokens.prefault('25M').describe('For one run'),
+          dollars: dollars.prefault(10).describe('For one run'),
+          time: duration('1s').prefault('1h').describe("How long one run's agent may work"),
+        }),
+        {},
+      ),
+    }),
+    {},
+  ),
+  prices: section(
+    z.record(
+      z.string().min(1),
+      z.strictObject({
+        input: perMillion,
+        output: perMillion,
+        cache_read: perMillion.optional(),
+        cache_write: perMillion.optional(),
+      }),
+    ),
+    {},
+  ).describe('Dollars for a million tokens, by model. They outrank the built-in list'),
+  laptop: section(
+    z.strictObject({
+      keep_awake: z
+        .boolean()
+        .default(true)
+        .describe('Keep the computer from sleeping while agents work on mains power'),
+      least_battery: z
+        .int()
+        .min(0)
+        .max(100)
+        .default(30)
+        .describe('The percentage below which nothing starts unasked'),
+      quiet_hours: timeRange.optional().describe('When nothing starts unasked, such as 22:00-07:00'),
+      start_at_login: z.boolean().default(false).describe('Start Skep in the tray when you log in'),
     }),
     {},
   ),
@@ -250,7 +409,7 @@ export type BackendSettings = z.output<typeof backend>;
 export type CliSettings = Exclude<BackendSettings, { kind: 'command' }>;
 export type GatewaySettings = z.output<typeof gatewaySchema>;
 export type AgentSettings = z.output<typeof agent>;
-/** One of ROLES, or a role that the owner has added. */
+/** A key of ROLE_DATA, or a role that the owner has added. */
 export type Role = string;
 
 /** What a CLI that needs no entry in `backends` runs with. */

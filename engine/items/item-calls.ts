@@ -5,6 +5,7 @@ import { record } from '../ledger/audit.ts';
 import { outcomeOf, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById, repoById, repoNamed, runById, settingsOfRepo } from '../ledger/lookup.ts';
+import { mark } from '../ledger/marks.ts';
 import { HOLD_LABEL, heldEntries, holdLabels } from '../policy/holds.ts';
 import { folded, labelAmong } from '../policy/work-rules.ts';
 import { itemNamed } from '../remotes/find-item.ts';
@@ -101,6 +102,7 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
       // Gitea would otherwise make a second label that differs only in case.
       const known = [...item.labels, ...repoById(ledger, item.repoId).labels];
       const label = known.find((name) => name === typed) ?? labelAmong(known, [folded(typed)]) ?? typed;
+      if (on && folded(label) === HOLD_LABEL) mark(ledger, item.id, { levelHold: false });
       await ownerAsks(item.repoId, item.id, { kind: on ? 'add-label' : 'remove-label', label });
     },
 
@@ -111,6 +113,7 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
 
     async 'items.hold'({ item: ref }) {
       const { item } = await named(ref);
+      mark(ledger, item.id, { levelHold: false });
       await ownerAsks(item.repoId, item.id, { kind: 'add-label', label: HOLD_LABEL });
     },
 

@@ -1,9 +1,10 @@
-import { and, desc, eq, isNull, sql } from 'drizzle-orm';
+import { and, count, desc, eq, isNull, sql } from 'drizzle-orm';
 import { itemRef } from '../contract/references.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { Entry, ItemFacts } from '../policy/facts.ts';
 import { folded, workRulesOf } from '../policy/work-rules.ts';
 import type { Store } from '../store/store.ts';
+import { marks } from '../store/tables/governor.ts';
 import { intents } from '../store/tables/intents.ts';
 import { acceptances, closings, items } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
@@ -23,7 +24,11 @@ const number = sql.placeholder('number');
 const RUN_COLUMNS = {
   id: runs.id,
   itemId: runs.itemId,
+  role: runs.role,
+  authority: runs.authority,
   state: runs.state,
+  endedAt: runs.endedAt,
+  final: runs.final,
   step: runs.step,
   waitsFor: runs.waitsFor,
   why: runs.why,
@@ -53,7 +58,11 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       authorKind: items.authorKind,
       assignees: items.assignees,
       rules: items.rules,
+      createdAt: items.createdAt,
       updatedAt: items.updatedAt,
+      pinned: marks.pinned,
+      keptBack: marks.keptBack,
+      levelHold: marks.levelHold,
       labels: items.labels,
       authorTrusted: items.authorTrusted,
       digest: items.digest,
@@ -65,6 +74,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     })
     .from(items)
     .innerJoin(repos, eq(repos.id, items.repoId))
+    .leftJoin(marks, eq(marks.itemId, items.id))
     .leftJoin(acceptances, eq(acceptances.itemId, items.id))
     .where(eq(items.id, id))
     .prepare();
@@ -81,6 +91,11 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     .where(eq(runs.itemId, id))
     // A retried run can be older than one that has ended since.
     .orderBy(sql`${runs.endedAt} is not null`, desc(runs.endedAt))
+    .prepare();
+  const failedRuns = db
+    .select({ total: count() })
+    .from(runs)
+    .where(and(eq(runs.itemId, id), sql`+${runs.state} = 'failed'`))
     .prepare();
   const ownPulls = db
     .select({ id: items.id })
@@ -134,6 +149,9 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     );
     return {
       ...row,
+      pinned: row.pinned ?? false,
+      keptBack: row.keptBack ?? false,
+      levelHold: row.levelHold ?? false,
       work,
       authorTrusted: row.authorTrusted || allowListed,
       ref: itemRef(row.repo, row.number),
@@ -159,6 +177,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       issue,
       pull,
       run,
+      failures: run && issue ? failedRuns.get({ id: issue.id })!.total : 0,
       verified: verification?.result ?? null,
       rivals,
       work: item.work,

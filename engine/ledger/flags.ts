@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import type { Store } from '../store/store.ts';
+import { pausedRepos } from '../store/tables/governor.ts';
 import { flags } from '../store/tables/state.ts';
 
 type FlagName = typeof flags.$inferSelect.name;
@@ -17,4 +18,8 @@ export function writeFlag(store: Store, name: FlagName, value: string | null): v
 
 export function isPaused(store: Store): boolean {
   return readFlag(store, 'paused') !== null;
+}
+
+export function isRepoPaused({ db }: Store, repoId: number): boolean {
+  return db.select().from(pausedRepos).where(eq(pausedRepos.repoId, repoId)).get() !== undefined;
 }

@@ -3,11 +3,12 @@ import { and, eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import type { Actor, Authority, IntentState, Write } from '../contract/intents.ts';
 import { judge, type Verdict } from '../policy/gate.ts';
+import { workRulesOf } from '../policy/work-rules.ts';
 import { intents, type Intent } from '../store/tables/intents.ts';
 import { record } from './audit.ts';
-import { isPaused } from './flags.ts';
+import { isPaused, isRepoPaused } from './flags.ts';
 import type { Ledger } from './ledger.ts';
-import { runById } from './lookup.ts';
+import { repoById, runById } from './lookup.ts';
 
 export interface Ask {
   write: Write;
@@ -61,8 +62,8 @@ function recordIntent(ledger: Ledger, { write, state, reason, actor, repoId, ite
 export function askGate(ledger: Ledger, ask: Ask & { createdAt: number }): Verdict {
   return judge(ask, {
     now: ledger.now(),
-    level: ledger.settings.current.level,
-    paused: isPaused(ledger.store),
+    level: workRulesOf(ledger.settings.current, repoById(ledger, ask.repoId).name).level,
+    paused: isPaused(ledger.store) || isRepoPaused(ledger.store, ask.repoId),
     item: ask.itemId === null ? null : ledger.facts.factsOf(ask.itemId),
     run: ask.runId === null ? null : runById(ledger, ask.runId),
   });

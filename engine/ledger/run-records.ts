@@ -1,8 +1,13 @@
-import { eq } from 'drizzle-orm';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { and, desc, eq, inArray } from 'drizzle-orm';
 import type { Actor } from '../contract/intents.ts';
+import type { RunState } from '../contract/runs.ts';
+import { scheduleTicks } from '../store/tables/agents.ts';
+import type { Item } from '../store/tables/items.ts';
 import { runs, type Run, type RunChange } from '../store/tables/runs.ts';
 import { record } from './audit.ts';
 import type { Ledger } from './ledger.ts';
+import { addMessage, moveMessages } from './messages.ts';
 
 export interface RunEvent {
   action: string;
@@ -28,4 +33,82 @@ export function recordRunEvent(ledger: Ledger, run: Run, { action, text, actor =
     runId: run.id,
     text,
   });
+}
+
+/** Nothing waits for an answer afterwards. A stop also takes back the messages that were still to go. */
+export function endRun(
+  ledger: Ledger,
+  runId: string,
+  state: 'done' | 'failed' | 'stopped',
+  why: string,
+  { change = {}, actor }: { change?: RunChange; actor?: Actor } = {},
+): void {
+  ledger.store.write(() => {
+    const ended = { ...change, state, why, waitsFor: null, blocker: null, endedAt: ledger.now() };
+    updateRun(ledger, runId, ended, { actor, action: state, text: why });
+    moveMessages(ledger, runId, 'open', 'withdrawn');
+    for (const unsent of state === 'stopped' ? (['queued', 'sending'] as const) : [])
+      moveMessages(ledger, runId, unsent, 'withdrawn');
+    addMessage(ledger, runId, { kind: 'skep', text: why });
+  });
+}
+
+export function lastRunOf(
+  { db }: Ledger,
+  repoId: number,
+  recipe: string,
+  states: readonly RunState[],
+): Run | undefined {
+  return db
+    .select()
+    .from(runs)
+    .where(and(eq(runs.repoId, repoId), eq(runs.recipe, recipe), inArray(runs.state, states)))
+    .orderBy(desc(runs.createdAt))
+    .get();
+}
+
+type NewRun = Pick<Run, 'repoId' | 'role' | 'backend' | 'authority'> & RunChange;
+
+export function newRunId(): string {
+  return randomBytes(5).toString('hex');
+}
+
+/** Storing the run is the claim. Without an issue, it needs a title. */
+export function insertRun(
+  ledger: Ledger,
+  { id = newRunId(), ...fields }: NewRun,
+  issue: Item | null,
+): string {
+  const row = {
+    id,
+    itemId: issue?.id,
+    title: issue?.title ?? '',
+    branch: `skep/${issue?.number ?? 'task'}-${id}`,
+    state: 'queued' as const,
+    step: 'prepare' as const,
+    why: 'Starting.',
+    sessionId: randomUUID(),
+    createdAt: ledger.now(),
+    ...fields,
+  };
+  ledger.store.write(() => {
+    const run = ledger.db.insert(runs).values(row).returning().get();
+    const isClick = run.authority === 'owner' && fields.startReason === undefined;
+    recordRunEvent(ledger, run, {
+      actor: isClick ? 'owner' : 'skep',
+      action: 'claimed',
+      text: `Started run ${id}.${isClick ? '' : ` ${run.startReason}`}`,
+    });
+  });
+  return id;
+}
+
+/** What happened when a scheduled recipe or a survey was due. */
+export function recordTick(
+  { db, store, now }: Ledger,
+  due: Omit<typeof scheduleTicks.$inferSelect, 'at'>,
+): void {
+  const tick = { ...due, at: now() };
+  const target = [scheduleTicks.repoId, scheduleTicks.recipe];
+  store.write(() => db.insert(scheduleTicks).values(tick).onConflictDoUpdate({ target, set: tick }).run());
 }

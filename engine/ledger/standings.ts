@@ -10,6 +10,8 @@ import { readFlag, writeFlag } from './flags.ts';
 export interface Standings {
   /** Derives every item again, in slices, unless that was last done with these same rules. */
   followRules(rules: string): Promise<void>;
+  /** Derives again what has expired. A timer does so too, but stands still while a laptop sleeps. */
+  expire(): void;
   close(): void;
 }
 
@@ -34,6 +36,9 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       since: value('since'),
       expiresAt: value('expiresAt'),
       standing: value('standing'),
+      lane: value('lane'),
+      priority: value('priority'),
+      openedAt: value('openedAt'),
     })
     .onConflictDoUpdate({
       target: standings.id,
@@ -46,8 +51,12 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
         since: sql`iif(stage = excluded.stage, since, ${value('now')})`,
         expiresAt: sql`excluded.expires_at`,
         standing: sql`excluded.standing`,
+        lane: sql`excluded.lane`,
+        priority: sql`excluded.priority`,
+        openedAt: sql`excluded.opened_at`,
       },
-      setWhere: sql`(standing, rank, expires_at) is not (excluded.standing, excluded.rank, excluded.expires_at)`,
+      setWhere: sql`(standing, rank, expires_at, lane, priority, opened_at)
+        is not (excluded.standing, excluded.rank, excluded.expires_at, excluded.lane, excluded.priority, excluded.opened_at)`,
     })
     .prepare();
   let expiry: NodeJS.Timeout | undefined;
@@ -56,16 +65,29 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
   store.deriveWith((changed) => {
     for (const id of new Set(changed.flatMap((one) => [one, ...reader.dependentsOf(one)]))) {
       const facts = reader.factsOf(id);
-      const { standing, hasRow, expiresAt } = derive(facts, now());
+      const { standing, hasRow, ...derived } = derive(facts, now());
       const rank = hasRow ? OPEN_BANDS.findIndex((band) => band === standing.band) : null;
       // An item that Skep meets for the first time has been where it is since its last change.
       const since = Math.min(facts.item.updatedAt, now());
-      save.run({ ...standing, id, kind: facts.item.kind, rank, since, now: now(), expiresAt, standing });
+      const { kind, createdAt: openedAt } = facts.item;
+      save.run({ ...standing, ...derived, id, kind, openedAt, rank, since, now: now(), standing });
     }
   });
 
   function deriveAgain(rows: { id: number }[]): void {
     store.write(() => rows.forEach(({ id }) => store.touchItem(id)));
+  }
+
+  function expire(): void {
+    deriveAgain(
+      db
+        .select({ id: standings.id })
+        .from(standings)
+        .where(lte(standings.expiresAt, now()))
+        .limit(SLICE)
+        .all(),
+    );
+    awaitExpiry();
   }
 
   function awaitExpiry(): void {
@@ -75,26 +97,13 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       .from(standings)
       .where(isNotNull(standings.expiresAt))
       .get();
-    if (!next?.at) return;
-    expiry = setTimeout(
-      () => {
-        deriveAgain(
-          db
-            .select({ id: standings.id })
-            .from(standings)
-            .where(lte(standings.expiresAt, now()))
-            .limit(SLICE)
-            .all(),
-        );
-        awaitExpiry();
-      },
-      Math.max(0, next.at - now()),
-    );
+    if (next?.at) expiry = setTimeout(expire, Math.max(0, next.at - now()));
   }
   store.watch([standings], awaitExpiry);
   awaitExpiry();
 
   return {
+    expire,
     async followRules(rules) {
       if (rules === currentRules) return;
       currentRules = rules;

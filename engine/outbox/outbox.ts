@@ -3,6 +3,7 @@ import { askGate, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findRepoSettings, repoById } from '../ledger/lookup.ts';
 import type { Remotes } from '../remotes/remotes.ts';
+import { pausedRepos } from '../store/tables/governor.ts';
 import { intents, type Intent } from '../store/tables/intents.ts';
 import { acceptances, items } from '../store/tables/items.ts';
 import { runs } from '../store/tables/runs.ts';
@@ -65,7 +66,7 @@ export function startOutbox(ledger: Ledger, remotes: Remotes): () => void {
     if (nextDue < Infinity) timer = setTimeout(wake, nextDue - ledger.now());
   }
 
-  ledger.store.watch([intents, items, acceptances, runs, flags], wake);
+  ledger.store.watch([intents, items, acceptances, runs, flags, pausedRepos], wake);
   ledger.settings.onChange(wake);
   wake();
   return () => {

@@ -4,6 +4,7 @@ import type { Band, Pile } from '../contract/stages.ts';
 import { reservationAbout } from './eligibility.ts';
 import type { ItemFacts } from './facts.ts';
 import { heldEntries } from './holds.ts';
+import { priorityOf } from './lanes.ts';
 import { isClosing, isLive, isReworking, mergeObstacle, trustObstacle, workObstacle } from './obstacles.ts';
 import type { Placement } from './place-by-run.ts';
 import { place } from './placement.ts';
@@ -15,6 +16,9 @@ export interface Derived {
   hasRow: boolean;
   /** When the result changes even if no fact does. */
   expiresAt: number | null;
+  /** The role that may take it unasked now. Lower priorities go first. */
+  lane: string | null;
+  priority: number;
 }
 
 const PILE_OF_BAND: Record<Band, Pile | null> = {
@@ -45,6 +49,16 @@ function actionsOfRun(facts: ItemFacts): ItemAction[] {
   );
 }
 
+function queueActions({ item, work }: ItemFacts): ItemAction[] {
+  if (work.lanes.length === 0) return [];
+  return [
+    item.pinned
+      ? { id: 'unpin', label: 'Unpin', disabled: null }
+      : { id: 'pin', label: 'Do this next', disabled: null },
+    ...(item.keptBack ? [{ id: 'let-take' as const, label: 'Let Skep take it', disabled: null }] : []),
+  ];
+}
+
 function workActions(facts: ItemFacts): ItemAction[] {
   const claimed = facts.run && isLive(facts.run.state) ? 'A run already has it.' : null;
   const obstacle = claimed ?? workObstacle(facts);
@@ -53,6 +67,7 @@ function workActions(facts: ItemFacts): ItemAction[] {
     ...(trustObstacle(facts.item) ? [{ id: 'accept' as const, label: 'Accept', disabled: null }] : []),
     { id: 'fix', label: 'Fix', disabled: obstacle ?? reservation },
     ...(reservation && !obstacle ? [{ id: 'fix-anyway' as const, label: 'Fix anyway', disabled: null }] : []),
+    ...(claimed ? [] : queueActions(facts)),
     ...actionsOfRun(facts),
   ];
 }
@@ -113,5 +128,7 @@ export function derive(facts: ItemFacts, now: number): Derived {
     },
     hasRow: item.state === 'open' && !(item.kind === 'pr' && issue?.state === 'open'),
     expiresAt: placement.expiresAt ?? null,
+    lane: placement.lane ?? null,
+    priority: placement.lane ? priorityOf(item) : 0,
   };
 }

@@ -1,4 +1,4 @@
-import type { Write } from '../contract/intents.ts';
+import type { Authority, Write } from '../contract/intents.ts';
 import type {
   AuthorKind,
   ForgeCheck,
@@ -21,7 +21,13 @@ export interface Entry {
   author: string;
   authorKind: AuthorKind;
   assignees: string[];
+  createdAt: number;
   updatedAt: number;
+  pinned: boolean;
+  /** The owner left it out when raising the level. */
+  keptBack: boolean;
+  /** Its `hold` label is the level's, not a person's. */
+  levelHold: boolean;
   labels: string[];
   /** Has write access, or is on the allow-list. */
   authorTrusted: boolean;
@@ -41,7 +47,12 @@ export interface Entry {
 
 export interface RunFacts {
   id: string;
+  role: string;
+  authority: Authority;
   state: RunState;
+  endedAt: number | null;
+  /** It ended in a way that the governor must not undo. */
+  final: boolean;
   step: RunStep;
   waitsFor: RunWait | null;
   why: string;
@@ -63,6 +74,8 @@ export interface ItemFacts {
   pull: Entry | null;
   /** The run that opened `pull`, or else the issue's latest. */
   run: RunFacts | null;
+  /** How many of the issue's runs have failed. */
+  failures: number;
   /** How the verify command ended on the commit that the run pushed. */
   verified: Verification['result'] | null;
   /** Open pull requests by people that say they close `issue`. */

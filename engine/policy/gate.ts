@@ -1,4 +1,5 @@
 import type { Actor, Authority, Write } from '../contract/intents.ts';
+import { FALLBACK_ROLE, hasRight, type Right } from '../contract/levels.ts';
 import type { ItemFacts, RunFacts } from './facts.ts';
 import { holdObstacle, isLive, mergeObstacle, supersededObstacle, trustObstacle } from './obstacles.ts';
 import { folded } from './work-rules.ts';
@@ -14,7 +15,9 @@ export interface Request {
 
 export interface GateFacts {
   now: number;
+  /** The repository's. */
   level: number;
+  /** Skep, or this repository. */
   paused: boolean;
   item: ItemFacts | null;
   /** The run that asks, if one does. */
@@ -27,28 +30,34 @@ export type Verdict = { outcome: 'allow' } | { outcome: 'wait' | 'refuse'; reaso
 /** A yes to a merge is about the state of things at the time, so it does not keep. */
 export const MERGE_EXPIRY_MS = 10 * 60_000;
 
-/** The lowest level at which Skep may make each write without having been asked. */
-const LEAST_LEVEL: Record<Write['kind'], number> = {
-  comment: 3,
-  'add-label': 3,
-  'remove-label': 3,
-  'open-issue': 3,
-  push: 3,
-  'open-pull': 3,
-  'delete-branch': 3,
-  'update-branch': 3,
-  close: 6,
-  merge: 6,
+/** The right that a role needs for each write that nobody asked for. */
+const RIGHT_NEEDED: Record<Write['kind'], Right> = {
+  comment: 'comment',
+  'add-label': 'issues',
+  'remove-label': 'issues',
+  'open-issue': 'issues',
+  push: 'held',
+  'open-pull': 'held',
+  'delete-branch': 'held',
+  'update-branch': 'held',
+  close: 'merge',
+  merge: 'merge',
 };
 
+/** With no run behind it, a write has the rights of the role that takes what no other does. */
+function levelAllows({ kind }: Write, { level, run }: GateFacts): boolean {
+  return hasRight(run?.role ?? FALLBACK_ROLE, level, RIGHT_NEEDED[kind]);
+}
+
 /** Whatever else an agent wants is done by Skep, after it has looked at the work. */
-function agentRefusal({ write }: Request, { level, item, run }: GateFacts): string | null {
+function agentRefusal({ write }: Request, facts: GateFacts): string | null {
+  const { level, item, run } = facts;
   if (run?.state === 'stopped') return 'Its run was stopped.';
   if (write.kind === 'comment') return null;
   if (write.kind !== 'add-label' && write.kind !== 'open-issue') return 'An agent may not do that.';
   // Starting a run is the owner's word for that piece of work, not for whatever else its agent thinks of.
-  if (level < LEAST_LEVEL[write.kind])
-    return `Level ${level} does not let an agent do that. Record a finding instead.`;
+  if (!levelAllows(write, facts))
+    return `Level ${level} does not let ${run?.role ?? 'an agent'} do that. Record a finding instead.`;
   const allowed = item?.work.agentLabels ?? [];
   if (write.kind === 'open-issue' || allowed.includes(folded(write.label))) return null;
   return `An agent may ask only for these labels: ${allowed.join(', ') || 'none'}.`;
@@ -77,6 +86,7 @@ function mergeRefusal(request: Request, facts: GateFacts): string | null {
   }
   if (request.authority !== 'owner' && !pull?.own)
     return "A person's pull request merges only when you say so.";
+  if (request.authority !== 'owner' && pull?.levelHold) return `#${pull.number} is held for you to merge.`;
   return mergeObstacle(facts.item);
 }
 
@@ -84,8 +94,8 @@ function refusal(request: Request, facts: GateFacts): string | null {
   const { write, actor, authority } = request;
   const notForAgents = actor === 'agent' && agentRefusal(request, facts);
   if (notForAgents) return notForAgents;
-  if (authority === 'level' && facts.level < LEAST_LEVEL[write.kind]) {
-    return `Level ${facts.level} does not let Skep do that unasked.`;
+  if (authority === 'level' && !levelAllows(write, facts)) {
+    return `Level ${facts.level} does not let ${facts.run?.role ?? 'Skep'} do that unasked.`;
   }
   if (write.kind === 'update-branch' && facts.item?.pull?.pull?.headSha !== write.headSha) {
     return 'It has new commits since you saw it. Look at it again.';
@@ -99,7 +109,7 @@ function refusal(request: Request, facts: GateFacts): string | null {
 function delay({ write, actor }: Request, { paused, item, run }: GateFacts): string | null {
   if (actor === 'owner') return null;
   if (needsApproval(write, run)) return 'It waits for your approval.';
-  if (paused) return 'Skep is paused.';
+  if (paused) return 'Skep is paused here.';
   if (!item || !(publishes(write) || actor === 'agent')) return null;
   return holdObstacle(item) ?? (item.issue && trustObstacle(item.issue));
 }

@@ -8,14 +8,14 @@ export function isHoldLabel(label: string): boolean {
   return /^(hold|on[- ]hold|hold\/.*|do[- ]not[- ]merge.*)$/i.test(label.trim());
 }
 
-/** A hold counts from the click, but a release only once the forge has it. */
+/** A hold counts from the click, but a release only once the forge has it. The level's hold only keeps others from merging. */
 export function holdLabels(entry: Entry, work: WorkRules): string[] {
   const arriving = entry.outgoing.flatMap(({ write }) => (write.kind === 'add-label' ? [write.label] : []));
   return [
     ...new Set(
-      [...entry.labels, ...arriving].filter(
-        (label) => isHoldLabel(label) || work.holdLabels.includes(folded(label)),
-      ),
+      [...entry.labels, ...arriving]
+        .filter((label) => !(entry.levelHold && label.toLowerCase() === HOLD_LABEL))
+        .filter((label) => isHoldLabel(label) || work.holdLabels.includes(folded(label))),
     ),
   ];
 }

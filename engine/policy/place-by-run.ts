@@ -8,6 +8,8 @@ import { runActions } from './run-actions.ts';
 export interface Placement extends Pick<Standing, 'stage' | 'mover' | 'why' | 'lead'> {
   outside?: OutsideReason;
   expiresAt?: number;
+  /** The role that may take it unasked now. */
+  lane?: string;
 }
 
 const STAGE_OF_STEP: Record<RunStep, Stage> = {

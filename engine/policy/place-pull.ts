@@ -58,7 +58,9 @@ export function placePull(facts: ItemFacts, pull: Entry, now: number): Placement
   return {
     stage: 'ready',
     mover: 'owner',
-    why: pull.mergeFailure ? `Not merged: ${pull.mergeFailure}` : evidence(facts, pull),
+    why: pull.mergeFailure
+      ? `Not merged: ${pull.mergeFailure}`
+      : `${evidence(facts, pull)}${pull.levelHold ? ' It is held for you to merge.' : ''}`,
     lead: seenBySkep ? 'merge' : 'diff',
     expiresAt: conflictAt,
   };

@@ -1,5 +1,6 @@
 import { exclusionOf, waitOf } from './eligibility.ts';
 import type { ItemFacts } from './facts.ts';
+import { MOST_FAILURES, unaskedTake } from './lanes.ts';
 import {
   holdObstacle,
   isClosing,
@@ -11,7 +12,29 @@ import {
 import { placeByRun, type Placement } from './place-by-run.ts';
 import { placePull } from './place-pull.ts';
 
-function placeIssue(facts: ItemFacts): Placement {
+function placeActionable(facts: ItemFacts, now: number): Placement {
+  const { item, run } = facts;
+  const take = unaskedTake(facts);
+  if (!take) {
+    const idle = item.keptBack ? 'You kept it back, so it starts only when you ask.' : 'Ready for an agent.';
+    return {
+      stage: 'actionable',
+      mover: 'nobody',
+      why: run?.state === 'stopped' ? run.why : idle,
+      lead: 'fix',
+    };
+  }
+  const why = run?.state === 'failed' ? `Skep will try again. ${run.why}` : `In the queue for ${take.role}.`;
+  return {
+    stage: 'actionable',
+    mover: 'skep',
+    why,
+    lead: 'fix',
+    ...(now < take.from ? { expiresAt: take.from } : { lane: take.role }),
+  };
+}
+
+function placeIssue(facts: ItemFacts, now: number): Placement {
   const { item, run } = facts;
   const hold = holdObstacle(facts);
   const untrusted = trustObstacle(item);
@@ -24,8 +47,10 @@ function placeIssue(facts: ItemFacts): Placement {
   if (hold) return { stage: 'held', mover: 'nobody', why: hold, lead: null };
   const covered = supersededObstacle(facts, false);
   if (covered) return { stage: 'covered', mover: 'other', why: covered, lead: null };
-  if (run?.state === 'failed' && !untrusted)
-    return { stage: 'failed', mover: 'owner', why: run.why, lead: 'retry' };
+  if (run?.state === 'failed' && !untrusted && !unaskedTake(facts)) {
+    const parked = facts.failures >= MOST_FAILURES ? `Parked after ${facts.failures} failures. ` : '';
+    return { stage: 'failed', mover: 'owner', why: parked + run.why, lead: 'retry' };
+  }
   const exclusion = exclusionOf(facts);
   if (exclusion)
     return { stage: 'outside', mover: 'nobody', why: exclusion.why, lead: null, outside: exclusion.reason };
@@ -34,8 +59,7 @@ function placeIssue(facts: ItemFacts): Placement {
   const wait = waitOf(facts);
   if (wait?.stage === 'epic' && facts.children.open === 0) return { ...wait, mover: 'owner', lead: 'close' };
   if (wait) return { ...wait, mover: 'other', lead: null };
-  const why = run?.state === 'stopped' ? run.why : 'Ready for an agent.';
-  return { stage: 'actionable', mover: 'nobody', why, lead: 'fix' };
+  return placeActionable(facts, now);
 }
 
 export function place(facts: ItemFacts, now: number): Placement {
@@ -44,5 +68,5 @@ export function place(facts: ItemFacts, now: number): Placement {
   if (item.state === 'closed') return { stage: 'closed', mover: 'nobody', why: 'Closed.', lead: null };
   const closing = [facts.issue, pull].find((entry) => entry?.state === 'open' && isClosing(entry));
   if (closing) return { stage: 'closed', mover: 'skep', why: `Closing #${closing.number}.`, lead: null };
-  return pull ? placePull(facts, pull, now) : placeIssue(facts);
+  return pull ? placePull(facts, pull, now) : placeIssue(facts, now);
 }

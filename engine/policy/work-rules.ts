@@ -1,4 +1,5 @@
 import type { Settings } from '../contract/settings.ts';
+import { lanesAt } from './cadence.ts';
 
 /** Which items Skep may work on in one repository. Everything is in lower case. */
 export interface WorkRules {
@@ -7,6 +8,9 @@ export interface WorkRules {
   exemptLabels: string[];
   holdLabels: string[];
   agentLabels: string[];
+  level: number;
+  /** The roles that take issues unasked. */
+  lanes: string[];
 }
 
 const USUAL_EXEMPT_LABELS = [
@@ -39,12 +43,23 @@ export function labelAmong(labels: string[], list: string[]): string | undefined
   return labels.find((label) => list.includes(folded(label)));
 }
 
+/** Every derivation asks, and the answer changes only with the settings. */
+const known = new WeakMap<Settings, Map<string, WorkRules>>();
+
 export function workRulesOf(settings: Settings, repo: string): WorkRules {
-  const work = {
-    ...settings.work,
-    ...settings.repos.find(({ name }) => folded(name) === folded(repo))?.work,
-  };
+  if (!known.has(settings)) known.set(settings, new Map());
+  const byRepo = known.get(settings)!;
+  if (!byRepo.has(repo)) byRepo.set(repo, readRules(settings, repo));
+  return byRepo.get(repo)!;
+}
+
+function readRules(settings: Settings, repo: string): WorkRules {
+  const own = settings.repos.find(({ name }) => folded(name) === folded(repo));
+  const work = { ...settings.work, ...own?.work };
+  const level = own?.level ?? settings.level;
   return {
+    level,
+    lanes: lanesAt(settings, level),
     trustedAuthors: (work.trusted_authors ?? []).map((login) => folded(login).replace(/^@/, '')),
     requiredLabels: (work.required_labels ?? []).map(folded),
     exemptLabels: (work.exempt_labels ?? USUAL_EXEMPT_LABELS).map(folded),

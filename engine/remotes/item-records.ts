@@ -8,6 +8,9 @@ import { tidyAfterMerge } from '../ledger/after-merge.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem } from '../ledger/lookup.ts';
 import { noncesIn, withoutNonces } from '../ledger/nonce.ts';
+import { mark } from '../ledger/marks.ts';
+import { HOLD_LABEL } from '../policy/holds.ts';
+import { labelAmong } from '../policy/work-rules.ts';
 import { intents } from '../store/tables/intents.ts';
 import { closings, comments, items, type Item } from '../store/tables/items.ts';
 import type { Repo } from '../store/tables/repos.ts';
@@ -81,6 +84,14 @@ export function saveItem(ledger: Ledger, repo: Repo, read: ForgeItem, authorCanW
         : ledger.db.insert(items).values(row).returning().get();
     if (saved.kind === 'pr' && saved.digest !== known?.digest) saveClosings(ledger, repo, saved);
     if (saved.kind === 'issue') saveLinks(ledger, repo, saved, { blockedBy, children });
+    // Whoever puts the label back afterwards is a person.
+    if (
+      saved.runId &&
+      known &&
+      labelAmong(known.labels, [HOLD_LABEL]) &&
+      !labelAmong(saved.labels, [HOLD_LABEL])
+    )
+      mark(ledger, saved.id, { levelHold: false });
     if (saved.state === 'merged' && known?.state === 'open') tidyAfterMerge(ledger, saved.id);
     return saved;
   });

@@ -1,14 +1,11 @@
-import { randomBytes, randomUUID } from 'node:crypto';
 import { SkepError } from '../contract/errors.ts';
-import type { Actor } from '../contract/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { recordRunEvent } from '../ledger/run-records.ts';
+import { insertRun, lastRunOf, newRunId } from '../ledger/run-records.ts';
 import { startObstacle } from '../policy/eligibility.ts';
+import { pathsNamedIn } from '../policy/leases.ts';
 import { isLive } from '../policy/obstacles.ts';
-import { runs } from '../store/tables/runs.ts';
 import { removeFolder } from '../workspaces/folders.ts';
 import { attachmentFolder, storeAttachments, type Upload } from './attachments.ts';
-import { lastRunOf } from './recipes/history.ts';
 import type { RunServices } from './services.ts';
 import type { Work } from './work.ts';
 
@@ -25,17 +22,17 @@ export function claimObstacle(
   return hasItsOwnPull ? null : startObstacle(facts, claimant.anyway);
 }
 
-/** Storing the run is the claim. */
+/** For work that the owner asked for, by a click or a schedule. */
 export async function claim(
   { ledger, home }: RunServices,
   { repo, issue, recipe, request, ...agent }: Work,
   {
     anyway = false,
     uploads = [],
-    actor = 'owner',
-  }: { anyway?: boolean; uploads?: Upload[]; actor?: Actor } = {},
+    startReason,
+  }: { anyway?: boolean; uploads?: Upload[]; startReason?: string } = {},
 ): Promise<string> {
-  const id = randomBytes(5).toString('hex');
+  const id = newRunId();
   const since = recipe && lastRunOf(ledger, repo.id, recipe.id, ['done'])?.baseSha;
   const task =
     [recipe?.task, since && `This was last done at commit ${since}.`, request].filter(Boolean).join('\n\n') ||
@@ -48,31 +45,18 @@ export async function claim(
     await removeFolder(attachmentFolder(home, id));
     throw new SkepError('refused', obstacle);
   }
-  ledger.store.write(() => {
-    const run = ledger.db
-      .insert(runs)
-      .values({
-        ...agent,
-        id,
-        itemId,
-        anyway,
-        task,
-        attachments,
-        title: issue?.title ?? recipe?.title ?? task!.split(/\r?\n/)[0]!.slice(0, 120),
-        branch: `skep/${issue?.number ?? 'task'}-${id}`,
-        recipe: recipe?.id,
-        outcome: recipe?.outcome,
-        repoId: repo.id,
-        authority: 'owner',
-        state: 'queued',
-        step: 'prepare',
-        why: 'Starting.',
-        sessionId: randomUUID(),
-        createdAt: ledger.now(),
-      })
-      .returning()
-      .get();
-    recordRunEvent(ledger, run, { actor, action: 'claimed', text: `Started run ${id}.` });
-  });
-  return id;
+  const title = issue?.title ?? recipe?.title ?? task!.split(/\r?\n/)[0]!.slice(0, 120);
+  const paths = pathsNamedIn([issue?.title, issue?.body, request].join('\n'));
+  const fields = {
+    id,
+    anyway,
+    task,
+    attachments,
+    title,
+    paths,
+    recipe: recipe?.id,
+    outcome: recipe?.outcome,
+    startReason,
+  };
+  return insertRun(ledger, { ...agent, ...fields, repoId: repo.id, authority: 'owner' }, issue);
 }

@@ -6,15 +6,15 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { runById } from '../ledger/lookup.ts';
 import { addMessage, dequeue, messagesIn, updateMessage } from '../ledger/messages.ts';
 import { recordRunEvent, updateRun } from '../ledger/run-records.ts';
+import { isPublishing } from '../policy/governor/supervise.ts';
 import { isLive } from '../policy/obstacles.ts';
 import { messages, type StoredMessage } from '../store/tables/conversation.ts';
 import type { Run } from '../store/tables/runs.ts';
 import type { Handlers, HandlersOf, ViewSources } from '../views/subject.ts';
 import { backendToResume } from './preflight.ts';
-import { isPublishing } from './drive.ts';
 import { lineComments, ownerNote } from './prompt.ts';
 import { addFollowUp } from './queue.ts';
-import { backToAgent, QUEUED, requireClaim } from './reopen.ts';
+import { backToAgent, byOwner, requireClaim } from './reopen.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
 
@@ -46,7 +46,7 @@ export function conversationCalls(
     const backend = isLive(asked.state) ? asked.backend : await backendToResume(services, asked);
     return scheduler.afterChore(id, () => {
       const run = runById(ledger, id);
-      const change = { ...QUEUED, ...backToAgent(ledger, run), backend, anyway: true };
+      const change = { ...byOwner(ledger, run), ...backToAgent(ledger, run), backend };
       if (!isLive(run.state)) requireClaim(ledger, run, change);
       const result = store.write(() => {
         updateRun(ledger, id, change, isLive(run.state) ? undefined : REOPENED);

@@ -1,10 +1,12 @@
 import { messageOf, SkepError } from '../contract/errors.ts';
 import type { RunStep } from '../contract/runs.ts';
 import { runById } from '../ledger/lookup.ts';
+import { endRun } from '../ledger/run-records.ts';
+import { isPublishing } from '../policy/governor/supervise.ts';
 import { openSpace } from './open-space.ts';
 import { hasQueued } from './queue.ts';
 import { backToAgent, QUEUED } from './reopen.ts';
-import { endRun, RunContext, type AgentLine } from './run-context.ts';
+import { RunContext, type AgentLine } from './run-context.ts';
 import type { RunServices } from './services.ts';
 import { takeTurn } from './steps/agent.ts';
 import { collect } from './steps/collect.ts';
@@ -22,10 +24,6 @@ const STEPS: Record<Exclude<RunStep, 'finished'>, (context: RunContext) => Promi
   push,
   open: openPull,
 };
-
-export function isPublishing(step: RunStep): boolean {
-  return step === 'push' || step === 'open';
-}
 
 /** The owner has written since the agent's turn, and nothing has been sent to the forge yet. */
 function isOvertaken({ ledger, run }: RunContext): boolean {

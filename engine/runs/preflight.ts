@@ -2,13 +2,14 @@ import type { HealthCheck } from '../contract/shared.ts';
 import { messageOf, SkepError } from '../contract/errors.ts';
 import type { Preflight } from '../contract/runs.ts';
 import { repoById, settingsOfRepo } from '../ledger/lookup.ts';
+import { wayToStart } from '../policy/governor/decide.ts';
+import type { GovernorState } from '../policy/governor/state.ts';
 import type { Repo } from '../store/tables/repos.ts';
 import type { Run } from '../store/tables/runs.ts';
 import { claimObstacle } from './claim.ts';
 import { mustConfine } from './open-space.ts';
 import { recipeSkip } from './recipes/history.ts';
 import type { RunServices } from './services.ts';
-import { standstill } from './waiting.ts';
 import type { Work } from './work.ts';
 
 type Result = Pick<HealthCheck, 'state' | 'detail'>;
@@ -44,12 +45,18 @@ async function check(id: string, label: string, look: () => Result | Promise<Res
   }
 }
 
+function reasonToWait(state: GovernorState, work: Work): string | null {
+  const repo = state.repos.find(({ id }) => id === work.repo.id);
+  const way = repo && wayToStart(state, repo, { ...work, authority: 'owner', step: 'prepare' }, 0);
+  return typeof way === 'object' ? way.why : null;
+}
+
 export async function preflight(services: RunServices, work: Work): Promise<Preflight> {
   const { ledger, remotes } = services;
   const { repo, issue, recipe, backend } = work;
   const isReport = recipe?.outcome === 'report';
   const refusal = issue && claimObstacle(ledger, { itemId: issue.id, anyway: true });
-  const waits = standstill(services, { ...work, step: 'prepare' });
+  const waits = reasonToWait(services.governorState(), work);
   const { verify } = settingsOfRepo(ledger, repo);
   const checks = await Promise.all([
     check('backend', 'Agent', async () => ({ state: 'ok', detail: await requireBackend(services, backend) })),
@@ -85,6 +92,6 @@ export async function preflight(services: RunServices, work: Work): Promise<Pref
   if (checks.some(({ state }) => state === 'failed')) return { checks, skip: null };
   const skip = issue
     ? claimObstacle(ledger, { itemId: issue.id, anyway: false })
-    : recipe && (await recipeSkip(services, repo, recipe));
+    : recipe && (await recipeSkip(services, repo, recipe.id));
   return { checks, skip };
 }

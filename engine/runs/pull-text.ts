@@ -3,6 +3,7 @@ import type { Verification } from '../contract/runs.ts';
 import { findSecret } from '../git/concerns.ts';
 import { copyDetector } from '../git/copied-files.ts';
 import { itemById, verificationOf } from '../ledger/lookup.ts';
+import { pulseOf } from '../ledger/pulses.ts';
 import { inTemplate, pullTemplate, titleFor } from './conventions.ts';
 import type { RunContext } from './run-context.ts';
 
@@ -12,6 +13,13 @@ function verificationLine(verification: Verification | null): string {
   return verification.result === 'passed'
     ? `The verify command passed ${where}.`
     : `**The verify command failed** ${where}, and on the base branch too.`;
+}
+
+function attribution({ run, ledger, services }: RunContext): string {
+  // The model's name came from inside the sandbox.
+  const model = /^[\w.:/-]{1,80}$/.exec(pulseOf(ledger, run.id)?.model ?? run.model ?? '')?.[0];
+  const asked = run.authority === 'owner' ? "at the maintainer's request" : 'unattended';
+  return `Written by ${services.backends.labelOf(run.backend)}${model ? ` (\`${model}\`)` : ''} as ${run.role}, run by Skep ${asked}.`;
 }
 
 /** Only the issue that the run was given may be closed by its pull request, whatever the agent wrote. */
@@ -31,7 +39,8 @@ export async function pullText(context: RunContext): Promise<{ title: string; bo
   const paragraphs = [
     run.itemId !== null && `Closes #${itemById(ledger, run.itemId).number}`,
     !leaks && withoutClosing(inTemplate(summary, await pullTemplate(context))),
-    `${verificationLine(verificationOf(ledger, run.id, run.headSha))} Written by ${services.backends.labelOf(run.backend)}, run by Skep.`,
+    verificationLine(verificationOf(ledger, run.id, run.headSha)),
+    ledger.settings.current.governor.attribution && attribution(context),
   ];
   return {
     title: titleFor(context, leaks ? run.branch : title),

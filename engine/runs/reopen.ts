@@ -3,12 +3,26 @@ import { SkepError } from '../contract/errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById, pullsOfRun } from '../ledger/lookup.ts';
 import { lastSaid } from '../ledger/messages.ts';
+import { pulseOf } from '../ledger/pulses.ts';
 import { trustedTextOf } from '../ledger/trusted-text.ts';
 import type { Run, RunChange } from '../store/tables/runs.ts';
 import { claimObstacle } from './claim.ts';
 import { concernsNote, earlierWordsNote } from './prompt.ts';
 
 export const QUEUED: RunChange = { state: 'queued', waitsFor: null, endedAt: null, why: 'Starting.' };
+
+/** The owner's word makes the run theirs, whoever began it, and one that had ended gets a fresh allowance. */
+export function byOwner(ledger: Ledger, run: Run): RunChange {
+  const pulse = pulseOf(ledger, run.id);
+  const used = { tokens: pulse?.tokens ?? 0, dollars: pulse?.cost ?? 0, ms: pulse?.workedMs ?? 0 };
+  return {
+    ...QUEUED,
+    authority: 'owner',
+    anyway: true,
+    final: false,
+    ...(run.endedAt !== null && { renewedAt: used }),
+  };
+}
 
 /** Work whose pull request is merged or closed goes on in a new one, and without its issue if that is closed too. */
 function afterItsPull(ledger: Ledger, run: Run): RunChange {

@@ -4,7 +4,7 @@ import type { RunActionId } from '../contract/runs.ts';
 import { readDiff } from '../git/diff.ts';
 import { repoById, runById } from '../ledger/lookup.ts';
 import { addMessage } from '../ledger/messages.ts';
-import { updateRun } from '../ledger/run-records.ts';
+import { endRun, updateRun } from '../ledger/run-records.ts';
 import { isLive } from '../policy/obstacles.ts';
 import { runActions } from '../policy/run-actions.ts';
 import type { Run, RunChange } from '../store/tables/runs.ts';
@@ -19,8 +19,7 @@ import { backendToResume, preflight, requireReady } from './preflight.ts';
 import { ownerNote } from './prompt.ts';
 import { addFollowUp } from './queue.ts';
 import { recipeSkip } from './recipes/history.ts';
-import { backToAgent, QUEUED, requireClaim } from './reopen.ts';
-import { endRun } from './run-context.ts';
+import { backToAgent, byOwner, QUEUED, requireClaim } from './reopen.ts';
 import { runDetail, runRows } from './run-rows.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
@@ -62,7 +61,7 @@ export function runCalls(
     if (issue && claimObstacle(ledger, { itemId: issue.id, anyway }))
       await Promise.all([remotes.of(repo).sync(), remotes.of(repo).refresh(issue)]);
     await requireReady(services, repo, work.backend);
-    const skip = recipe && !anyway && (await recipeSkip(services, repo, recipe));
+    const skip = recipe && !anyway && (await recipeSkip(services, repo, recipe.id));
     if (skip) throw new SkepError('refused', `Not started. ${skip}`);
     return { run: await claim(services, work, { anyway, uploads }) };
   }
@@ -94,7 +93,7 @@ export function runCalls(
 
     'runs.stop'({ run: id }) {
       runThatAllows(id, 'stop', 'has already ended');
-      endRun(ledger, id, 'stopped', 'Stopped by you.', { actor: 'owner' });
+      endRun(ledger, id, 'stopped', 'Stopped by you.', { actor: 'owner', change: { final: true } });
       scheduler.abort(id);
       void services.shells.close(id);
     },
@@ -120,7 +119,7 @@ export function runCalls(
           updateRun(
             ledger,
             id,
-            { ...QUEUED, ...back, backend, anyway: true, verifyRetries: 0, blocker: null },
+            { ...byOwner(ledger, run), ...back, backend, verifyRetries: 0, blocker: null },
             event,
           );
           if (text && run.blocker) addFollowUp(ledger, id, ownerNote(text, run.blocker));

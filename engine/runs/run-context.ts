@@ -1,12 +1,13 @@
 import { addAbortListener } from 'node:events';
+import { union } from 'es-toolkit';
 import type { Session } from '../backends/backend.ts';
-import type { Actor } from '../contract/intents.ts';
 import type { RunWait } from '../contract/runs.ts';
 import type { RepoSettings } from '../contract/settings.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { repoById, runById, settingsOfRepo } from '../ledger/lookup.ts';
-import { addMessage, moveMessages } from '../ledger/messages.ts';
-import { updateRun, type RunEvent } from '../ledger/run-records.ts';
+import { moveMessages } from '../ledger/messages.ts';
+import { updatePulse } from '../ledger/pulses.ts';
+import { endRun, updateRun, type RunEvent } from '../ledger/run-records.ts';
 import type { Remote } from '../remotes/remote.ts';
 import type { Run, RunChange } from '../store/tables/runs.ts';
 import { Checkout } from '../workspaces/checkout.ts';
@@ -14,29 +15,13 @@ import { Preview } from '../workspaces/preview.ts';
 import type { RunSpace } from '../workspaces/run-space.ts';
 import type { RunServices } from './services.ts';
 
+const MOST_LEASED = 200;
+
 /** How the rest of Skep reaches a run's agent while it is open. */
 export interface AgentLine {
   session: Session | null;
   /** For the asks that the agent itself is waiting on, by their message. */
   repliers: Map<number, (answer: string) => void>;
-}
-
-/** Nothing waits for an answer afterwards. A stop also takes back the messages that were still to go. */
-export function endRun(
-  ledger: Ledger,
-  runId: string,
-  state: 'done' | 'failed' | 'stopped',
-  why: string,
-  { change = {}, actor }: { change?: RunChange; actor?: Actor } = {},
-): void {
-  ledger.store.write(() => {
-    const ended = { ...change, state, why, waitsFor: null, blocker: null, endedAt: ledger.now() };
-    updateRun(ledger, runId, ended, { actor, action: state, text: why });
-    moveMessages(ledger, runId, 'open', 'withdrawn');
-    for (const unsent of state === 'stopped' ? (['queued', 'sending'] as const) : [])
-      moveMessages(ledger, runId, unsent, 'withdrawn');
-    addMessage(ledger, runId, { kind: 'skep', text: why });
-  });
 }
 
 /** What a step works with. After Stop or Quit it refuses to store anything, so a late step cannot undo them. */
@@ -98,7 +83,10 @@ export class RunContext {
 
   /** Leaves the terminal to the agent, which is still open in it. */
   waitWithAgent(waitsFor: RunWait, why: string): void {
-    this.update({ state: 'needs-you', waitsFor, why }, { action: 'needs-you', text: why });
+    this.update(
+      { state: 'needs-you', waitsFor, why, waitingSince: this.ledger.now() },
+      { action: 'needs-you', text: why },
+    );
   }
 
   waitForOwner(waitsFor: RunWait, why: string): void {
@@ -108,6 +96,16 @@ export class RunContext {
 
   backToWork(why: string): void {
     this.update({ state: 'working', waitsFor: null, why });
+  }
+
+  /** The files are leased to this run for as long as it, or its pull request, is open. */
+  noteFiles(files: string[]): void {
+    const { paths } = this.run;
+    const leased = union(paths, files).slice(0, MOST_LEASED);
+    this.ledger.store.write(() => {
+      if (leased.length > paths.length) this.update({ paths: leased });
+      updatePulse(this.ledger, this.#runId, { files: files.length });
+    });
   }
 
   /** A new turn makes whatever the last one asked out of date. */

@@ -1,21 +1,15 @@
-import { eq, inArray, lte, min } from 'drizzle-orm';
+import { eq, inArray } from 'drizzle-orm';
 import { runById } from '../ledger/lookup.ts';
 import { updatePulse } from '../ledger/pulses.ts';
 import { updateRun } from '../ledger/run-records.ts';
-import { backendHolds, pausedRoles } from '../store/tables/agents.ts';
 import { items } from '../store/tables/items.ts';
 import { runs, type Run } from '../store/tables/runs.ts';
-import { flags } from '../store/tables/state.ts';
 import { pruneAttachments } from './attachments.ts';
 import { endOldAttempts } from './attempts.ts';
 import { cleanUp, runsToCleanUp } from './clean-up.ts';
-import { drive, isPublishing } from './drive.ts';
+import { drive } from './drive.ts';
 import type { AgentLine } from './run-context.ts';
 import type { RunServices } from './services.ts';
-import { standstill } from './waiting.ts';
-
-/** Timers stand still while a laptop sleeps, so the clock is read again at least this often. */
-const LONGEST_WAIT_MS = 30_000;
 
 interface Job {
   kind: 'drive' | 'chore';
@@ -24,13 +18,12 @@ interface Job {
   finished: Promise<void>;
 }
 
-/** Decides which stored runs are being driven. A run has at most one job at a time, so none of them race. */
+/** Drives the runs that the governor has set to work, and no others. A run has at most one job at a time, so none of them race. */
 export class Scheduler {
   readonly #services: RunServices;
   readonly #jobs = new Map<string, Job>();
   #running = false;
   #closed = false;
-  #timer: NodeJS.Timeout | undefined;
 
   constructor(services: RunServices) {
     this.#services = services;
@@ -42,10 +35,12 @@ export class Scheduler {
     await endOldAttempts(this.#services);
     if (this.#closed) return;
     this.#running = true;
-    ledger.store.watch([runs, items, flags, backendHolds, pausedRoles], () => this.#wake());
+    ledger.store.watch([runs, items], () => this.#wake());
     ledger.settings.onChange(() => this.#wake());
     this.#wake();
-    await pruneAttachments(this.#services);
+    pruneAttachments(this.#services).catch((error: unknown) =>
+      ledger.log.warn({ err: error }, 'Old attachments stay'),
+    );
   }
 
   /** Ends the run's process, if it has one. The caller has stored why. */
@@ -77,7 +72,6 @@ export class Scheduler {
   async close(): Promise<void> {
     this.#closed = true;
     this.#running = false;
-    clearTimeout(this.#timer);
     for (const job of this.#jobs.values()) job.abort.abort();
     await Promise.all([...this.#jobs.values()].map((job) => job.finished));
   }
@@ -97,51 +91,22 @@ export class Scheduler {
     }
   }
 
-  #reasonToWait(run: Run): string | null {
-    const { ledger } = this.#services;
-    if (!ledger.settings.loaded) return 'Waits for skep.yaml to be mended.';
-    if (isPublishing(run.step)) return null;
-    const held = standstill(this.#services, run);
-    if (held) return held;
-    const atWork = [...this.#jobs].filter(
-      ([id, { kind }]) => kind === 'drive' && !isPublishing(runById(ledger, id).step),
-    );
-    return atWork.length < ledger.settings.current.limits.agents ? null : 'Waits for a free slot.';
-  }
-
-  #endHolds(): void {
-    const { db, store, now } = this.#services.ledger;
-    const next =
-      db
-        .select({ at: min(backendHolds.until) })
-        .from(backendHolds)
-        .get()?.at ?? null;
-    clearTimeout(this.#timer);
-    if (next === null) return;
-    if (next <= now()) store.write(() => db.delete(backendHolds).where(lte(backendHolds.until, now())).run());
-    else this.#timer = setTimeout(() => this.#wake(), Math.min(next - now(), LONGEST_WAIT_MS));
-  }
-
   #wake(): void {
     if (!this.#running) return;
     const services = this.#services;
     const { ledger } = services;
-    this.#endHolds();
-    for (const run of ledger.db
-      .select()
+    for (const [id, job] of this.#jobs) {
+      const { state, parked } = runById(ledger, id);
+      // An agent that waits for the owner stays open, unless its slot is wanted.
+      if (job.kind === 'drive' && state !== 'working' && (state !== 'needs-you' || parked)) job.abort.abort();
+    }
+    for (const { id } of ledger.db
+      .select({ id: runs.id })
       .from(runs)
-      .where(eq(runs.state, 'queued'))
-      .orderBy(runs.createdAt)
+      .where(eq(runs.state, 'working'))
       .all()) {
-      if (this.#jobs.has(run.id)) continue;
-      const why = this.#reasonToWait(run);
-      if (why === null) {
-        const workspace = run.workspace === 'kept' ? 'present' : run.workspace;
-        updateRun(ledger, run.id, { state: 'working', why: 'Starting.', workspace, keptWork: null });
-        void this.#begin(run.id, 'drive', ({ abort, line }) => drive(services, run.id, abort.signal, line));
-      } else if (why !== run.why) {
-        updateRun(ledger, run.id, { why });
-      }
+      if (!this.#jobs.has(id))
+        void this.#begin(id, 'drive', ({ abort, line }) => drive(services, id, abort.signal, line));
     }
     if (!ledger.settings.loaded || [...this.#jobs.values()].some(({ kind }) => kind === 'chore')) return;
     const ended = runsToCleanUp(ledger).find(({ id }) => !this.#jobs.has(id));

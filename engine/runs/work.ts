@@ -1,5 +1,6 @@
 import { SkepError } from '../contract/errors.ts';
 import type { CheckedInput } from '../contract/index.ts';
+import { FALLBACK_ROLE } from '../contract/levels.ts';
 import type { Recipe } from '../contract/recipes.ts';
 import type { Role } from '../contract/settings.ts';
 import { requireRole } from '../config/role-prompt.ts';
@@ -9,8 +10,6 @@ import type { Item } from '../store/tables/items.ts';
 import type { Repo } from '../store/tables/repos.ts';
 import { recipeNamed } from './recipes/catalog.ts';
 import type { RunServices } from './services.ts';
-
-const DEFAULT_ROLE: Role = 'scanner';
 
 /** What a run is to do, and who does it. */
 export interface Work {
@@ -34,7 +33,7 @@ export async function resolveWork(
   const issue = asked.item ? (await itemNamed(ledger, remotes, asked.item)).item : null;
   if (!issue && !asked.repo) throw new SkepError('invalid', 'Name a repository.');
   const repo = issue ? repoById(ledger, issue.repoId) : repoNamed(ledger, asked.repo!);
-  const role = asked.role ?? DEFAULT_ROLE;
+  const role = asked.role ?? FALLBACK_ROLE;
   requireRole(ledger.settings.current, role);
   return {
     repo,

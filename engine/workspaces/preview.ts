@@ -14,12 +14,12 @@ export class Preview {
     this.#workspace = workspace;
   }
 
-  async changedFiles(baseSha: string): Promise<number> {
+  async changedFiles(baseSha: string): Promise<string[]> {
     const lists = await Promise.all([
       this.#workspace.git(['diff', '--name-only', '-z', baseSha, '--']),
       this.#workspace.git(['ls-files', '-z', '--others', '--exclude-standard']),
     ]);
-    return new Set(lists.join('').split('\0').filter(Boolean)).size;
+    return [...new Set(lists.join('').split('\0').filter(Boolean))];
   }
 
   /** Puts the files as they are now in the mirror, as one commit on the base, and returns it. */

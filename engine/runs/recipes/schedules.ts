@@ -6,6 +6,7 @@ import { record } from '../../ledger/audit.ts';
 import { isPaused } from '../../ledger/flags.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { findRepo, repoNamed, settingsOfRepo } from '../../ledger/lookup.ts';
+import { recordTick } from '../../ledger/run-records.ts';
 import { scheduleTicks } from '../../store/tables/agents.ts';
 import { flags } from '../../store/tables/state.ts';
 import type { HandlersOf, ViewSources } from '../../views/subject.ts';
@@ -52,9 +53,12 @@ async function startOrSkip(
   try {
     const work = await resolveWork(services, { repo, recipe });
     await requireReady(services, work.repo, work.backend);
-    const skip = await recipeSkip(services, work.repo, work.recipe!);
+    const skip = await recipeSkip(services, work.repo, recipe);
     if (skip) return { result: `Skipped. ${skip}`, runId: null };
-    return { result: 'Started.', runId: await claim(services, work, { actor: 'skep' }) };
+    return {
+      result: 'Started.',
+      runId: await claim(services, work, { startReason: 'Your schedule for it came due.' }),
+    };
   } catch (error) {
     return { result: `${FAILED} ${messageOf(error)}`, runId: null };
   }
@@ -82,11 +86,7 @@ export function startSchedules(services: RunServices): () => void {
     const outcome = await startOrSkip(services, due);
     isBusy = false;
     if (isClosed) return;
-    const tick = { ...outcome, repoId: due.repoId, recipe: due.recipe, at: ledger.now() };
-    const target = [scheduleTicks.repoId, scheduleTicks.recipe];
-    ledger.store.write(() =>
-      ledger.db.insert(scheduleTicks).values(tick).onConflictDoUpdate({ target, set: tick }).run(),
-    );
+    recordTick(ledger, { ...outcome, repoId: due.repoId, recipe: due.recipe });
     await pass();
   }
   const wake = (): void =>

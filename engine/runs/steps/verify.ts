@@ -60,12 +60,30 @@ async function verifyCommit(context: RunContext, sha: string, command: string): 
   }
 }
 
+/** Stop does not wait in the line. */
+function inTurn(context: RunContext, work: () => Promise<Verification>): Promise<Verification> {
+  const { verifySlots } = context.services;
+  const { why } = context.run;
+  verifySlots.concurrency = context.ledger.settings.current.limits.verifies;
+  if (verifySlots.activeCount + verifySlots.pendingCount >= verifySlots.concurrency)
+    context.narrate('Waits for another verification to end.');
+  const began = Promise.withResolvers<void>();
+  const result = verifySlots(async () => {
+    began.resolve();
+    context.signal.throwIfAborted();
+    context.narrate(why);
+    return work();
+  });
+  result.catch(() => {});
+  return context.untilAborted(began.promise).then(() => result);
+}
+
 async function failsOnBase(context: RunContext, command: string): Promise<boolean> {
   const { id, baseSha, baseBranch } = context.run;
   const earlier = verificationOf(context.ledger, id, baseSha);
   if (earlier?.result === 'passed' && earlier.command === command) return false;
   context.narrate(`That failed. Checking whether it fails on ${baseBranch} too.`);
-  return (await verifyCommit(context, baseSha!, command)).result === 'failed';
+  return (await inTurn(context, () => verifyCommit(context, baseSha!, command))).result === 'failed';
 }
 
 /** A forge obeys closing keywords in commit messages too, once they are merged. */
@@ -87,11 +105,11 @@ export async function verify(context: RunContext): Promise<void> {
   const { baseSha, baseBranch } = context.run;
   const headSha = context.run.headSha!;
   const command = context.repoSettings.verify;
-  updatePulse(context.ledger, context.run.id, { files: await context.preview.changedFiles(baseSha!) });
+  context.noteFiles(await context.preview.changedFiles(baseSha!));
   const concerns: Concern[] = [];
   if (command) {
     context.narrate(`Verifying with \`${command}\` on a clean checkout.`);
-    const verification = await verifyCommit(context, headSha, command);
+    const verification = await inTurn(context, () => verifyCommit(context, headSha, command));
     if (verification.result === 'failed') {
       if (!(await failsOnBase(context, command))) {
         return sendBack(context, `\`${verification.command}\` fails`, verifyFailedNote(verification));

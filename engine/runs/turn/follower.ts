@@ -174,7 +174,10 @@ export class Follower {
           this.#hear({ type: 'printed', text: glance.text });
         before = glance;
       }
-      if (this.#context.run.state === 'working') this.#judgeSilence(ticks * TICK_MS, stillMs);
+      if (this.#context.run.state === 'working') {
+        this.#recorder.workedFor(TICK_MS);
+        this.#judgeSilence(ticks * TICK_MS, stillMs);
+      }
       if (ticks % FILE_COUNT_TICKS === 2 && this.#filesMayDiffer) void this.#countFiles();
     }
   }
@@ -199,6 +202,6 @@ export class Follower {
   async #countFiles(): Promise<void> {
     this.#filesMayDiffer = false;
     const files = await this.#context.preview.changedFiles(this.#context.run.baseSha!).catch(() => null);
-    if (files !== null && !this.#isOver) this.#recorder.update({ files });
+    if (files && !this.#isOver && !this.#context.signal.aborted) this.#context.noteFiles(files);
   }
 }

@@ -1,10 +1,11 @@
 import { truncate } from 'es-toolkit/compat';
-import type { AgentSignal, Usage } from '../../backends/backend.ts';
+import type { AgentSignal, Usage, UsageWindow } from '../../backends/backend.ts';
 import type { Pricer } from '../../backends/prices.ts';
 import { maskSecrets } from '../../config/mask.ts';
 import { addMessage } from '../../ledger/messages.ts';
 import { pulseOf, updatePulse, type StoredPulse } from '../../ledger/pulses.ts';
 import { recordRunEvent } from '../../ledger/run-records.ts';
+import { recordWindow } from '../../ledger/spending.ts';
 import { recordUsage, totalOf } from '../../ledger/usage-records.ts';
 import type { RunContext } from '../run-context.ts';
 import { testSummary } from './test-summary.ts';
@@ -12,6 +13,8 @@ import { testSummary } from './test-summary.ts';
 const LONGEST_LINE = 300;
 const LONGEST_MESSAGE = 60_000;
 const MOST_STEPS = 100;
+const MOST_WINDOWS = 5;
+const WINDOW_MS = { unstated: 5 * 60 * 60_000, longest: 31 * 24 * 60 * 60_000 };
 /** Mere signs of life are stored no more often than this. */
 const ACTIVE_STEP_MS = 5_000;
 /** A build or a test suite may say nothing for a good while and be well. */
@@ -30,6 +33,7 @@ export class Recorder {
   readonly #secrets: string[];
   readonly #price: Pricer;
   #pulse: Partial<StoredPulse>;
+  #unsavedMs = 0;
 
   constructor(context: RunContext, secrets: string[], price: Pricer) {
     this.#context = context;
@@ -68,7 +72,7 @@ export class Recorder {
         case 'usage':
           return this.#count(signal.usage);
         case 'windows':
-          return;
+          return signal.windows.slice(0, MOST_WINDOWS).forEach((window) => this.#noteWindow(window));
         case 'turn-ended':
           if (signal.message?.trim())
             addMessage(ledger, this.#runId, { kind: 'agent', text: this.clean(signal.message.trimEnd()) });
@@ -90,6 +94,11 @@ export class Recorder {
       this.update({ ...change, activeAt: now });
   }
 
+  workedFor(ms: number): void {
+    this.#unsavedMs += ms;
+    if (this.#unsavedMs >= ACTIVE_STEP_MS) this.update({});
+  }
+
   quietFor(ms: number): void {
     this.quietMs += ms;
     const { tool, stalled } = this.#pulse;
@@ -98,7 +107,9 @@ export class Recorder {
     this.#setStalled(true, tool ? `Stalled: no news from ${tool}` : 'Stalled: the agent has gone quiet.');
   }
 
-  update(change: Partial<StoredPulse>): void {
+  update(asked: Partial<StoredPulse>): void {
+    const change = { ...asked, workedMs: (this.#pulse.workedMs ?? 0) + this.#unsavedMs };
+    this.#unsavedMs = 0;
     this.#pulse = { ...this.#pulse, ...change };
     updatePulse(this.#context.ledger, this.#runId, change);
   }
@@ -110,6 +121,19 @@ export class Recorder {
       addMessage(ledger, run.id, { kind: 'skep', text });
       recordRunEvent(ledger, run, { action: stalled ? 'stalled' : 'recovered', text });
     });
+  }
+
+  #noteWindow({ name, usedPercent, resetsAt }: UsageWindow): void {
+    const { ledger, run } = this.#context;
+    const now = ledger.now();
+    const until = Math.min(resetsAt ?? now + WINDOW_MS.unstated, now + WINDOW_MS.longest);
+    if (Number.isFinite(usedPercent + until))
+      recordWindow(ledger, {
+        backend: run.backend,
+        name: this.line(name),
+        usedPercent,
+        resetsAt: Math.ceil(until),
+      });
   }
 
   #count({ key, model, input, output, cacheRead, cacheWrite }: Usage): void {

@@ -37,6 +37,10 @@ export const pulses = sqliteTable('pulses', {
   unpricedTokens: integer().notNull().default(0),
   tests: text().$type<Pulse['tests']>(),
   files: integer(),
+  /** How long its agent has worked, not counting sleep or waits for the owner. */
+  workedMs: integer().notNull().default(0),
+  /** The model that wrote most of its output. */
+  model: text(),
   plan: text({ mode: 'json' }).$type<PlanStep[]>().notNull().default([]),
 });
 

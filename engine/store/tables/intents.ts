@@ -32,7 +32,12 @@ export const intents = sqliteTable(
     openedId: integer().references(() => items.id),
     write: text({ mode: 'json' }).$type<Write>().notNull(),
   },
-  (table) => [index('intents_by_state').on(table.state), index('intents_by_item').on(table.itemId)],
+  (table) => [
+    index('intents_by_state').on(table.state),
+    index('intents_by_item').on(table.itemId),
+    index('intents_by_actor').on(table.actor, table.openedId),
+    index('intents_by_run').on(table.runId),
+  ],
 );
 
 export type Intent = typeof intents.$inferSelect;

@@ -134,11 +134,18 @@ export const standings = sqliteTable(
     since: integer().notNull(),
     expiresAt: integer(),
     standing: text({ mode: 'json' }).$type<Standing>().notNull(),
+    /** The role that may take it unasked now, and its place in that queue. */
+    lane: text(),
+    priority: integer().notNull().default(0),
+    openedAt: integer().notNull().default(0),
   },
   (table) => [
     index('standings_in_order').on(table.rank, sql`${table.id} desc`, table.repoId),
     index('standings_by_repo').on(table.repoId, table.rank, sql`${table.id} desc`),
     index('standings_for_totals').on(table.repoId, table.kind, table.pile, table.outside, table.band),
+    index('standings_in_queue')
+      .on(table.repoId, table.lane, table.priority, table.openedAt)
+      .where(sql`${table.lane} is not null`),
     index('standings_by_expiry')
       .on(table.expiresAt)
       .where(sql`${table.expiresAt} is not null`),

@@ -59,6 +59,19 @@ export const runs = sqliteTable(
     backendPinned: integer({ mode: 'boolean' }).notNull().default(false),
     model: text(),
     attachments: text({ mode: 'json' }).$type<Attachment[]>().notNull().default([]),
+    startReason: text().notNull().default('You asked for it.'),
+    /** It ended in a way that the governor must not undo by taking the issue again. */
+    final: integer({ mode: 'boolean' }).notNull().default(false),
+    /** Its agent is to be closed while it waits for the owner. */
+    parked: integer({ mode: 'boolean' }).notNull().default(false),
+    /** Moved on by the length of each sleep. */
+    waitingSince: integer(),
+    /** What it had used when the owner last gave it a fresh allowance. */
+    renewedAt: text({ mode: 'json' }).$type<{ tokens: number; dollars: number; ms: number }>(),
+    /** The files that its issue names or that it has changed, which other unattended work waits for. */
+    paths: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
+    /** Times that its change came back to it after its pull request was opened. */
+    reworks: integer().notNull().default(0),
   },
   (table) => [
     // The claim: an item has one writing run.
@@ -69,6 +82,9 @@ export const runs = sqliteTable(
     index('runs_by_state').on(table.state, table.createdAt),
     index('runs_by_end').on(table.state, table.endedAt),
     index('runs_by_role').on(table.role, table.createdAt),
+    index('runs_by_repo').on(table.repoId, table.authority, table.createdAt),
+    index('runs_unasked').on(table.authority, table.role, table.createdAt),
+    index('runs_by_recipe').on(table.repoId, table.recipe, table.createdAt),
     index('runs_by_time').on(table.createdAt),
     index('runs_by_workspace').on(table.workspace),
     uniqueIndex('runs_by_branch').on(table.branch),

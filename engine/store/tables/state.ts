@@ -2,7 +2,7 @@ import { sqliteTable, text } from 'drizzle-orm/sqlite-core';
 
 /** Single values that must survive a restart but are not settings. */
 export const flags = sqliteTable('flags', {
-  name: text().$type<'paused' | 'derived-with' | `refused:${string}`>().primaryKey(),
+  name: text().$type<'paused' | 'mode' | 'derived-with' | `refused:${string}`>().primaryKey(),
   value: text().notNull(),
 });
 

@@ -1,0 +1,170 @@
+import { EventEmitter } from 'node:events';
+import { lte } from 'drizzle-orm';
+import { messageOf } from '../contract/errors.ts';
+import type { Laptop } from '../contract/governor.ts';
+import type { Role } from '../contract/settings.ts';
+import { readFlag, writeFlag } from '../ledger/flags.ts';
+import { createStateReader } from '../ledger/governor-state.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { recordTick } from '../ledger/run-records.ts';
+import { decide } from '../policy/governor/decide.ts';
+import type { Claim, Decision, GovernorState } from '../policy/governor/state.ts';
+import { surveyRecipe } from '../policy/surveys.ts';
+import { backendHolds, pausedRoles, scheduleTicks } from '../store/tables/agents.ts';
+import { pulses } from '../store/tables/conversation.ts';
+import { pausedRepos, usageWindows } from '../store/tables/governor.ts';
+import { standings } from '../store/tables/items.ts';
+import { repos } from '../store/tables/repos.ts';
+import { attempts, runs } from '../store/tables/runs.ts';
+import { flags } from '../store/tables/state.ts';
+import { obey, storeClaim } from './carry-out.ts';
+import { acceptOwnIssues } from './own-issues.ts';
+
+/** What the governor must ask of the world outside the store. */
+export interface World {
+  laptop(): Laptop;
+  labelOf(backend: string): string;
+  /** Throws, with the remedy, if no run could start on this backend. */
+  requireReady(repoId: number, backend: string): Promise<void>;
+  /** Why a survey would only repeat the last one, or null. */
+  surveySkip(repoId: number, role: Role): Promise<string | null>;
+}
+
+/** How long a look at a backend, or at a repository's commits, is good for. */
+const LOOK_MS = 30_000;
+/** Memory, load and the clock change without an event, and a timer stands still while a laptop sleeps. */
+const LONGEST_WAIT_MS = 30_000;
+const WATCHED = [
+  runs,
+  attempts,
+  pulses,
+  standings,
+  repos,
+  flags,
+  backendHolds,
+  pausedRoles,
+  pausedRepos,
+  usageWindows,
+  scheduleTicks,
+];
+
+/** Wakes on events, reads the state, asks the pure decision, and stores what it says. */
+export class Governor {
+  readonly changes = new EventEmitter<{ decided: [] }>();
+  readonly #ledger: Ledger;
+  readonly #world: World;
+  readonly #readState: ReturnType<typeof createStateReader>;
+  readonly #looks = new Map<string, { at: number; problem: string | null }>();
+  readonly #looking = new Map<string, Promise<void>>();
+  #timer: NodeJS.Timeout | undefined;
+  #isOn = false;
+  #isClosed = false;
+
+  constructor(ledger: Ledger, world: World) {
+    this.#ledger = ledger;
+    this.#world = world;
+    this.#readState = createStateReader(ledger);
+  }
+
+  start(): void {
+    if (this.#isClosed) return;
+    this.#isOn = true;
+    this.#ledger.store.watch(WATCHED, () => this.wake());
+    this.#ledger.settings.onChange(() => {
+      this.#looks.clear();
+      this.wake();
+    });
+    this.wake();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#isOn = false;
+    clearTimeout(this.#timer);
+  }
+
+  wake(): void {
+    if (!this.#isOn) return;
+    clearTimeout(this.#timer);
+    let wait = LONGEST_WAIT_MS;
+    try {
+      wait = Math.min(wait, (this.pass().nextWakeAt ?? Infinity) - this.#ledger.now());
+    } catch (error) {
+      this.#ledger.log.error({ err: error }, 'The governor could not decide');
+    }
+    this.#timer = setTimeout(() => this.wake(), wait);
+  }
+
+  /** The state as it is, and what would be decided. Nothing is changed. */
+  consider(): { state: GovernorState; decision: Decision } {
+    const state = this.#readState({
+      laptop: this.#world.laptop(),
+      labelOf: (backend) => this.#world.labelOf(backend),
+      unready: (backend) => this.#look(`backend ${backend}`)?.problem ?? null,
+    });
+    return { state, decision: decide(state) };
+  }
+
+  /** Reading, deciding and storing are one step, so nothing can change in between. */
+  pass(): Decision {
+    const ledger = this.#ledger;
+    const { state, decision } = this.consider();
+    // While items are being derived under new rules, a lane may still be that of the old ones.
+    const isDerived = readFlag(ledger.store, 'derived-with') !== null;
+    const claims = decision.claims.filter((claim) => isDerived && this.#isCleared(claim));
+    ledger.store.write(() => {
+      if (decision.mode.mode !== state.mode.mode)
+        writeFlag(ledger.store, 'mode', JSON.stringify(decision.mode));
+      for (const order of decision.orders) obey(ledger, state, order);
+      for (const claim of claims)
+        storeClaim(ledger, claim, state.repos.find(({ id }) => id === claim.repoId)!.level);
+      acceptOwnIssues(ledger, state);
+      ledger.db.delete(backendHolds).where(lte(backendHolds.until, state.now)).run();
+    });
+    this.changes.emit('decided');
+    return decision;
+  }
+
+  /** Settles when the looks that a pass began have ended. */
+  async looked(): Promise<void> {
+    await Promise.all(this.#looking.values());
+  }
+
+  #look(key: string): { problem: string | null } | undefined {
+    const look = this.#looks.get(key);
+    return look && Math.abs(this.#ledger.now() - look.at) < LOOK_MS ? look : undefined;
+  }
+
+  /** A claim that needs a look outside is dropped for now. The look's end wakes the governor to decide again. */
+  #isCleared({ repoId, role, backend, issue }: Claim): boolean {
+    const isReady = this.#passes(`backend ${backend}`, () =>
+      this.#world.requireReady(repoId, backend).then(() => null),
+    );
+    if (issue || !isReady) return isReady;
+    return this.#passes(`survey ${repoId} ${role}`, async () => {
+      const skip = await this.#world.surveySkip(repoId, role).catch(messageOf);
+      if (skip && !this.#isClosed)
+        recordTick(this.#ledger, {
+          repoId,
+          recipe: surveyRecipe(role),
+          runId: null,
+          result: `Skipped. ${skip}`,
+        });
+      return skip;
+    });
+  }
+
+  #passes(key: string, findProblem: () => Promise<string | null>): boolean {
+    const known = this.#look(key);
+    if (known || this.#looking.has(key)) return known?.problem === null;
+    const looking = findProblem()
+      .catch(messageOf)
+      .then((problem) => {
+        this.#looks.set(key, { at: this.#ledger.now(), problem });
+        this.#looking.delete(key);
+        this.wake();
+      });
+    this.#looking.set(key, looking);
+    return false;
+  }
+}

@@ -1,0 +1,34 @@
+import { integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { items } from './items.ts';
+import { repos } from './repos.ts';
+
+/** What the owner, or the level, has said about one item. */
+export const marks = sqliteTable('marks', {
+  itemId: integer()
+    .primaryKey()
+    .references(() => items.id),
+  pinned: integer({ mode: 'boolean' }).notNull().default(false),
+  /** Left out when the level was raised, so Skep does not take it unasked. */
+  keptBack: integer({ mode: 'boolean' }).notNull().default(false),
+  /** Its `hold` label is the level's, not a person's. */
+  levelHold: integer({ mode: 'boolean' }).notNull().default(false),
+  /** When level 6 accepted it, for an issue that an agent filed. */
+  selfAcceptedAt: integer(),
+});
+
+export const pausedRepos = sqliteTable('paused_repos', {
+  repoId: integer()
+    .primaryKey()
+    .references(() => repos.id),
+});
+
+export const usageWindows = sqliteTable(
+  'usage_windows',
+  {
+    backend: text().notNull(),
+    name: text().notNull(),
+    usedPercent: real().notNull(),
+    resetsAt: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.backend, table.name] })],
+);
