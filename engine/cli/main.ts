@@ -112,7 +112,6 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   printLine(`skep: ${messageOf(error)}`, process.stderr);
-  process.exitCode = 1;
-  // The launcher's channel would keep a failed `serve` alive.
-  if (process.connected) process.disconnect?.();
+  // A `serve` that failed half-way has watchers open, which would keep it alive.
+  process.stderr.write('', () => process.exit(1));
 });

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
+import { and, count, desc, eq, exists, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
 import { once } from 'es-toolkit';
 import type { Laptop } from '../contract/governor.ts';
 import { itemRef } from '../contract/references.ts';
@@ -42,10 +42,12 @@ export function createStateReader(ledger: Ledger): (outside: Outside) => Governo
       pulse: { tokens: pulses.tokens, cost: pulses.cost, workedMs: pulses.workedMs },
       repo: repos.name,
       number: items.number,
-      isOpen: sql<number>`exists (${db
-        .select({ one: sql`1` })
-        .from(attempts)
-        .where(and(eq(attempts.runId, runs.id), isNull(attempts.endedAt)))})`,
+      isOpen: exists(
+        db
+          .select({ marker: attempts.marker })
+          .from(attempts)
+          .where(and(eq(attempts.runId, runs.id), isNull(attempts.endedAt))),
+      ),
     })
     .from(runs)
     .innerJoin(repos, eq(repos.id, runs.repoId))
