@@ -57,6 +57,17 @@ export function runCalls(
     const uploads = await checkAttachments(attachments);
     const work = await resolveWork(services, asked);
     const { repo, issue, recipe } = work;
+    const taken = issue && ledger.facts.factsOf(issue.id).run;
+    const addsNothing = !asked.task && !asked.role && !asked.backend && !asked.model && uploads.length === 0;
+    // The governor was quicker. The click still counts, so the run no longer waits as unattended work does.
+    if (taken?.authority === 'level' && isLive(taken.state) && addsNothing) {
+      const event = {
+        actor: 'owner',
+        action: 'adopted',
+        text: 'Asked for the run that Skep had begun.',
+      } as const;
+      return { run: updateRun(ledger, taken.id, { authority: 'owner' }, event).id };
+    }
     // A refusal should not rest on old news.
     if (issue && claimObstacle(ledger, { itemId: issue.id, anyway }))
       await Promise.all([remotes.of(repo).sync(), remotes.of(repo).refresh(issue)]);

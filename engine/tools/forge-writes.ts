@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { and, eq, ne } from 'drizzle-orm';
+import { and, eq, gt, ne } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import type { Write } from '../contract/intents.ts';
 import { findSecret } from '../git/concerns.ts';
 import { copyDetector } from '../git/copied-files.ts';
 import { submit } from '../ledger/intents.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 import type { Services } from '../services/services.ts';
 import { intents } from '../store/tables/intents.ts';
 import type { Run } from '../store/tables/runs.ts';
@@ -16,6 +17,22 @@ const LIMITS = {
   'add-label': { most: 5, what: 'ask for at most 5 labels' },
   'open-issue': { most: 3, what: 'file at most 3 issues' },
 };
+
+const DAY_MS = 24 * 60 * 60_000;
+
+function filedLately({ db, now }: Ledger): number {
+  const unasked = and(
+    eq(intents.actor, 'agent'),
+    eq(intents.authority, 'level'),
+    ne(intents.state, 'refused'),
+  );
+  const lately = db
+    .select({ write: intents.write })
+    .from(intents)
+    .where(and(unasked, gt(intents.createdAt, now() - DAY_MS)))
+    .all();
+  return lately.filter(({ write }) => write.kind === 'open-issue').length;
+}
 
 export async function refuseSecrets({ knownSecrets, home }: Services, run: Run, text: string): Promise<void> {
   const copies = await recordedCopies(join(home.runs, run.id, 'copies.json'));
@@ -32,6 +49,8 @@ export async function submitForAgent(
 ): Promise<{ queued: true }> {
   const { ledger } = services;
   const { id: runId, itemId, repoId, authority } = run;
+  if (write.kind === 'open-issue' && (run.role === 'sec-check' || run.recipe === 'security'))
+    throw new SkepError('refused', 'An issue could publish a vulnerability. Record a finding instead.');
   await refuseSecrets(services, run, Object.values(write).join('\n'));
   const earlier = ledger.db
     .select({ write: intents.write })
@@ -43,6 +62,15 @@ export async function submitForAgent(
     return { queued: true };
   const { most, what } = LIMITS[write.kind];
   if (earlier.length >= most) throw new SkepError('refused', `A run may ${what}.`);
+  if (
+    write.kind === 'open-issue' &&
+    authority === 'level' &&
+    filedLately(ledger) >= ledger.settings.current.limits.own_issues
+  )
+    throw new SkepError(
+      'refused',
+      'Agents have filed as many issues as a day allows. Record a finding instead.',
+    );
   const intent = submit(ledger, { write, actor: 'agent', authority, repoId, itemId, runId });
   if (intent.state === 'refused') throw new SkepError('refused', intent.reason!);
   return { queued: true };

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseSettings } from '../../engine/config/parse-settings.ts';
 import type { Write } from '../../engine/contract/intents.ts';
 import {
   callsItselfEpic,
@@ -13,6 +14,7 @@ import { derive } from '../../engine/policy/derive.ts';
 import type { Entry, ItemFacts, RunFacts } from '../../engine/policy/facts.ts';
 import { judge, MERGE_EXPIRY_MS, type Request } from '../../engine/policy/gate.ts';
 import { isHoldLabel } from '../../engine/policy/holds.ts';
+import { workRulesOf } from '../../engine/policy/work-rules.ts';
 
 const SEEDED = { seed: 20270102, numRuns: 5000 };
 const NOW = 1_000_000_000;
@@ -56,7 +58,11 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
       { requiredChecks: ['build'], requiredApprovals: 0, strict: false },
       { requiredChecks: [], requiredApprovals: 1, strict: true },
     ),
+    createdAt: pick(0),
     updatedAt: pick(0),
+    pinned: mostly(false, true),
+    keptBack: mostly(false, true),
+    levelHold: pick(false),
     labels: mostly<string[]>(['bug'], ['hold'], ['Question'], ['wontfix']),
     authorTrusted: fc.boolean(),
     digest: pick('new'),
@@ -73,6 +79,10 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
 const run = fc
   .record({
     id: pick('run'),
+    role: pick('scanner', 'quality', 'guide', 'mine'),
+    authority: pick('owner', 'level'),
+    endedAt: pick(0, NOW - 1),
+    final: mostly(false, true),
     state: pick('queued', 'working', 'needs-you', 'done', 'failed', 'stopped'),
     step: pick('prepare', 'agent', 'verify', 'push', 'open'),
     waitsFor: pick('terminal', 'answer', 'approval'),
@@ -94,7 +104,8 @@ const itemFacts: fc.Arbitrary<ItemFacts> = fc
     run: fc.option(run),
     verified: pick(null, 'passed', 'failed', 'skipped'),
     rivals: mostly<ItemFacts['rivals']>([], [{ number: 3, trusted: true }], [{ number: 3, trusted: false }]),
-    work: pick({ trustedAuthors: [], requiredLabels: [], exemptLabels: ['question'], holdLabels: [] }),
+    failures: pick(0, 1, 3),
+    work: pick(...[2, 3, 5].map((level) => workRulesOf(parseSettings(`level: ${level}`), 'a/b'))),
     viewer: pick('me'),
     blockers: mostly<ItemFacts['blockers']>([], [{ name: '#4', unknown: false }]),
     cycle: pick(null),
@@ -268,4 +279,49 @@ test("an epic's children are the first reference of each line of its list", () =
     true,
   ]);
   expect(callsItselfEpic('Tracking pixel is broken', ['bug'])).toBe(false);
+});
+
+test('an issue is in a lane only if Fix is offered too, and never after the owner has turned its work down', async () => {
+  let queued = 0;
+  await fc.assert(
+    fc.property(itemFacts, (facts) => {
+      const { lane, standing } = derive(facts, NOW);
+      if (lane === null) return;
+      queued++;
+      expect(standing.actions.find(({ id }) => id === 'fix')).toMatchObject({ disabled: null });
+      expect([facts.work.level, facts.item.keptBack, facts.run?.final ?? false]).toEqual([5, false, false]);
+      expect(facts.run?.state).not.toBe('done');
+    }),
+    SEEDED,
+  );
+  expect(queued).toBeGreaterThan(10);
+});
+
+test('unasked, a role writes only what its level gives it', () => {
+  const writes: Record<string, Write> = {
+    comment: { kind: 'comment', body: 'x' },
+    issue: { kind: 'open-issue', title: 'x', body: 'x' },
+    push: { kind: 'push', branch: 'b', sha: 'a', concerns: [] },
+  };
+  const allowed = (role: string, level: number) =>
+    Object.keys(writes)
+      .filter((name) => {
+        const asking = { ...fc.sample(run, { seed: 1 })[0]!, role, state: 'working' as const };
+        const request = {
+          write: writes[name]!,
+          actor: name === 'push' ? 'skep' : 'agent',
+          authority: 'level',
+          createdAt: NOW,
+        } as const;
+        return (
+          judge(request, { now: NOW, level, paused: false, item: null, run: asking }).outcome === 'allow'
+        );
+      })
+      .join(' ');
+  const atEachLevel = (role: string) => [1, 2, 3, 4, 5, 6].map((level) => allowed(role, level));
+  const all = 'comment issue push';
+  expect(atEachLevel('scanner')).toEqual(['', '', '', 'comment issue', all, all]);
+  expect(atEachLevel('quality')).toEqual(['', '', all, all, all, all]);
+  expect(atEachLevel('reviewer')).toEqual(['', '', 'comment', 'comment', 'comment', 'comment']);
+  expect(atEachLevel('mine').join('')).toBe('');
 });
