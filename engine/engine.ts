@@ -9,6 +9,7 @@ import { createHome } from './config/home.ts';
 import { governorCalls } from './governor/governor-calls.ts';
 import { Governor } from './governor/governor.ts';
 import { watchLaptop } from './governor/laptop.ts';
+import { startStageLabels } from './governor/stage-labels.ts';
 import { governorView } from './governor/status.ts';
 import { appCalls } from './health/app-calls.ts';
 import { summaryView } from './health/summary.ts';
@@ -138,6 +139,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     startSampling(ledger),
     startCoverage(ledger),
     startSchedules(services),
+    startStageLabels(ledger),
     () => governor.close(),
     () => laptop.close(),
     startRetention(ledger, home.terminals),

@@ -4,6 +4,8 @@ import { itemRef } from '../contract/references.ts';
 import { STAGES } from '../contract/stages.ts';
 import type { Notice } from '../host.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { budgetStandings } from '../ledger/spending.ts';
+import { limitInWords } from '../policy/budget.ts';
 import type { Services } from '../services/services.ts';
 import { backendHolds } from '../store/tables/agents.ts';
 import { pulses } from '../store/tables/conversation.ts';
@@ -11,6 +13,7 @@ import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 import { notices } from '../store/tables/state.ts';
+import { usageHours } from '../store/tables/usage.ts';
 
 interface Need extends Notice {
   subject: string;
@@ -107,12 +110,38 @@ function refusedSignIns({ ledger, backends }: Services): Need[] {
   }));
 }
 
+/** The warning and the hard stop, each once a period for Skep and for each repository that has a budget. */
+function budgetNeeds(ledger: Ledger): Need[] {
+  const { period } = ledger.settings.current.budget;
+  return budgetStandings(ledger)
+    .filter(({ state }) => state !== 'ok')
+    .map(({ repo, used, limit, share, state, resetsAt }) => {
+      const allowance = `${limitInWords(used, limit)} a ${period}`;
+      return {
+        subject: `budget ${repo ?? ''}`,
+        cause: `${state} ${resetsAt}`,
+        title: `Budget ${state === 'spent' ? 'spent' : 'running low'}${repo ? `: ${repo}` : ''}`,
+        body:
+          state === 'spent'
+            ? `The limit of ${allowance} is reached. Runs keep their work, and wait until the next ${period} or until you raise it.`
+            : `${Math.floor(share * 100)}% of ${allowance} is used. Agents stop at 100%.`,
+        destination: { section: 'governor' },
+      };
+    });
+}
+
 /** Tells the owner once each time Skep's work comes to need them, and not again after a restart. */
 export function startNotices(services: Services, notify: (notice: Notice) => void): void {
   const { ledger } = services;
   const { db, store } = ledger;
   function announce(): void {
-    const needs = [...pullNeeds(ledger), ...runNeeds(ledger), ...stalls(ledger), ...refusedSignIns(services)];
+    const needs = [
+      ...pullNeeds(ledger),
+      ...runNeeds(ledger),
+      ...stalls(ledger),
+      ...refusedSignIns(services),
+      ...budgetNeeds(ledger),
+    ];
     const told = new Map(
       db
         .select()
@@ -140,6 +169,7 @@ export function startNotices(services: Services, notify: (notice: Notice) => voi
     });
     for (const { title, body, destination } of news) notify({ title, body, destination });
   }
-  store.watch([standings, runs, pulses, backendHolds], announce);
+  store.watch([standings, runs, pulses, backendHolds, usageHours], announce);
+  ledger.settings.onChange(announce);
   announce();
 }

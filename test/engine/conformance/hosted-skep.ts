@@ -6,12 +6,15 @@ import { Skep, until } from '../../support/skep.ts';
 
 /** The engine in the test's own process, as the app hosts it, so that the test can press keys in a terminal. */
 export class HostedSkep extends Skep {
+  /** How far the engine's clock is ahead of the real one. */
+  aheadMs = 0;
   #engine: Engine | null = null;
 
   override async start() {
     const notify = ({ title, body }: { title: string; body: string }) =>
       void (this.output += `${title}. ${body.replace('\n', '. ')}\n`);
-    this.#engine = await startEngine({ homeRoot: this.home, env: this.env, now: Date.now, notify });
+    const now = () => Date.now() + this.aheadMs;
+    this.#engine = await startEngine({ homeRoot: this.home, env: this.env, now, notify });
     onTestFinished(async () => void (await this.quit()));
     return this;
   }
