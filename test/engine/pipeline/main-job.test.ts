@@ -91,9 +91,9 @@ test('two clicks make one run, and runs past the limit or in a pause wait with t
 
   await skep.agentWaits(first);
   await skep.call('app.pause', { paused: true });
-  skep.release(first);
   await waitsBecause('Waits because Skep is paused.');
-  await until('the push to wait', async () => (await skep.run(first)).why === 'Waiting. Skep is paused.');
+  await skep.runReaches(first, 'queued');
+  skep.release(first);
   await skep.call('app.pause', { paused: false });
   await skep.runReaches(first, 'done');
   await skep.agentWaits(second);
