@@ -16,6 +16,7 @@ const LAYERS = {
     'agents/',
     'search/',
     'logs/',
+    'cost/',
   ],
   services: ['services/'],
   adapters: [

@@ -6,6 +6,7 @@ import { forgeView } from './accounts/forge-view.ts';
 import { startAgents } from './agents/subject.ts';
 import { serveOwner } from './cli/owner-server.ts';
 import { createHome } from './config/home.ts';
+import { costSubject } from './cost/subject.ts';
 import { governorCalls } from './governor/governor-calls.ts';
 import { Governor } from './governor/governor.ts';
 import { watchLaptop } from './governor/laptop.ts';
@@ -87,11 +88,13 @@ export async function startEngine(host: Host): Promise<Engine> {
   const repoJobs = new RepoJobs();
   const deviceSignIn = new DeviceSignIn(services);
   const agents = startAgents(services);
+  const cost = costSubject(ledger);
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
   const handlers: Handlers = {
     ...appCalls(services),
     ...agents.calls,
+    ...cost.calls,
     ...accountCalls(services, deviceSignIn),
     ...repoCalls(services, repoJobs),
     ...itemCalls(ledger, remotes),
@@ -109,6 +112,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   const sources: ViewSources = {
     ...summaryView(ledger),
     ...agents.views,
+    ...cost.views,
     ...forgeView(services),
     ...repoViews(services, repoJobs),
     ...itemViews(ledger),

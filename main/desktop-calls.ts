@@ -23,6 +23,23 @@ type Handlers = {
   ) => DesktopOutput<Name> | Promise<DesktopOutput<Name>>;
 };
 
+/** False when the owner cancels. */
+async function saveAs(
+  defaultPath: string,
+  sender: WebContents,
+  write: (path: string) => Promise<unknown>,
+): Promise<boolean> {
+  const options = { defaultPath };
+  const parent = BrowserWindow.fromWebContents(sender);
+  const choice = await (parent ? dialog.showSaveDialog(parent, options) : dialog.showSaveDialog(options));
+  if (choice.canceled) return false;
+  // A file that the owner agreed to replace stays until the new one is whole.
+  const draft = `${choice.filePath}.${randomUUID()}`;
+  await write(draft);
+  await rename(draft, choice.filePath).finally(() => rm(draft, { force: true }));
+  return true;
+}
+
 const handlers: Handlers = {
   async chooseFolder(_input, _desktop, sender) {
     const options: OpenDialogOptions = { properties: ['openDirectory'] };
@@ -33,17 +50,10 @@ const handlers: Handlers = {
   openLink: ({ url }) => shell.openExternal(new URL(url).href),
   copy: ({ text }) => clipboard.writeText(text),
   paste: (_input, _desktop, sender) => sender.paste(),
-  async saveLog({ run }, { engine }, sender) {
-    const options = { defaultPath: `skep-${run}.log` };
-    const parent = BrowserWindow.fromWebContents(sender);
-    const choice = await (parent ? dialog.showSaveDialog(parent, options) : dialog.showSaveDialog(options));
-    if (choice.canceled) return false;
-    // A file that the owner agreed to replace stays until the new one is whole.
-    const draft = `${choice.filePath}.${randomUUID()}`;
-    await (await engine).call('logs.export', { run, path: draft });
-    await rename(draft, choice.filePath).finally(() => rm(draft, { force: true }));
-    return true;
-  },
+  saveLog: ({ run }, { engine }, sender) =>
+    saveAs(`skep-${run}.log`, sender, async (path) => (await engine).call('logs.export', { run, path })),
+  saveUsage: (scope, { engine }, sender) =>
+    saveAs('skep-usage.csv', sender, async (path) => (await engine).call('cost.export', { ...scope, path })),
   async showWorkspace({ run }, { engine }) {
     const workspace = (await engine).workspaceOf(run);
     if (!workspace) throw new SkepError('not-found', 'This run has no workspace on disk.');

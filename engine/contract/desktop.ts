@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { costScope } from './cost.ts';
 import { call } from './define.ts';
 
 /** What only the desktop host can do. */
@@ -11,6 +12,7 @@ export const desktopCalls = {
   saveLog: call<boolean>()("Ask where to save a run's log, and save it", {
     run: z.string().regex(/^[\w-]+$/),
   }),
+  saveUsage: call<boolean>()('Ask where to save the usage as CSV, and save it', costScope),
   showWorkspace: call()("Show a run's workspace in the file manager", { run: z.string() }),
   showSettingsFile: call()('Show skep.yaml in the file manager', {}),
   /** The new window loads the same page with `#terminal/<id>`. */

@@ -3,6 +3,7 @@ import { accountCalls, accountViews } from './accounts.ts';
 import { agentCalls, agentViews } from './agents.ts';
 import { appCalls, appViews } from './app.ts';
 import { conversationCalls, conversationViews } from './conversation.ts';
+import { costCalls, costViews } from './cost.ts';
 import { recipeCalls, recipeViews } from './recipes.ts';
 import { gatewayCalls, gatewayViews } from './gateways.ts';
 import { governorCalls, governorViews } from './governor.ts';
@@ -30,6 +31,7 @@ export const calls = {
   ...projectCalls,
   ...searchCalls,
   ...logCalls,
+  ...costCalls,
 };
 export const views = {
   ...appViews,
@@ -45,6 +47,7 @@ export const views = {
   ...recipeViews,
   ...overviewViews,
   ...projectViews,
+  ...costViews,
 };
 
 export type CallName = keyof typeof calls;

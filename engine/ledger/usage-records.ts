@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { desc, eq, sql } from 'drizzle-orm';
 import { mapValues } from 'es-toolkit';
 import type { Tokens } from '../contract/conversation.ts';
 import { usage, usageHours } from '../store/tables/usage.ts';
@@ -10,6 +10,15 @@ const HOUR_MS = 60 * 60_000;
 
 export function totalOf({ input, output, cacheRead, cacheWrite }: Tokens): number {
   return input + output + cacheRead + cacheWrite;
+}
+
+function mainModelOf({ db }: Ledger, runId: string): string {
+  const byOutput = db
+    .select({ model: usage.model })
+    .from(usage)
+    .where(eq(usage.runId, runId))
+    .groupBy(usage.model);
+  return byOutput.orderBy(desc(sql`sum(${usage.output})`)).get()!.model;
 }
 
 /** Adds one request to the ledger and to its run's totals, unless it is there already. */
@@ -40,6 +49,8 @@ export function recordUsage(ledger: Ledger, request: Omit<typeof usage.$inferSel
       .run();
     const before = pulseOf(ledger, runId);
     updatePulse(ledger, runId, {
+      // More output from the model that leads cannot change the lead.
+      model: before?.model === model ? model : mainModelOf(ledger, runId),
       tokens: (before?.tokens ?? 0) + totalOf(request),
       cost: (before?.cost ?? 0) + (cost ?? 0),
       unpricedTokens: (before?.unpricedTokens ?? 0) + (cost === null ? totalOf(request) : 0),

@@ -1,4 +1,3 @@
-import { isAbsolute } from 'node:path';
 import { eq } from 'drizzle-orm';
 import { fromReply, SkepError } from '../contract/errors.ts';
 import { ROUND_NAMES } from '../contract/logs.ts';
@@ -39,7 +38,6 @@ export function logCalls(services: Services, thread: ReaderThread): HandlersOf<'
     },
 
     async 'logs.export'({ run, path }) {
-      if (!isAbsolute(path)) throw new SkepError('invalid', 'Give the full path of the file to write.');
       const source = await sourceOf(run);
       const titles = Object.fromEntries(
         attemptsOf(run).map(({ marker, kind, startedAt }) => [

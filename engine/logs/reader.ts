@@ -1,11 +1,11 @@
 /** The thread that turns logs into plain text, off the engine's event loop. */
 import { closeSync, existsSync, openSync } from 'node:fs';
-import { open, rm } from 'node:fs/promises';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { maskSecrets } from '../config/mask.ts';
-import { messageOf, SkepError, toReply } from '../contract/errors.ts';
+import { writeNewFile } from '../config/new-file.ts';
+import { SkepError, toReply } from '../contract/errors.ts';
 import { logPattern } from '../contract/logs.ts';
 import { outputOf, pagesOf, readBytes, type Page } from './log-index.ts';
 import { endsInFullScreen, plainText } from './plain-text.ts';
@@ -63,22 +63,14 @@ const calls: ReaderCalls = {
     toReply(() =>
       withPages(source, async (pages) => {
         if (pages.length === 0) throw new SkepError('not-found', 'This run has no log to export.');
-        const file = await open(path, 'wx', 0o600).catch((error: unknown) => {
-          const remedy = 'Name a new file in a folder that exists.';
-          throw new SkepError('invalid', `Cannot create the file: ${messageOf(error)}. ${remedy}`);
-        });
-        try {
-          if (pages[0]!.continues) await file.appendFile('The beginning of this log was not kept.\n');
+        async function* parts(): AsyncGenerator<string> {
+          if (pages[0]!.continues) yield 'The beginning of this log was not kept.\n';
           for (const [index, page] of pages.entries()) {
             const title = page.marker === pages[index - 1]?.marker ? null : titles[page.marker];
-            await file.appendFile(`${title ? `=== ${title} ===\n` : ''}${await textOf(page, source)}\n`);
+            yield `${title ? `=== ${title} ===\n` : ''}${await textOf(page, source)}\n`;
           }
-          await file.close();
-        } catch (error) {
-          await file.close();
-          await rm(path);
-          throw error;
         }
+        await writeNewFile(path, parts());
       }),
     ),
 };

@@ -22,7 +22,7 @@ async function runAgent(context: RunContext): Promise<TurnEnd> {
   const [{ spec, follow }, secrets, price] = await Promise.all([
     prepareLaunch(context, backend, token),
     services.knownSecrets(),
-    loadPricer(),
+    loadPricer(() => context.ledger.settings.current.prices),
   ]);
   context.update({ turns: run.turns + 1 }, { action: 'turn', text: `${backend.label} started.` });
   context.dropQuestions();
