@@ -1,4 +1,3 @@
-import type { Authority } from '../../contract/intents.ts';
 import type { Role } from '../../contract/settings.ts';
 import { fallbacksOf } from '../assignment.ts';
 import { limitInWords } from '../budget.ts';
@@ -42,29 +41,29 @@ export function fullWindow(state: GovernorState, backend: string): Obstacle | nu
 function backendObstacle(
   state: GovernorState,
   backend: string,
-  authority: Authority,
+  unattended: boolean,
 ): (Obstacle & { isLimit: boolean }) | null {
   const { label, hold, unready } = state.backend(backend);
   if (hold?.cause === 'signed-out')
-    return { why: `Waits until ${label} is signed in again.`, isLimit: false };
+    return { why: `Waits because ${label}'s sign-in or key was refused.`, isLimit: false };
   if (hold)
     return { why: `Waits for ${label}'s limit to reset.`, until: hold.until ?? undefined, isLimit: true };
   if (unready) return { why: `Waits. ${unready}`, isLimit: false };
-  const full = authority === 'level' ? fullWindow(state, backend) : null;
+  const full = unattended ? fullWindow(state, backend) : null;
   return full && { ...full, isLimit: true };
 }
 
 /** The backend itself, or at a limit the first of the role's fallbacks that is free. */
 export function usableBackend(
   state: GovernorState,
-  work: { role: Role; backend: string; backendPinned: boolean; authority: Authority },
+  work: { role: Role; backend: string; backendPinned: boolean; unattended: boolean },
   usual: string,
 ): string | Obstacle {
-  const obstacle = backendObstacle(state, work.backend, work.authority);
+  const obstacle = backendObstacle(state, work.backend, work.unattended);
   if (!obstacle) return work.backend;
   const fallbacks = fallbacksOf(state.settings, work.role);
   const others = obstacle.isLimit && !work.backendPinned && fallbacks.length > 0 ? [usual, ...fallbacks] : [];
-  return others.find((other) => !backendObstacle(state, other, work.authority)) ?? obstacle;
+  return others.find((other) => !backendObstacle(state, other, work.unattended)) ?? obstacle;
 }
 
 /** What would make any new process a danger to the computer. */
@@ -86,6 +85,11 @@ function quietHours({ settings, minuteOfDay, now }: GovernorState): Obstacle | n
   return { why: 'Waits for the end of quiet hours.', until };
 }
 
+export function justWoken({ laptop, now }: GovernorState): Obstacle | null {
+  const until = (laptop.wokeAt ?? -Infinity) + SETTLE_AFTER_WAKE_MS;
+  return now < until ? { why: 'Waits a minute, since the computer has just woken.', until } : null;
+}
+
 /** What holds back work that nobody asked for. The owner's own click passes all of it. */
 export function unattendedObstacle(
   state: GovernorState,
@@ -93,8 +97,8 @@ export function unattendedObstacle(
   slotsUsed: number,
 ): Obstacle | null {
   const { laptop, settings, now } = state;
-  const settledAt = (laptop.wokeAt ?? -Infinity) + SETTLE_AFTER_WAKE_MS;
-  if (now < settledAt) return { why: 'Waits a minute, since the computer has just woken.', until: settledAt };
+  const waking = justWoken(state);
+  if (waking) return waking;
   if (!laptop.online) return { why: 'Waits because the computer is offline.' };
   if (laptop.onBattery && (laptop.batteryPercent ?? Infinity) < settings.laptop.least_battery)
     return { why: `Waits because the battery is below ${settings.laptop.least_battery}%.` };
