@@ -19,6 +19,13 @@ function start(ledger: Ledger, state: GovernorState, run: Run, backend: string):
   addMessage(ledger, run.id, { kind: 'skep', text });
 }
 
+/** Most passes only tell the waiting runs again why they wait. */
+export function isNews({ runs }: GovernorState, order: Order): boolean {
+  if (order.do !== 'queue') return true;
+  const run = runs.find(({ id }) => id === order.run)!;
+  return run.state !== 'queued' || run.why !== order.why;
+}
+
 /** Only rows change here. The runs' own scheduler starts and ends processes to match them. */
 export function obey(ledger: Ledger, state: GovernorState, order: Order): void {
   const run = runById(ledger, order.run);
@@ -29,7 +36,7 @@ export function obey(ledger: Ledger, state: GovernorState, order: Order): void {
     case 'queue':
       if (run.state !== 'queued')
         updateRun(ledger, run.id, { state: 'queued', why }, { action: 'interrupted', text: why });
-      else if (run.why !== why) updateRun(ledger, run.id, { why });
+      else updateRun(ledger, run.id, { why });
       return;
     case 'park':
       return void updateRun(
@@ -48,7 +55,16 @@ export function storeClaim(
   { repoId, role, backend, model, issue, why }: Claim,
   level: number,
 ): void {
-  const common = { repoId, role, backend, model, authority: 'level', startReason: why } as const;
+  // It has its slot already, so it never stands in the queue.
+  const common = {
+    repoId,
+    role,
+    backend,
+    model,
+    authority: 'level',
+    state: 'working',
+    startReason: why,
+  } as const;
   if (issue) {
     const { run } = ledger.facts.factsOf(issue.itemId);
     const followUps =

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { lte } from 'drizzle-orm';
+import { lte, sql } from 'drizzle-orm';
 import { messageOf } from '../contract/errors.ts';
 import type { Laptop } from '../contract/governor.ts';
 import type { Role } from '../contract/settings.ts';
@@ -8,7 +8,7 @@ import { createStateReader } from '../ledger/governor-state.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { recordTick } from '../ledger/run-records.ts';
 import { decide } from '../policy/governor/decide.ts';
-import type { Claim, Decision, GovernorState } from '../policy/governor/state.ts';
+import type { Claim, Decision, GovernorState, Order } from '../policy/governor/state.ts';
 import { surveyRecipe } from '../policy/surveys.ts';
 import { backendHolds, pausedRoles, scheduleTicks } from '../store/tables/agents.ts';
 import { pulses } from '../store/tables/conversation.ts';
@@ -17,8 +17,8 @@ import { standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { attempts, runs } from '../store/tables/runs.ts';
 import { flags } from '../store/tables/state.ts';
-import { obey, storeClaim } from './carry-out.ts';
-import { acceptOwnIssues } from './own-issues.ts';
+import { isNews, obey, storeClaim } from './carry-out.ts';
+import { acceptOwnIssue, ownIssueFinder } from './own-issues.ts';
 
 /** What the governor must ask of the world outside the store. */
 export interface World {
@@ -54,6 +54,9 @@ export class Governor {
   readonly #ledger: Ledger;
   readonly #world: World;
   readonly #readState: ReturnType<typeof createStateReader>;
+  readonly #ownIssuesDue: ReturnType<typeof ownIssueFinder>;
+  readonly #isDerived: () => boolean;
+  readonly #hasLapsedHold: (now: number) => boolean;
   readonly #looks = new Map<string, { at: number; problem: string | null }>();
   readonly #looking = new Map<string, Promise<void>>();
   #timer: NodeJS.Timeout | undefined;
@@ -64,6 +67,14 @@ export class Governor {
     this.#ledger = ledger;
     this.#world = world;
     this.#readState = createStateReader(ledger);
+    this.#ownIssuesDue = ownIssueFinder(ledger);
+    this.#isDerived = ledger.store.cached([flags], () => readFlag(ledger.store, 'derived-with') !== null);
+    const lapsed = ledger.db
+      .select()
+      .from(backendHolds)
+      .where(lte(backendHolds.until, sql.placeholder('now')))
+      .prepare();
+    this.#hasLapsedHold = (now) => lapsed.get({ now }) !== undefined;
   }
 
   start(): void {
@@ -110,17 +121,20 @@ export class Governor {
     const ledger = this.#ledger;
     const { state, decision } = this.consider();
     // While items are being derived under new rules, a lane may still be that of the old ones.
-    const isDerived = readFlag(ledger.store, 'derived-with') !== null;
-    const claims = decision.claims.filter((claim) => isDerived && this.#isCleared(claim));
-    ledger.store.write(() => {
-      if (decision.mode.mode !== state.mode.mode)
-        writeFlag(ledger.store, 'mode', JSON.stringify(decision.mode));
-      for (const order of decision.orders) obey(ledger, state, order);
-      for (const claim of claims)
-        storeClaim(ledger, claim, state.repos.find(({ id }) => id === claim.repoId)!.level);
-      acceptOwnIssues(ledger, state);
-      ledger.db.delete(backendHolds).where(lte(backendHolds.until, state.now)).run();
-    });
+    const claims = decision.claims.filter((claim) => this.#isDerived() && this.#isCleared(claim));
+    const orders = decision.orders.filter((order) => isNews(state, order) && this.#canFailOver(state, order));
+    const writes: (() => unknown)[] = [
+      ...orders.map((order) => () => obey(ledger, state, order)),
+      ...claims.map(
+        (claim) => () => storeClaim(ledger, claim, state.repos.find(({ id }) => id === claim.repoId)!.level),
+      ),
+      ...this.#ownIssuesDue(state).map((item) => () => acceptOwnIssue(ledger, item)),
+    ];
+    if (decision.mode.mode !== state.mode.mode)
+      writes.push(() => writeFlag(ledger.store, 'mode', JSON.stringify(decision.mode)));
+    if (this.#hasLapsedHold(state.now))
+      writes.push(() => ledger.db.delete(backendHolds).where(lte(backendHolds.until, state.now)).run());
+    if (writes.length > 0) ledger.store.write(() => writes.forEach((write) => write()));
     this.changes.emit('decided');
     return decision;
   }
@@ -135,11 +149,22 @@ export class Governor {
     return look && Math.abs(this.#ledger.now() - look.at) < LOOK_MS ? look : undefined;
   }
 
-  /** A claim that needs a look outside is dropped for now. The look's end wakes the governor to decide again. */
-  #isCleared({ repoId, role, backend, issue }: Claim): boolean {
-    const isReady = this.#passes(`backend ${backend}`, () =>
+  #isReady(repoId: number, backend: string): boolean {
+    return this.#passes(`backend ${backend}`, () =>
       this.#world.requireReady(repoId, backend).then(() => null),
     );
+  }
+
+  /** A run is better off waiting for a reset than failing on a fallback that is not installed. */
+  #canFailOver({ runs: live }: GovernorState, order: Order): boolean {
+    if (order.do !== 'start') return true;
+    const run = live.find(({ id }) => id === order.run)!;
+    return order.backend === run.backend || this.#isReady(run.repoId, order.backend);
+  }
+
+  /** A claim that needs a look outside is dropped for now. The look's end wakes the governor to decide again. */
+  #isCleared({ repoId, role, backend, issue }: Claim): boolean {
+    const isReady = this.#isReady(repoId, backend);
     if (issue || !isReady) return isReady;
     return this.#passes(`survey ${repoId} ${role}`, async () => {
       const skip = await this.#world.surveySkip(repoId, role).catch(messageOf);

@@ -1,20 +1,23 @@
-import { and, count, desc, eq, exists, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
+import { and, desc, eq, exists, inArray, isNotNull, isNull, min, sql } from 'drizzle-orm';
 import { once } from 'es-toolkit';
 import type { Laptop } from '../contract/governor.ts';
 import { itemRef } from '../contract/references.ts';
 import { LIVE_STATES } from '../contract/runs.ts';
-import { LOCAL_FORGE, type Role } from '../contract/settings.ts';
+import { LOCAL_FORGE, type Settings } from '../contract/settings.ts';
+import { periodOf } from '../policy/budget.ts';
 import type { ModeState } from '../policy/cadence.ts';
-import type { Candidate, GovernorState, LiveRun, RepoState } from '../policy/governor/state.ts';
-import { pathsNamedIn } from '../policy/leases.ts';
+import type { GovernorState, LiveRun, RepoState } from '../policy/governor/state.ts';
 import { surveyingRole } from '../policy/surveys.ts';
 import { backendHolds, pausedRoles, scheduleTicks } from '../store/tables/agents.ts';
 import { pulses } from '../store/tables/conversation.ts';
-import { pausedRepos } from '../store/tables/governor.ts';
+import { pausedRepos, usageWindows } from '../store/tables/governor.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { attempts, runs } from '../store/tables/runs.ts';
+import { flags } from '../store/tables/state.ts';
+import { usage, usageHours } from '../store/tables/usage.ts';
 import { isPaused, readFlag } from './flags.ts';
+import { createQueueReader } from './governor-queue.ts';
 import type { Ledger } from './ledger.ts';
 import { findRepoSettings } from './lookup.ts';
 import { favouriteModel } from './model-ranks.ts';
@@ -29,10 +32,9 @@ export interface Outside {
 
 /** This many unattended failures in a row have a common cause, most likely. It is more than one issue can have. */
 const ROW_OF_FAILURES = 6;
-const PAGE = 10;
 const value = sql.placeholder;
 
-/** The governor reads all this after every change, so its queries are prepared once. */
+/** The governor reads all this after every change, so its queries are prepared once, and what has not changed is not read again. */
 export function createStateReader(ledger: Ledger): (outside: Outside) => GovernorState {
   const { db, store } = ledger;
   const unasked = eq(runs.authority, 'level');
@@ -89,73 +91,31 @@ export function createStateReader(ledger: Ledger): (outside: Outside) => Governo
     .where(and(unasked, eq(runs.role, value('role')), isNotNull(runs.itemId)))
     .orderBy(desc(runs.createdAt))
     .prepare();
-  const nextLane = db
-    .select({ lane: standings.lane })
-    .from(standings)
-    .where(and(eq(standings.repoId, value('repoId')), sql`${standings.lane} > ${value('after')}`))
-    .orderBy(standings.lane)
-    .prepare();
-  const candidatePage = db
-    .select({
-      itemId: standings.id,
-      priority: standings.priority,
-      createdAt: standings.openedAt,
-      repo: repos.name,
-      number: items.number,
-      title: items.title,
-      body: items.body,
-    })
-    .from(standings)
-    .innerJoin(items, eq(items.id, standings.id))
-    .innerJoin(repos, eq(repos.id, standings.repoId))
-    .where(and(eq(standings.repoId, value('repoId')), eq(standings.lane, value('role'))))
-    .orderBy(standings.priority, standings.openedAt, standings.id)
-    .limit(value('limit'))
-    .offset(value('offset'))
-    .prepare();
-  const actionable = db
-    .select({ total: count() })
-    .from(standings)
-    .where(
-      and(
-        inArray(standings.repoId, db.select({ id: repos.id }).from(repos).where(eq(repos.active, true))),
-        eq(standings.pile, 'actionable'),
-      ),
-    )
+  const firstRun = db
+    .select({ at: min(runs.createdAt) })
+    .from(runs)
     .prepare();
   const ticks = db.select().from(scheduleTicks).prepare();
   const holds = db.select().from(backendHolds).prepare();
   const roles = db.select().from(pausedRoles).prepare();
 
-  function* candidates(repoId: number, role: Role): Generator<Candidate> {
-    for (let offset = 0, limit = 1; ; offset += limit, limit = Math.max(PAGE, offset)) {
-      const page = candidatePage.all({ repoId, role, offset, limit });
-      for (const { repo, number, title, body, ...row } of page)
-        yield { ...row, role, ref: itemRef(repo, number), paths: pathsNamedIn(`${title}\n${body}`) };
-      if (page.length < limit) return;
-    }
-  }
+  const readQueue = createQueueReader(ledger);
 
-  /** One step in the index for each lane, however many issues it holds. */
-  function lanesOf(repoId: number, after: string = ''): Role[] {
-    const lane = nextLane.get({ repoId, after })?.lane;
-    return lane ? [lane, ...lanesOf(repoId, lane)] : [];
-  }
-
-  function repoStates(): RepoState[] {
+  function repoStates({ level }: Settings): RepoState[] {
+    const queue = readQueue();
     const surveyed = ticks.all();
     return activeRepos.all().flatMap(({ repo, paused }) => {
       const settings = findRepoSettings(ledger, repo);
       if (!settings) return [];
       const latest = latestRuns.all({ repoId: repo.id });
       const isFailing = latest.length === ROW_OF_FAILURES && latest.every(({ state }) => state === 'failed');
-      const lanes = lanesOf(repo.id);
+      const lanes = queue.lanesOf(repo.id);
       const pulls = lanes.length + settings.surveys.length > 0 ? ownPulls.all({ repoId: repo.id }) : [];
       return {
         id: repo.id,
         name: repo.name,
         settings,
-        level: settings.level ?? ledger.settings.current.level,
+        level: settings.level ?? level,
         paused: paused !== null,
         problem: repo.problem,
         syncedAt: repo.forge === LOCAL_FORGE ? Infinity : (repo.syncedAt ?? 0),
@@ -186,25 +146,37 @@ export function createStateReader(ledger: Ledger): (outside: Outside) => Governo
     }));
   }
 
+  const readRepos = store.cached([repos, pausedRepos, scheduleTicks, runs, items, standings], repoStates);
+  const readBudgets = store.cached<[Settings, periodStart: number], GovernorState['budgets']>(
+    [usage, usageHours, repos],
+    () => budgetStandings(ledger),
+  );
+  const readWindows = store.cached([usageWindows], () => windowStandings(ledger));
+  const readFlags = store.cached([flags], () => ({
+    paused: isPaused(store),
+    mode: JSON.parse(readFlag(store, 'mode') ?? '{"mode":"idle","since":0}') as ModeState,
+  }));
+
   return ({ laptop, labelOf, unready }) => {
     const now = ledger.now();
     const clock = new Date(now);
     const { current: settings, loaded } = ledger.settings;
     const held = holds.all().filter(({ until }) => until === null || until > now);
+    const { actionable, candidates } = readQueue();
     return {
       now,
       minuteOfDay: clock.getHours() * 60 + clock.getMinutes(),
       settings,
       settingsLoaded: loaded,
-      paused: isPaused(store),
+      ...readFlags(),
       pausedRoles: roles.all().map(({ role }) => role),
       laptop,
-      mode: JSON.parse(readFlag(store, 'mode') ?? '{"mode":"idle","since":0}') as ModeState,
-      actionable: actionable.get()!.total,
-      repos: loaded ? repoStates() : [],
+      actionable,
+      firstRunAt: firstRun.get()!.at,
+      repos: loaded ? readRepos(settings) : [],
       runs: live(),
-      budgets: budgetStandings(ledger),
-      windows: windowStandings(ledger),
+      budgets: readBudgets(settings, periodOf(settings.budget.period, now).start),
+      windows: readWindows().filter(({ resetsAt }) => resetsAt > now),
       backend: (id) => ({
         label: labelOf(id),
         hold: held.find(({ backend }) => backend === id) ?? null,

@@ -1,5 +1,8 @@
+import { once } from 'es-toolkit';
 import type { BudgetStanding, Spend } from '../contract/governor.ts';
 import type { Settings } from '../contract/settings.ts';
+
+const compact = once(() => new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 2 }));
 
 /** Periods follow the calendar in UTC, and a week begins on Monday. */
 export function periodOf(period: Settings['budget']['period'], now: number): { start: number; end: number } {
@@ -24,5 +27,5 @@ export function shareOf(used: Spend, limit: BudgetStanding['limit']): number {
 export function limitInWords(used: Spend, { tokens, dollars }: BudgetStanding['limit']): string {
   if (dollars && shareOf(used, { tokens: null, dollars }) >= shareOf(used, { tokens, dollars: null }))
     return `$${dollars}`;
-  return `${new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 2 }).format(tokens ?? 0)} tokens`;
+  return `${compact().format(tokens ?? 0)} tokens`;
 }

@@ -33,10 +33,17 @@ export function laneOf({ labels, title }: Pick<Entry, 'labels' | 'title'>, lanes
   );
 }
 
+/** The first word of a label that is about priority, or else all of it, so that `low-hanging-fruit` states none. */
+function priorityWord(label: string): string {
+  const words = wordsOf(label).filter(Boolean);
+  const rest = words.filter((word) => word !== 'priority' && word !== 'prio');
+  return rest.length < words.length || /^p\d$/.test(rest[0] ?? '') ? (rest[0] ?? '') : rest.join(' ');
+}
+
 /** Lower goes first. Labels such as `P1`, `priority/high` and `priority: low` all count. */
-export function priorityOf({ labels, pinned }: Entry): number {
+export function priorityOf({ labels, pinned }: Pick<Entry, 'labels' | 'pinned'>): number {
   if (pinned) return PINNED;
-  const names = labels.flatMap((label) => wordsOf(label.replace(/priority|prio/gi, ' ')).find(Boolean) ?? []);
+  const names = labels.map(priorityWord);
   const stated = PRIORITIES.findIndex((pattern) => names.some((name) => pattern.test(name)));
   return stated < 0 ? USUAL_PRIORITY : stated;
 }

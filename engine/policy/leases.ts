@@ -1,5 +1,6 @@
 const MOST_PATHS = 50;
 const LONGEST_TEXT = 20_000;
+const LONGEST_PATH = 250;
 const FILE_NAME =
   /^[\w@-][\w.@-]*\.(?:[cm]?[jt]sx?|vue|svelte|py|rs|go|rb|java|kt|swift|cs|php|[ch](?:pp)?|sh|sql|s?css|html|md|txt|json|ya?ml|toml)$/i;
 /** Such as Node.js, which is no file. */
@@ -12,6 +13,7 @@ export function pathsNamedIn(text: string): string[] {
     .replace(/\w{2,10}:\/\/\S+/g, ' ')
     .split(/[^\w./@-]+/);
   const paths = words
+    .filter((word) => word.length <= LONGEST_PATH)
     .map((word) => word.replace(/^\.\//, '').replace(/\.+$/, ''))
     .filter((word) => !word.startsWith('/') && !PRODUCT.test(word))
     .filter((word) => FILE_NAME.test(word.slice(word.lastIndexOf('/') + 1)) || /^[^/]+\/.+\/$/.test(word));

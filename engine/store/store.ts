@@ -16,6 +16,8 @@ export class Store {
   readonly #watchers = new Set<Watcher>();
   readonly #changedTables = new Set<string>();
   readonly #changedItems = new Set<number>();
+  readonly #versions = new Map<string, number>();
+  #rollbacks = 0;
   #deriveItems: (ids: number[]) => void = () => {};
   #announcing = false;
   #writing = false;
@@ -27,6 +29,7 @@ export class Store {
     reportChanges(sqlite, (table, itemId) => {
       if (!this.#writing) throw new Error(`${table} was changed outside Store.write`);
       this.#changedTables.add(table);
+      this.#versions.set(table, (this.#versions.get(table) ?? 0) + 1);
       if (itemId !== null) this.#changedItems.add(itemId);
     });
   }
@@ -44,6 +47,9 @@ export class Store {
       if (!this.#announcing) setImmediate(() => this.#announce());
       this.#announcing = true;
       return result;
+    } catch (error) {
+      this.#rollbacks += 1;
+      throw error;
     } finally {
       this.#writing = false;
       this.#changedItems.clear();
@@ -64,6 +70,20 @@ export class Store {
     const watcher = { tables: tables.map(getTableName), listener };
     this.#watchers.add(watcher);
     return () => void this.#watchers.delete(watcher);
+  }
+
+  /** Keeps a read's result until one of the tables, or an argument, changes. It is never out of date. */
+  cached<Args extends unknown[], Result>(
+    tables: Table[],
+    read: (...args: Args) => Result,
+  ): (...args: Args) => Result {
+    const names = tables.map(getTableName);
+    let last: { key: unknown[]; result: Result } | undefined;
+    return (...args) => {
+      const key = [this.#rollbacks, ...names.map((name) => this.#versions.get(name)), ...args];
+      if (!last?.key.every((part, at) => part === key[at])) last = { key, result: read(...args) };
+      return last.result;
+    };
   }
 
   /** Settles after the next commit to one of the tables, or when the signal aborts. */

@@ -47,30 +47,34 @@ export class Agenda {
   /** Takes a slot, or says why there is none. A survey leaves the last one for work that someone is waiting for. */
   takeSlot(role: string, isSurvey: boolean): Obstacle | null {
     const { agents, reviews } = this.#state.settings.limits;
-    const roles = [...[...this.#holders].map((run) => run.role), ...this.#given];
-    if (role === 'reviewer' && roles.filter((other) => other === role).length >= reviews)
-      return { why: 'Waits for a review to end.' };
-    if (isSurvey && this.slotsUsed >= agents - 1)
-      return { why: 'Waits, since a survey never takes the last slot.' };
-    if (this.slotsUsed === agents) this.#park();
-    if (this.slotsUsed >= agents) return NO_SLOT;
+    if (role === 'reviewer') {
+      const reviewers = [...this.#holders].filter((run) => run.role === role);
+      const taken = reviewers.length + this.#given.filter((other) => other === role).length;
+      if (!this.#park(reviewers, taken + 1 - reviews)) return { why: 'Waits for a review to end.' };
+    }
+    if (!this.#park([...this.#holders], this.slotsUsed + (isSurvey ? 2 : 1) - agents))
+      return isSurvey ? { why: 'Waits, since a survey never takes the last slot.' } : NO_SLOT;
     this.#given.push(role);
     return null;
   }
 
-  #park(): void {
-    for (const run of this.#holders) {
-      if (run.state !== 'needs-you') continue;
-      const dueAt = (run.waitingSince ?? 0) + KEEP_OPEN_MS;
-      this.wakeAt(dueAt);
-      if (dueAt > this.#state.now) continue;
+  /** Frees this many slots by closing agents that wait for the owner. If too few can be closed, none is. */
+  #park(among: LiveRun[], wanted: number): boolean {
+    if (wanted <= 0) return true;
+    const dueAt = (run: LiveRun): number => (run.waitingSince ?? 0) + KEEP_OPEN_MS;
+    const waiting = among.filter((run) => run.state === 'needs-you').sort((a, b) => dueAt(a) - dueAt(b));
+    const last = waiting[wanted - 1];
+    if (!last) return false;
+    this.wakeAt(dueAt(last));
+    if (dueAt(last) > this.#state.now) return false;
+    for (const run of waiting.slice(0, wanted)) {
       this.vacate(run);
       this.orders.push({
         run: run.id,
         do: 'park',
         why: 'Closed its agent to free the slot. Your answer resumes it.',
       });
-      return;
     }
+    return true;
   }
 }

@@ -11,6 +11,10 @@ import type { Candidate, Claim, GovernorState, Obstacle, RepoState } from './sta
 
 /** A repository that has had no turn for this long goes first, however urgent the others' issues are. */
 const NEGLECT_MS = 24 * 60 * 60_000;
+/** How many leased issues of one lane are passed over in the search for one that can start. */
+const LOOK_AHEAD = 100;
+
+type Holder = Pick<Candidate, 'ref' | 'paths'>;
 
 /** Who would do new, unasked work, or why nobody can now. */
 function worker(
@@ -26,7 +30,7 @@ function worker(
     unattendedObstacle(state, repo, agenda.slotsUsed);
   if (obstacle) return obstacle;
   const usual = assignmentOf(state.settings, role, repo.settings).id;
-  const work = { role, backend: usual, backendPinned: false, authority: 'level' } as const;
+  const work = { role, backend: usual, backendPinned: false, unattended: true };
   // A repository that names its backend may do so to keep its code from the others.
   const favourite = repo.settings.backend ? null : state.favourite();
   if (
@@ -44,12 +48,14 @@ function worker(
 
 /** Runs that are under way count too, since each will end in a pull request. */
 function pullCap(state: GovernorState, agenda: Agenda, repo: RepoState): Obstacle | null {
-  const live = state.runs.filter(
-    (run) => run.repoId === repo.id && run.outcome === 'change' && run.authority === 'level',
-  );
+  const live = state.runs.filter((run) => run.repoId === repo.id && run.outcome === 'change');
   const open = new Set([...repo.pulls.map(({ runId }) => runId), ...live.map(({ id }) => id)]).size;
   const most = repo.settings.open_pulls ?? state.settings.limits.open_pulls;
-  if (open + agenda.claims.filter(({ repoId }) => repoId === repo.id).length < most) return null;
+  const claimed = agenda.claims.filter(
+    ({ repoId, issue, role }) =>
+      repoId === repo.id && (issue || surveyOutcome(role, repo.level) === 'change'),
+  );
+  if (open + claimed.length < most) return null;
   return { why: `Waits because ${repo.name} has ${most} of Skep's pull requests open or on their way.` };
 }
 
@@ -62,14 +68,17 @@ function queuePace(state: GovernorState, agenda: Agenda, role: Role, mode: Mode)
   return until > state.now ? { why: `Waits for ${role}'s next turn.`, until } : null;
 }
 
-function lease(state: GovernorState, agenda: Agenda, repo: RepoState, { paths }: Candidate): Obstacle | null {
-  const holders = [
+function leaseHolders(state: GovernorState, agenda: Agenda, repo: RepoState): Holder[] {
+  return [
     ...repo.pulls,
     ...state.runs
       .filter((run) => run.repoId === repo.id && run.outcome === 'change')
       .map((run) => ({ ref: run.item ?? `run ${run.id}`, paths: run.paths })),
     ...agenda.claims.flatMap(({ repoId, issue }) => (repoId === repo.id && issue) || []),
   ];
+}
+
+function lease({ paths }: Candidate, holders: Holder[]): Obstacle | null {
   for (const holder of holders) {
     const path = sharedPath(paths, holder.paths);
     if (path) return { why: `Waits for ${holder.ref}, which works on ${path} too.` };
@@ -88,12 +97,18 @@ function headOf(
   const who =
     pullCap(state, agenda, repo) ?? queuePace(state, agenda, role, mode) ?? worker(state, agenda, repo, role);
   let blocked: [Candidate, Obstacle] | undefined;
+  let holders: Holder[] | undefined;
+  let passed = 0;
   for (const issue of state.candidates(repo.id, role)) {
     if (agenda.claims.some((claim) => claim.issue?.itemId === issue.itemId)) continue;
     if ('why' in who) return { blocked: [issue, who] };
-    const leased = lease(state, agenda, repo, issue);
+    holders ??= leaseHolders(state, agenda, repo);
+    const leased = lease(issue, holders);
     if (leased) {
+      // The first in line reserves its files, or later issues could take them in turn for ever.
+      if (!blocked) holders.push(issue);
       blocked ??= [issue, leased];
+      if (++passed === LOOK_AHEAD) break;
       continue;
     }
     const place = issue.priority === PINNED ? 'You pinned it' : 'It is next in the queue';
@@ -122,7 +137,8 @@ export function claimIssues(state: GovernorState, agenda: Agenda, mode: Mode): v
         if (!claim) return [];
         const turns = agenda.claims.filter(({ repoId }) => repoId === repo.id).length;
         const { priority, createdAt } = claim.issue!;
-        const isNeglected = turns === 0 && repo.lastStartAt > 0 && state.now - repo.lastStartAt > NEGLECT_MS;
+        const waitingSince = Math.max(repo.lastStartAt, createdAt, state.firstRunAt ?? state.now);
+        const isNeglected = turns === 0 && state.now - waitingSince > NEGLECT_MS;
         return {
           repo,
           claim,
@@ -146,7 +162,7 @@ export function claimIssues(state: GovernorState, agenda: Agenda, mode: Mode): v
 /** A survey gets only what the queue has left, and the one that is most overdue goes first. */
 export function claimSurveys(state: GovernorState, agenda: Agenda, mode: Mode): void {
   const surveys = state.repos.flatMap((repo) =>
-    repo.settings.surveys
+    [...new Set(repo.settings.surveys)]
       .filter(
         (role) =>
           roleData(role)?.surveyHours &&

@@ -1,12 +1,14 @@
 import { assignmentOf } from '../assignment.ts';
 import { nextMode } from '../cadence.ts';
 import { Agenda } from './agenda.ts';
+import { hasWaited, isUnattended } from './attendance.ts';
 import { claimIssues, claimSurveys } from './claims.ts';
-import { pauseOn, shortage, spentBudget, unattendedObstacle, usableBackend } from './obstacles.ts';
+import { justWoken, pauseOn, shortage, spentBudget, unattendedObstacle, usableBackend } from './obstacles.ts';
 import type { Decision, GovernorState, LiveRun, Obstacle, RepoState } from './state.ts';
 import { claimEnd, isPublishing, needsAgent, supervise } from './supervise.ts';
 
-type Start = Pick<LiveRun, 'role' | 'backend' | 'backendPinned' | 'authority' | 'step'>;
+type Start = Pick<LiveRun, 'role' | 'backend' | 'backendPinned' | 'authority' | 'step'> &
+  Partial<Pick<LiveRun, 'startReason' | 'anyway' | 'why'>>;
 
 /** The backend on which a run could go on, given a slot, or why it cannot. */
 export function wayToStart(
@@ -15,16 +17,17 @@ export function wayToStart(
   run: Start,
   slotsUsed: number,
 ): string | Obstacle {
+  const unattended = isUnattended(run);
   const obstacle =
     pauseOn(state, repo, run.role) ??
     (needsAgent(run.step) ? spentBudget(state, repo) : null) ??
     shortage(state) ??
-    (run.authority === 'level' ? unattendedObstacle(state, repo, slotsUsed) : null);
+    (unattended ? unattendedObstacle(state, repo, slotsUsed) : hasWaited(run) ? justWoken(state) : null);
   if (obstacle || !needsAgent(run.step)) return obstacle ?? run.backend;
   const backendPinned = run.backendPinned || repo.settings.backend !== undefined;
   return usableBackend(
     state,
-    { ...run, backendPinned },
+    { ...run, backendPinned, unattended },
     assignmentOf(state.settings, run.role, repo.settings).id,
   );
 }
@@ -64,7 +67,8 @@ export function decide(state: GovernorState): Decision {
     } else if (run.state === 'queued') queued.push(run);
     else agenda.wakeAt(claimEnd(state, run));
   }
-  const precedence = (run: LiveRun): number => (run.authority === 'owner' ? 0 : run.isSurvey ? 2 : 1);
+  const precedence = (run: LiveRun): number =>
+    run.isSurvey && isUnattended(run) ? 2 : Number(isUnattended(run));
   for (const run of queued.sort((a, b) => precedence(a) - precedence(b)))
     admit(state, agenda, repoOf(run), run);
   claimIssues(state, agenda, mode.mode);

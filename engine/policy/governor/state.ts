@@ -17,6 +17,9 @@ export interface LiveRun {
   backend: string;
   backendPinned: boolean;
   authority: Authority;
+  startReason: string;
+  anyway: boolean;
+  why: string;
   outcome: Outcome;
   isSurvey: boolean;
   state: RunState;
@@ -80,6 +83,8 @@ export interface GovernorState {
   laptop: Laptop;
   mode: ModeState;
   actionable: number;
+  /** When Skep's first run began. Before that, no repository was passed over. */
+  firstRunAt: number | null;
   repos: RepoState[];
   /** Oldest first. */
   runs: LiveRun[];

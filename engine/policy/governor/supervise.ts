@@ -1,6 +1,7 @@
 import { hasRight } from '../../contract/levels.ts';
 import type { RunStep } from '../../contract/runs.ts';
 import { limitInWords, shareOf } from '../budget.ts';
+import { isUnattended } from './attendance.ts';
 import { fullWindow, pauseOn, spentBudget } from './obstacles.ts';
 import type { GovernorState, LiveRun, Order, RepoState } from './state.ts';
 
@@ -55,6 +56,6 @@ export function supervise(state: GovernorState, repo: RepoState, run: LiveRun): 
   const obstacle =
     pauseOn(state, repo, run.role) ??
     spentBudget(state, repo) ??
-    (run.authority === 'level' ? fullWindow(state, run.backend) : null);
+    (isUnattended(run) ? fullWindow(state, run.backend) : null);
   return obstacle && { run: run.id, do: 'queue', why: obstacle.why };
 }

@@ -7,6 +7,7 @@ import { isPaused } from '../../ledger/flags.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { findRepo, repoNamed, settingsOfRepo } from '../../ledger/lookup.ts';
 import { recordTick } from '../../ledger/run-records.ts';
+import { SCHEDULE_REASON } from '../../policy/governor/attendance.ts';
 import { scheduleTicks } from '../../store/tables/agents.ts';
 import { flags } from '../../store/tables/state.ts';
 import type { HandlersOf, ViewSources } from '../../views/subject.ts';
@@ -57,7 +58,7 @@ async function startOrSkip(
     if (skip) return { result: `Skipped. ${skip}`, runId: null };
     return {
       result: 'Started.',
-      runId: await claim(services, work, { startReason: 'Your schedule for it came due.' }),
+      runId: await claim(services, work, { startReason: SCHEDULE_REASON }),
     };
   } catch (error) {
     return { result: `${FAILED} ${messageOf(error)}`, runId: null };
