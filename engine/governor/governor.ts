@@ -139,9 +139,9 @@ export class Governor {
     return decision;
   }
 
-  /** Settles when the looks that a pass began have ended. */
-  async looked(): Promise<void> {
-    await Promise.all(this.#looking.values());
+  /** Settles when the looks that a pass began have ended, with whether there were any. */
+  async looked(): Promise<boolean> {
+    return (await Promise.all(this.#looking.values())).length > 0;
   }
 
   #look(key: string): { problem: string | null } | undefined {

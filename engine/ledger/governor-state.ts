@@ -41,7 +41,8 @@ export function createStateReader(ledger: Ledger): (outside: Outside) => Governo
   const liveRuns = db
     .select({
       run: runs,
-      pulse: { tokens: pulses.tokens, cost: pulses.cost, workedMs: pulses.workedMs },
+      // Drizzle takes a joined group for absent if its first column is null, as `tokens` is with no usage reported.
+      pulse: { workedMs: pulses.workedMs, tokens: pulses.tokens, cost: pulses.cost },
       repo: repos.name,
       number: items.number,
       isOpen: exists(
