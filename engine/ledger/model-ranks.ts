@@ -7,7 +7,7 @@ import {
   type RankWindow,
   type Routing,
 } from '../contract/cost.ts';
-import type { Settings } from '../contract/settings.ts';
+import { BUILT_IN_BACKENDS, type Settings } from '../contract/settings.ts';
 import { assignmentOf } from '../policy/assignment.ts';
 import { modelScore, normalModelName } from '../policy/model-score.ts';
 import type { Ledger } from './ledger.ts';
@@ -76,7 +76,7 @@ export function modelRanks(ledger: Ledger, window: RankWindow, repoId: number | 
 
 /** The owner's spelling may carry a provider or a variant that the CLI leaves out when it reports. */
 function configuredName(settings: Settings, backend: string, id: string): string | undefined {
-  const own = settings.backends[backend]!;
+  const own = settings.backends[backend] ?? BUILT_IN_BACKENDS[backend]!;
   const ofRoles = Object.keys(settings.agents).map(
     (role) => assignmentOf(settings, role, undefined, backend).model,
   );
@@ -93,9 +93,9 @@ export function favouriteModel(ledger: Ledger): Routing['favourite'] {
     recentRanks.set(ledger.store, recent);
   }
   const settings = ledger.settings.current;
+  const backends = { ...BUILT_IN_BACKENDS, ...settings.backends };
   for (const { id, score, sources } of recent.rows) {
-    const { backend, model } =
-      sources.find((source) => Object.hasOwn(settings.backends, source.backend)) ?? {};
+    const { backend, model } = sources.find((source) => Object.hasOwn(backends, source.backend)) ?? {};
     if (score && backend && model) return { backend, model: configuredName(settings, backend, id) ?? model };
   }
   return null;

@@ -13,6 +13,7 @@ const CONTENT: Record<string, string> = {
   Activity: ROWS,
   Runs: ROWS,
   Agents: 'main [role="tabpanel"] section[aria-label]',
+  Cost: 'main [role="tabpanel"] :is(tbody tr, .empty)',
   Projects: `main article[aria-label], ${ROWS}`,
 };
 
