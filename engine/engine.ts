@@ -9,10 +9,13 @@ import { createHome } from './config/home.ts';
 import { costSubject } from './cost/subject.ts';
 import { governorCalls } from './governor/governor-calls.ts';
 import { Governor } from './governor/governor.ts';
-import { watchLaptop } from './governor/laptop.ts';
+import { LaptopWatch } from './governor/laptop.ts';
+import { SleepWatch } from './governor/sleep-watch.ts';
 import { startStageLabels } from './governor/stage-labels.ts';
 import { governorView } from './governor/status.ts';
+import { followStartAtLogin, keepAwakeForRuns } from './governor/system-settings.ts';
 import { appCalls } from './health/app-calls.ts';
+import { spendView } from './health/spend.ts';
 import { summaryView } from './health/summary.ts';
 import type { Engine, Host } from './host.ts';
 import { itemCalls } from './items/item-calls.ts';
@@ -47,6 +50,7 @@ import { Scheduler } from './runs/scheduler.ts';
 import type { RunServices } from './runs/services.ts';
 import { Shells } from './runs/shells.ts';
 import { searchCalls } from './search/search-calls.ts';
+import { settingsView } from './search/settings-view.ts';
 import { assembleServices, closeServices } from './services/assemble.ts';
 import { lockHome } from './store/engine-lock.ts';
 import { storeConfiguredRepos } from './sync/configured-repos.ts';
@@ -60,9 +64,10 @@ import { workspacePath } from './workspaces/run-space.ts';
 export async function startEngine(host: Host): Promise<Engine> {
   const home = createHome(host.homeRoot);
   const unlock = lockHome(home.root);
+  const sleep = new SleepWatch(() => host.now());
   let agentServer: Promise<AgentServer> | undefined;
   const services: RunServices = {
-    ...assembleServices(host, home),
+    ...assembleServices({ ...host, now: () => sleep.now() }, home),
     shells: new Shells(),
     verifySlots: pLimit(1),
     governorState: () => governor.consider().state,
@@ -78,7 +83,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   const logFailure = (error: unknown): void => ledger.log.error({ err: error }, 'Background work failed');
   const scheduler = new Scheduler(services);
   const logReader = new ReaderThread(installation.logReaderScript);
-  const laptop = watchLaptop();
+  const laptop = new LaptopWatch(ledger, host, sleep);
   const governor: Governor = new Governor(ledger, {
     laptop: () => laptop.read(),
     labelOf: (backend) => services.backends.labelOf(backend),
@@ -111,6 +116,9 @@ export async function startEngine(host: Host): Promise<Engine> {
   };
   const sources: ViewSources = {
     ...summaryView(ledger),
+    ...spendView(ledger),
+    ...holdsView(ledger),
+    ...settingsView(ledger),
     ...agents.views,
     ...cost.views,
     ...forgeView(services),
@@ -138,13 +146,19 @@ export async function startEngine(host: Host): Promise<Engine> {
   const call = (name: string, input: unknown): Promise<unknown> => dispatchCall(handlers, name, input);
   const stops = [
     await serveOwner(home, call),
-    startPolling(ledger, remotes, host),
+    startPolling(ledger, remotes, host, laptop),
     startOutbox(ledger, remotes),
     startSampling(ledger),
     startCoverage(ledger),
     startSchedules(services),
     startStageLabels(ledger),
     () => governor.close(),
+    laptop.onChange((change) => {
+      if (change === 'woke') standings.expire();
+      governor.wake();
+    }),
+    keepAwakeForRuns(ledger, laptop, host),
+    followStartAtLogin(ledger, host),
     () => laptop.close(),
     startRetention(ledger, home.terminals),
     () => logReader.close(),
@@ -154,8 +168,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     () => deviceSignIn.cancel(),
   ];
   startNotices(services, (notice) => host.notify(notice));
-  scheduler
-    .start()
+  Promise.all([scheduler.start(), laptop.ready])
     .then(() => governor.start())
     .catch(logFailure);
 

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { call, view } from './define.ts';
+import type { BudgetStanding } from './governor.ts';
+import type { Mode } from './levels.ts';
 import type { RunState } from './runs.ts';
 import type { HealthCheck } from './shared.ts';
 import type { Settings } from './settings.ts';
@@ -7,6 +9,7 @@ import type { OpenBand } from './stages.ts';
 
 export interface Summary {
   level: number;
+  mode: Mode;
   paused: boolean;
   repos: number;
   items: Record<OpenBand, number>;
@@ -22,6 +25,11 @@ export interface Summary {
   /** Why skep.yaml was not applied, with its line. */
   settingsProblem: string | null;
   settingsFile: string;
+}
+
+/** Skep's own budget, and what this period has used of it. */
+export interface PeriodSpend extends BudgetStanding, Pick<Settings['budget'], 'period' | 'run'> {
+  unpricedTokens: number;
 }
 
 export interface BackendStatus {
@@ -51,7 +59,7 @@ export const appCalls = {
         'Also ask each forge about its sign-in and its repositories, each CLI its version, and test the gateways',
       ),
   }),
-  'app.pause': call()('Hold or release all new work and all writes that you did not just ask for', {
+  'app.pause': call()('Interrupt or resume all agents, and all writes that you did not just ask for', {
     paused: z.boolean(),
   }),
   'settings.get': call<Settings>()('Read the settings in force', {}),
@@ -63,4 +71,5 @@ export const appCalls = {
 
 export const appViews = {
   summary: view<never, Summary>()({}),
+  spend: view<never, PeriodSpend>()({}),
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { call, view } from './define.ts';
-import type { Mode, Right } from './levels.ts';
+import type { ItemKind } from './items.ts';
+import { MODES, type Mode, type Right } from './levels.ts';
 
 /** Milliseconds between starts. Zero is continuous, and null is off. */
 export type Cadence = number | null;
@@ -84,6 +85,15 @@ export interface GovernorStatus {
   laptop: Laptop;
 }
 
+export interface HoldGroup {
+  total: number;
+  /** The newest. */
+  items: { ref: string; kind: ItemKind; title: string }[];
+}
+
+/** A person's hold stops work. The level's only keeps others from merging. What was kept back starts only when asked. */
+export type Holds = Record<'person' | 'level' | 'keptBack', HoldGroup>;
+
 /** What a level would set to work on today's queue. Nothing is changed by asking. */
 export interface LevelPreview {
   from: number;
@@ -113,6 +123,12 @@ export const governorCalls = {
     repo: z.string(),
     paused: z.boolean(),
   }),
+  'governor.setCadence': call()("Change a role's cadence in one mode", {
+    role: z.string(),
+    duty: z.enum(['queue', 'survey']),
+    mode: z.enum(MODES),
+    cadence: z.string().trim().describe('Such as 15m or 1d, continuous, or off. Empty is the default'),
+  }),
   'level.preview': call<LevelPreview>()('Show what a level would do, without changing anything', {
     level,
     repo,
@@ -126,4 +142,7 @@ export const governorCalls = {
 
 export const governorViews = {
   governor: view<never, GovernorStatus>()({}),
+  holds: view<never, Holds>()({}),
+  /** When a queued run's wait ends by itself, if that is known. */
+  waitEnd: view<never, { until: number | null }>()({ run: z.string() }),
 };

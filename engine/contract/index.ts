@@ -14,7 +14,7 @@ import { overviewViews } from './overview.ts';
 import { projectCalls, projectViews } from './projects.ts';
 import { repoCalls, repoViews } from './repos.ts';
 import { runCalls, runViews } from './runs.ts';
-import { searchCalls } from './search.ts';
+import { searchCalls, searchViews } from './search.ts';
 
 export const calls = {
   ...appCalls,
@@ -43,6 +43,7 @@ export const views = {
   ...outboxViews,
   ...runViews,
   ...governorViews,
+  ...searchViews,
   ...conversationViews,
   ...recipeViews,
   ...overviewViews,

@@ -134,6 +134,8 @@ export function roleData(role: string): RoleData | undefined {
   return Object.hasOwn(ROLE_DATA, role) ? ROLE_DATA[role as keyof typeof ROLE_DATA] : undefined;
 }
 
+export const SURVEY_ROLES: string[] = Object.keys(ROLE_DATA).filter((role) => roleData(role)!.surveyHours);
+
 /** A role that the owner has added may do nothing unasked. */
 export function rightOf(role: string, level: number): Right | null {
   return roleData(role)?.rights[level - 1] ?? null;

@@ -15,6 +15,10 @@ export interface RepoRow {
   verify: string | null;
   /** The label of the agent that would work here. */
   backend: string;
+  /** The level that it is pinned to, if any. */
+  level: number | null;
+  paused: boolean;
+  surveys: string[];
   counts: Record<OpenBand, number>;
   syncedAt: number | null;
   /** Why the last read failed. The items shown are then as of `syncedAt`. */
@@ -44,6 +48,7 @@ const options = z.strictObject({
   coverage_badge: text,
   hosts: z.array(z.string().trim()),
   registries: z.boolean(),
+  surveys: z.array(z.string()),
   work: z.strictObject({
     trusted_authors: names,
     required_labels: names,

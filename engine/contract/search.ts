@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call } from './define.ts';
+import { call, view } from './define.ts';
 import type { ItemKind, ItemState } from './items.ts';
 import type { RunState } from './runs.ts';
 
@@ -24,7 +24,7 @@ export interface RunHit {
 }
 
 export type SettingEditor =
-  { kind: 'number' | 'duration' | 'switch' } | { kind: 'choice'; choices: string[] };
+  { kind: 'number' | 'duration' | 'switch' | 'amount' | 'hours' } | { kind: 'choice'; choices: string[] };
 
 export interface SettingHit {
   /** For `settings.set`. */
@@ -50,4 +50,9 @@ export const searchCalls = {
     text: z.string().transform((text) => text.trim().slice(0, MAX_QUERY_LENGTH)),
     limit: z.int().min(1).max(50).default(8).describe('Of each kind'),
   }),
+};
+
+export const searchViews = {
+  /** The settings that have one of these names in their path. A row's id is its key. */
+  settings: view<SettingHit & { id: string }, null>()({ under: z.array(z.string()) }),
 };

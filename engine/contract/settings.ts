@@ -1,6 +1,6 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
-import { MODES, ROLE_DATA, roleData } from './levels.ts';
+import { MODES, SURVEY_ROLES } from './levels.ts';
 import { OUTCOMES } from './recipes.ts';
 
 export const LOCAL_FORGE = 'local';
@@ -99,7 +99,6 @@ const workRules = z.strictObject({
 });
 
 const level = z.int().min(1).max(6);
-const SURVEYING = Object.keys(ROLE_DATA).filter((role) => roleData(role)!.surveyHours);
 
 /** Such as `50`, `$50` or `20M`. Only the word `off` means no limit, so that a slip of the pen lifts none. */
 function amount(example: string): z.ZodType<number | null> {
@@ -114,8 +113,8 @@ function amount(example: string): z.ZodType<number | null> {
     return z.NEVER;
   });
 }
-const tokens = amount('20M');
-const dollars = amount('50');
+const tokens = amount('20M').meta({ editor: 'amount' });
+const dollars = amount('50').meta({ editor: 'amount' });
 
 const pace = z.union(
   [z.literal('continuous').transform(() => 0), z.literal('off').transform(() => null), duration('1s', '90d')],
@@ -136,7 +135,8 @@ const timeRange = z
   .transform((text) => {
     const [fromHour, fromMinute, toHour, toMinute] = text.match(/\d+/g)!.map(Number);
     return { from: fromHour! * 60 + fromMinute!, to: toHour! * 60 + toMinute! };
-  });
+  })
+  .meta({ editor: 'hours' });
 
 const perMillion = z.number().min(0);
 
@@ -177,7 +177,9 @@ const repo = z.strictObject({
   backend: z.string().optional().describe('Overrides `agents` for this repository'),
   hosts: hosts.describe('More hosts that its commands may reach'),
   level: level.optional().describe("Pins it to a level, whatever Skep's own is"),
-  surveys: section(z.array(z.enum(SURVEYING)), []).describe('The roles that look it over on their cadence'),
+  surveys: section(z.array(z.enum(SURVEY_ROLES)), []).describe(
+    'The roles that look it over on their cadence',
+  ),
   open_pulls: z.int().min(1).optional().describe('Overrides `limits.open_pulls`'),
   budget: section(
     z.strictObject({ tokens: tokens.prefault('off'), dollars: dollars.prefault('off') }),

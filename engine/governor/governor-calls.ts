@@ -1,8 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
 import { chunk } from 'es-toolkit';
+import { isScalar } from 'yaml';
 import { setSetting } from '../config/settings-file.ts';
 import { SkepError } from '../contract/errors.ts';
+import { MODES } from '../contract/levels.ts';
 import { record } from '../ledger/audit.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItemByRef, repoNamed, settingsOfRepo } from '../ledger/lookup.ts';
@@ -12,7 +14,7 @@ import type { Item } from '../store/tables/items.ts';
 import type { HandlersOf } from '../views/subject.ts';
 import type { Governor } from './governor.ts';
 import { previewLevel } from './level-preview.ts';
-import { governorStatus } from './status.ts';
+import { cadenceRows, governorStatus } from './status.ts';
 
 /** Each mark derives its issue again, so a long list is stored in slices. */
 const SLICE = 100;
@@ -57,6 +59,21 @@ export function governorCalls(ledger: Ledger, governor: Governor): HandlersOf<'g
           text: `${paused ? 'Paused' : 'Resumed'} ${repo}.`,
         });
       });
+    },
+
+    'governor.setCadence'({ role, duty, mode, cadence }) {
+      const row = cadenceRows(settings.current).find((row) => row.role === role && row.duty === duty);
+      if (!row) throw new SkepError('not-found', `No role named ${role} has a ${duty} cadence.`);
+      const path = ['agents', role, row.key];
+      settings.edit((document) => {
+        // One value in the file stands for all four modes, and the other three keep it.
+        const written = document.getIn(path, true);
+        if (isScalar(written))
+          setSetting(document, path, Object.fromEntries(MODES.map((each) => [each, written.value])));
+        setSetting(document, [...path, mode], cadence.toLowerCase() || null);
+      });
+      const text = `Set ${role}'s ${duty} cadence while ${mode} to ${cadence || 'the default'}.`;
+      record(ledger, { actor: 'owner', action: 'settings.changed', text });
     },
 
     'level.preview': ({ level, repo }) => previewLevel(ledger, level, repo ? repoNamed(ledger, repo) : null),

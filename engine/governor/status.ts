@@ -1,6 +1,6 @@
 import { desc, eq } from 'drizzle-orm';
-import type { CadenceRow, GovernorStatus } from '../contract/governor.ts';
-import { MODES, rightOf, ROLE_DATA, roleData } from '../contract/levels.ts';
+import type { CadenceRow, GovernorStatus, Wait } from '../contract/governor.ts';
+import { MODES, rightOf, ROLE_DATA, roleData, SURVEY_ROLES } from '../contract/levels.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { cadenceKey, queueCadence, surveyCadence, thresholdsOf } from '../policy/cadence.ts';
@@ -12,7 +12,7 @@ import type { Governor } from './governor.ts';
 const STARTS_SHOWN = 20;
 const WAITS_SHOWN = 200;
 
-function cadenceRows(settings: Settings): CadenceRow[] {
+export function cadenceRows(settings: Settings): CadenceRow[] {
   const { level } = settings;
   const roles = Object.keys(ROLE_DATA);
   const row = (role: string, duty: CadenceRow['duty']): CadenceRow => {
@@ -27,7 +27,7 @@ function cadenceRows(settings: Settings): CadenceRow[] {
       key,
       right: rightOf(role, level),
       cadences: Object.fromEntries(cadences) as CadenceRow['cadences'],
-      edited: settings.agents[role]?.[key] !== undefined,
+      edited: Object.keys(settings.agents[role]?.[key] ?? {}).length > 0,
       repos: settings.repos
         .filter(({ surveys }) => duty === 'survey' && surveys.includes(role))
         .map(({ name }) => name),
@@ -35,7 +35,7 @@ function cadenceRows(settings: Settings): CadenceRow[] {
   };
   return [
     ...roles.filter((role) => roleData(role)!.duty === 'queue').map((role) => row(role, 'queue')),
-    ...roles.filter((role) => roleData(role)!.surveyHours).map((role) => row(role, 'survey')),
+    ...SURVEY_ROLES.map((role) => row(role, 'survey')),
   ];
 }
 
@@ -71,15 +71,25 @@ export function governorStatus({ db }: Ledger, governor: Governor): GovernorStat
   };
 }
 
-export function governorView(ledger: Ledger, governor: Governor): Pick<ViewSources, 'governor'> {
+export function governorView(ledger: Ledger, governor: Governor): Pick<ViewSources, 'governor' | 'waitEnd'> {
+  function onChange(listener: () => void): () => void {
+    governor.changes.on('decided', listener);
+    return () => void governor.changes.off('decided', listener);
+  }
+  // Every queued run on the screen listens, and they share one reading of each decision.
+  let waits: Wait[] | null = null;
+  governor.changes.setMaxListeners(0);
+  onChange(() => (waits = null));
+
   return {
-    governor: {
+    governor: { tables: [], onChange, read: () => ({ rows: [], meta: governorStatus(ledger, governor) }) },
+    waitEnd: {
       tables: [],
-      onChange(listener) {
-        governor.changes.on('decided', listener);
-        return () => void governor.changes.off('decided', listener);
+      onChange,
+      read({ run }) {
+        waits ??= governor.consider().decision.waits;
+        return { rows: [], meta: { until: waits.find((wait) => wait.run === run)?.until ?? null } };
       },
-      read: () => ({ rows: [], meta: governorStatus(ledger, governor) }),
     },
   };
 }

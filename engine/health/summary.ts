@@ -2,7 +2,7 @@ import { and, count, eq, isNotNull, isNull } from 'drizzle-orm';
 import type { Summary } from '../contract/app.ts';
 import { LOCAL_FORGE } from '../contract/settings.ts';
 import { countByBand } from '../ledger/counts.ts';
-import { isPaused } from '../ledger/flags.ts';
+import { isPaused, readFlag } from '../ledger/flags.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
@@ -13,6 +13,7 @@ import type { ViewSources } from '../views/subject.ts';
 export function readSummary(ledger: Ledger): Summary {
   const { db, settings } = ledger;
   const total = count();
+  const mode = readFlag(ledger.store, 'mode');
   const active = db.select().from(repos).where(eq(repos.active, true)).all();
   // The local forge is never out of date, and a repository that has never been read makes the age unknown.
   const reads = active.filter(({ forge }) => forge !== LOCAL_FORGE).map(({ syncedAt }) => syncedAt);
@@ -29,6 +30,7 @@ export function readSummary(ledger: Ledger): Summary {
   }
   return {
     level: settings.current.level,
+    mode: mode ? (JSON.parse(mode) as Pick<Summary, 'mode'>).mode : 'idle',
     paused: isPaused(ledger.store),
     repos: active.length,
     items: countByBand(ledger),

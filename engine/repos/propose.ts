@@ -77,6 +77,7 @@ export async function propose(
     commit: { sign_off: signOff, sign },
     hosts: [],
     registries: true,
+    surveys: [],
     title_style: found.conventional ? 'conventional' : 'plain',
     pull_template: found.templates[0] ?? null,
     coverage_badge: found.badge,

@@ -28,7 +28,7 @@ function written(value: unknown): unknown {
 
 function writtenEntry(key: string, value: unknown): unknown {
   if (key === 'registries') return value ? null : false;
-  if (key === 'hosts' && (value as string[]).length === 0) return null;
+  if ((key === 'hosts' || key === 'surveys') && (value as string[]).length === 0) return null;
   return key === 'title_style' && value === 'plain' ? null : written(value);
 }
 
@@ -65,7 +65,7 @@ export function optionsOf(repo: RepoSettings): RepoOptions {
     pull_template = null,
     coverage_badge = null,
   } = repo;
-  const { copy, commit, title_style, work, hosts, registries } = repo;
+  const { copy, commit, title_style, work, hosts, registries, surveys } = repo;
   return {
     setup,
     verify,
@@ -79,6 +79,7 @@ export function optionsOf(repo: RepoSettings): RepoOptions {
     work,
     hosts,
     registries,
+    surveys,
   };
 }
 

@@ -1,7 +1,9 @@
 import type { RepoRow } from '../contract/repos.ts';
 import { LOCAL_FORGE, type RepoSettings } from '../contract/settings.ts';
 import { countByBand } from '../ledger/counts.ts';
+import { isRepoPaused } from '../ledger/flags.ts';
 import { repoNamed } from '../ledger/lookup.ts';
+import { pausedRepos } from '../store/tables/governor.ts';
 import { standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { ViewSources } from '../views/subject.ts';
@@ -30,6 +32,9 @@ export function repoViews(
       setup: settings.setup ?? null,
       verify: settings.verify ?? null,
       backend: backends.labelOf(backends.assign('scanner', settings).id),
+      level: settings.level ?? null,
+      paused: isRepoPaused(ledger.store, id),
+      surveys: settings.surveys,
       counts: countByBand(ledger, id),
     };
   }
@@ -40,7 +45,7 @@ export function repoViews(
       read: ({ job }) => ({ rows: [], meta: jobs.progressOf(job) }),
     },
     repos: {
-      tables: [repos, standings],
+      tables: [repos, standings, pausedRepos],
       read: () => ({ rows: ledger.settings.current.repos.map(rowOf), meta: null }),
     },
   };

@@ -16,6 +16,7 @@ const writtenSchema = once((): Schema =>
 );
 
 function editorOf(schema: Schema, value: unknown): SettingEditor | null {
+  if (schema.editor === 'amount' || schema.editor === 'hours') return { kind: schema.editor };
   if (schema.enum) return { kind: 'choice', choices: schema.enum.map(String) };
   if (schema.type === 'boolean') return { kind: 'switch' };
   if (schema.type === 'integer' || schema.type === 'number') return { kind: 'number' };
@@ -23,7 +24,19 @@ function editorOf(schema: Schema, value: unknown): SettingEditor | null {
   return schema.type === 'string' && typeof value === 'number' ? { kind: 'duration' } : null;
 }
 
+/** Short only where that loses nothing, since the text may be saved again. */
+function describeAmount(amount: unknown): string {
+  if (typeof amount !== 'number') return 'off';
+  return amount % 100_000 === 0 ? `${amount / 1_000_000}M` : String(amount);
+}
+
+function describeHours({ from, to }: NonNullable<Settings['laptop']['quiet_hours']>): string {
+  return [from, to].map((minute) => new Date(minute * 60_000).toISOString().slice(11, 16)).join('-');
+}
+
 function describeValue(name: string, value: unknown, editor: SettingEditor | null): string | null {
+  if (editor?.kind === 'amount') return describeAmount(value);
+  if (editor?.kind === 'hours' && value) return describeHours(value as Parameters<typeof describeHours>[0]);
   if (value == null || (typeof value === 'object' && Object.keys(value).length === 0)) return null;
   if (editor?.kind === 'duration') return prettyMs(Number(value), { secondsDecimalDigits: 3 });
   return editor || SHOWN_TEXT.test(name) ? [value].flat().map(String).join(', ') : 'Set';

@@ -8,8 +8,8 @@ export function commandsOf({ setup, verify, workdir, copy, hosts, registries }: 
 
 /** Only the settings, from a proposal. */
 export function optionsOf(options: RepoOptions): RepoOptions {
-  const { merge, commit, title_style, pull_template, coverage_badge, work } = options;
-  return { ...commandsOf(options), merge, commit, title_style, pull_template, coverage_badge, work };
+  const { merge, commit, title_style, pull_template, coverage_badge, work, surveys } = options;
+  return { ...commandsOf(options), merge, commit, title_style, pull_template, coverage_badge, work, surveys };
 }
 
 /** Saving only these keeps the comments and edits that skep.yaml has elsewhere. */
