@@ -9,6 +9,7 @@ import { createHome } from './config/home.ts';
 import { costSubject } from './cost/subject.ts';
 import { governorCalls } from './governor/governor-calls.ts';
 import { Governor } from './governor/governor.ts';
+import { holdsView } from './governor/hold-list.ts';
 import { LaptopWatch } from './governor/laptop.ts';
 import { SleepWatch } from './governor/sleep-watch.ts';
 import { startStageLabels } from './governor/stage-labels.ts';
@@ -92,7 +93,13 @@ export async function startEngine(host: Host): Promise<Engine> {
   });
   const repoJobs = new RepoJobs();
   const deviceSignIn = new DeviceSignIn(services);
-  const agents = startAgents(services);
+  const agents = startAgents(services, {
+    latest: () => governor.latest ?? governor.consider().decision,
+    onChange(listener) {
+      governor.changes.on('decided', listener);
+      return () => void governor.changes.off('decided', listener);
+    },
+  });
   const cost = costSubject(ledger);
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
