@@ -1,16 +1,24 @@
 <script setup lang="ts">
 import { Pause, Play, Search } from '@lucide/vue';
 import { storeToRefs } from 'pinia';
+import { computed } from 'vue';
 import { LEVEL_NAMES } from '#contract/stages.ts';
 import { isMac } from '../bridge.ts';
+import { vTip } from '../ui/overlays/tip.ts';
 import UiButton from '../ui/UiButton.vue';
 import { counted } from '../ui/words.ts';
 import SyncStatus from './accounts/SyncStatus.vue';
+import { formatLimit, formatShare, formatSpend, MODE_NAMES, PERIOD_NAMES } from './governor-words.ts';
+import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
-import { openPalette } from './questions.ts';
+import { changeLevel, openPalette } from './questions.ts';
 
 const overview = useOverview();
-const { summary, paused } = storeToRefs(overview);
+const navigation = useNavigation();
+const { summary, spend, paused } = storeToRefs(overview);
+const share = computed(() =>
+  spend.value && formatLimit(spend.value.limit) ? `${formatShare(spend.value.share)} of budget` : '',
+);
 </script>
 
 <template>
@@ -25,20 +33,37 @@ const { summary, paused } = storeToRefs(overview);
       <kbd aria-hidden="true">{{ isMac ? '⌘K' : 'Ctrl K' }}</kbd>
     </button>
     <template v-if="summary">
-      <span class="muted level"
-        ><strong>L{{ summary.level }}</strong
-        ><span class="spare">&nbsp;{{ LEVEL_NAMES[summary.level - 1] }}</span></span
+      <button type="button" class="muted fact level" aria-haspopup="dialog" @click="changeLevel()">
+        <strong>L{{ summary.level }}</strong
+        ><span class="spare">&nbsp;{{ LEVEL_NAMES[summary.level - 1] }}</span>
+      </button>
+      <button type="button" class="muted numeric fact" @click="navigation.go('governor')">
+        <strong>{{ paused ? 'Paused' : MODE_NAMES[summary.mode] }}</strong> · {{ summary.runs.working }} of
+        {{ counted(summary.agentLimit, 'agent') }}
+      </button>
+      <button
+        v-if="spend"
+        v-tip="'An estimate at list prices'"
+        type="button"
+        class="muted numeric fact"
+        @click="navigation.go('governor', { tab: 'budget' })"
       >
-      <span class="muted numeric">
-        <template v-if="paused"><strong>Paused</strong> · </template>
-        <strong>{{ summary.runs.working }}</strong> of {{ counted(summary.agentLimit, 'agent') }}
-        <span class="spare">at work</span>
-      </span>
+        <span :class="{ spare: share }"
+          ><strong>{{ formatSpend(spend) }}</strong> {{ PERIOD_NAMES[spend.period]
+          }}{{ share && ' · ' }}</span
+        >
+        <span :class="{ 'toned tone-bad': spend.state !== 'ok' }">{{ share }}</span>
+      </button>
       <SyncStatus :summary="summary" />
       <UiButton
         class="pause"
         :kind="paused ? 'primary' : 'plain'"
         :icon="paused ? Play : Pause"
+        :tip="
+          paused
+            ? 'Interrupted agents carry on where they were'
+            : 'Interrupts the agents at work and starts nothing new, until you resume'
+        "
         :action="overview.togglePause"
       >
         {{ paused ? 'Resume' : 'Pause all' }}
@@ -68,6 +93,12 @@ const { summary, paused } = storeToRefs(overview);
 .search:hover {
   border-color: var(--line-strong);
 }
+.fact {
+  height: 28px;
+}
+.fact:hover {
+  color: var(--text);
+}
 .level {
   margin-left: auto;
 }
@@ -78,7 +109,7 @@ strong {
 .pause {
   min-width: 98px;
 }
-@media (width < 1100px) {
+@media (width < 1240px) {
   .bar {
     gap: 12px;
   }

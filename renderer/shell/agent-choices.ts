@@ -8,7 +8,10 @@ export function useAgentChoices(): { roles: Choices; backends: Choices } {
   const roles = useLiveView('agents', () => ({}));
   const backends = useLiveView('backends', () => ({}));
   return {
-    roles: computed(() => roles.data.value?.rows.map(({ id }) => ({ value: id, label: id })) ?? []),
+    roles: computed(
+      () =>
+        roles.data.value?.rows.flatMap(({ id, backend }) => (backend ? { value: id, label: id } : [])) ?? [],
+    ),
     backends: computed(() => backends.data.value?.rows.map(({ id, label }) => ({ value: id, label })) ?? []),
   };
 }

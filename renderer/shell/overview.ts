@@ -11,9 +11,11 @@ function sum(counts: Record<string, number> = {}): number {
 export const useOverview = defineStore('overview', () => {
   const summaryView = useLiveView('summary', () => ({}));
   const reposView = useLiveView('repos', () => ({}));
+  const spendView = useLiveView('spend', () => ({}));
   const runsView = useLiveView('runs', () => ({ filter: 'live', limit: 200 }));
 
   const summary = computed(() => summaryView.data.value?.meta ?? null);
+  const spend = computed(() => spendView.data.value?.meta ?? null);
   const repos = computed(() => reposView.data.value?.rows ?? []);
   const liveRuns = computed(() => runsView.data.value?.rows ?? []);
   const ready = computed(() => [summaryView, reposView, runsView].every((view) => view.data.value));
@@ -48,5 +50,5 @@ export const useOverview = defineStore('overview', () => {
     }
   }
 
-  return { summary, repos, liveRuns, ready, problem, counts, withoutRepo, paused, togglePause };
+  return { summary, spend, repos, liveRuns, ready, problem, counts, withoutRepo, paused, togglePause };
 });

@@ -9,7 +9,11 @@ export function formatTokens(tokens: number | null): string {
 }
 
 /** An estimate. Use that has no price is named, never counted as free. */
-export function formatCost({ tokens, cost, unpricedTokens }: Pulse): string {
+export function formatCost({
+  tokens,
+  cost,
+  unpricedTokens,
+}: Pick<Pulse, 'tokens' | 'cost' | 'unpricedTokens'>): string {
   if (tokens === null) return UNKNOWN;
   if (unpricedTokens > 0 && cost === 0) return 'unpriced';
   const dollars = cost > 0 && cost < 0.01 ? '<$0.01' : `~$${cost.toFixed(2)}`;

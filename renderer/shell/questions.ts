@@ -1,3 +1,5 @@
+import type { RepoRow } from '#contract/repos.ts';
+import { call } from '../bridge.ts';
 import { useOverlays } from '../ui/overlays/store.ts';
 
 export interface Question {
@@ -23,6 +25,20 @@ export function addRepository(): Promise<void> {
   const reopen = (typed: string, carryOn: boolean): Promise<void> =>
     useOverlays().showDialog(import('./dialogs/AddRepoDialog.vue'), { typed, carryOn, reopen });
   return reopen('', false);
+}
+
+/** Every change of level in the window goes through the dry run. */
+export function changeLevel(repo?: string): Promise<void> {
+  return useOverlays().showDialog(import('./level/LevelDialog.vue'), { repo });
+}
+
+export function chooseSurveys(repo: RepoRow): Promise<void> {
+  return useOverlays().showDialog(import('./dialogs/SurveysDialog.vue'), { repo });
+}
+
+export async function editThresholds(): Promise<void> {
+  const { thresholds } = await call('governor.status', {});
+  return useOverlays().showDialog(import('./dialogs/ThresholdsDialog.vue'), { thresholds });
 }
 
 /** Keys typed straight after the shortcut would be lost while the palette loads, so it loads once the page is idle. */

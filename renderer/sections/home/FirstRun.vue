@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { FolderPlus, Play } from '@lucide/vue';
 import { call } from '../../bridge.ts';
+import BudgetNote from '../../shell/BudgetNote.vue';
 import { useNavigation } from '../../shell/navigation.ts';
 import { addRepository } from '../../shell/questions.ts';
 import SkepMark from '../../shell/SkepMark.vue';
@@ -33,6 +34,7 @@ async function trySample(): Promise<void> {
         The sample is a small project with failing tests. With no agent CLI, a scripted practice agent works
         its issues, so it needs no account or network.
       </p>
+      <BudgetNote />
     </div>
   </div>
 </template>

@@ -7,9 +7,11 @@ import type { RepoRow } from '#contract/repos.ts';
 import { OPEN_BANDS } from '#contract/stages.ts';
 import { call } from '../../bridge.ts';
 import { showAccounts } from '../../shell/accounts/dialogs.ts';
+import { levelName } from '../../shell/governor-words.ts';
 import { useItemFilter } from '../../shell/item-filter.ts';
 import { BAND_LOOKS, FORGE_NAMES } from '../../shell/looks.ts';
-import { describeTask, newIssue } from '../../shell/questions.ts';
+import { useOverview } from '../../shell/overview.ts';
+import { changeLevel, chooseSurveys, describeTask, newIssue } from '../../shell/questions.ts';
 import { menuListeners } from '../../ui/overlays/menu.ts';
 import { vTip } from '../../ui/overlays/tip.ts';
 import UiButton from '../../ui/UiButton.vue';
@@ -19,11 +21,12 @@ import UiPill from '../../ui/UiPill.vue';
 import UiTime from '../../ui/UiTime.vue';
 import { counted, formatCount } from '../../ui/words.ts';
 import { SIGNAL_LOOKS } from './facet-names.ts';
-import { editRepo, repoMenu } from './repo-menu.ts';
+import { editRepo, repoMenu, togglePause } from './repo-menu.ts';
 
 /** `counts` is left out when nothing is open. */
 const { repo, counts } = defineProps<{ repo: RepoRow; counts?: ProjectCounts }>();
 const itemFilter = useItemFilter();
+const overview = useOverview();
 
 const menu = computed(() => repoMenu(repo));
 const place = computed(() => {
@@ -107,7 +110,30 @@ function show(filter: ItemFilter): void {
       <dd class="wrap" :class="repo.verify ? 'mono' : 'muted'">
         {{ repo.verify ?? 'None, so each change is recorded as a skip' }}
       </dd>
+      <dt>Level</dt>
+      <dd>
+        <button type="button" class="go" @click="changeLevel(repo.name)">
+          {{ repo.level ? `Pinned to L${repo.level}` : levelName(overview.summary!.level) }}
+        </button>
+      </dd>
+      <dt>Surveys</dt>
+      <dd>
+        <button
+          type="button"
+          class="go"
+          :class="{ muted: repo.surveys.length === 0 }"
+          @click="chooseSurveys(repo)"
+        >
+          {{ repo.surveys.join(', ') || 'None switched on' }}
+        </button>
+      </dd>
     </dl>
+
+    <UiNotice v-if="repo.paused" tone="neutral"
+      >Paused. No agent works here until you resume.<template #actions
+        ><UiButton small :action="() => togglePause(repo)">Resume repository</UiButton></template
+      ></UiNotice
+    >
 
     <UiNotice v-if="repo.problem"
       >{{ repo.problem

@@ -1,12 +1,16 @@
-import { CirclePlus, Settings, Trash2 } from '@lucide/vue';
+import { CirclePlus, Pause, Pin, Play, ScanSearch, Settings, Trash2 } from '@lucide/vue';
 import type { RepoRow } from '#contract/repos.ts';
 import { call } from '../../bridge.ts';
-import { askFirst, newIssue } from '../../shell/questions.ts';
+import { askFirst, changeLevel, chooseSurveys, newIssue } from '../../shell/questions.ts';
 import type { Menu } from '../../ui/overlays/menu.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
 
 export function editRepo(repo: RepoRow): Promise<void> {
   return useOverlays().showDialog(import('./CommandsDialog.vue'), { repo });
+}
+
+export function togglePause({ name, paused }: RepoRow): Promise<void> {
+  return call('governor.pauseRepo', { repo: name, paused: !paused });
 }
 
 function remove({ name }: RepoRow): Promise<void> {
@@ -24,6 +28,17 @@ export function repoMenu(repo: RepoRow): Menu {
     label: `Actions for ${repo.name}`,
     commands: [
       { label: 'New issue', icon: CirclePlus, run: () => newIssue(repo.name) },
+      {
+        label: repo.paused ? 'Resume repository' : 'Pause repository',
+        icon: repo.paused ? Play : Pause,
+        run: () => togglePause(repo),
+      },
+      {
+        label: repo.level ? 'Change its level' : 'Pin to a level',
+        icon: Pin,
+        run: () => changeLevel(repo.name),
+      },
+      { label: 'Surveys', icon: ScanSearch, run: () => chooseSurveys(repo) },
       { label: 'Settings', icon: Settings, run: () => editRepo(repo) },
       { label: 'Remove', icon: Trash2, danger: true, run: () => remove(repo) },
     ],

@@ -9,6 +9,7 @@ import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { formatCost } from '../../shell/pulse-words.ts';
 import { describeTask } from '../../shell/questions.ts';
+import WaitEnd from '../../shell/WaitEnd.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiMenuButton from '../../ui/UiMenuButton.vue';
@@ -53,7 +54,8 @@ const { page, filterKey, problem, reach } = usePagedView('runs', () => filter);
       <div role="gridcell" class="grow">
         <div class="truncate title">{{ row.title }}</div>
         <div class="truncate muted small">
-          {{ shortRef(row.item ?? row.repo) }} · {{ row.pulse.tool ?? row.why }}
+          {{ shortRef(row.item ?? row.repo) }} · {{ row.pulse.tool ?? row.why
+          }}<WaitEnd v-if="row.state === 'queued'" :run="row.id" />
         </div>
       </div>
       <div role="gridcell" class="roomy truncate muted small">{{ row.role }} · {{ row.backend }}</div>

@@ -10,6 +10,7 @@ import UiDialog from '../../ui/UiDialog.vue';
 import UiField from '../../ui/UiField.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import { connectForge } from '../accounts/connect.ts';
+import BudgetNote from '../BudgetNote.vue';
 import { FORGE_NAMES } from '../looks.ts';
 import { useNavigation } from '../navigation.ts';
 import { useJob } from '../repo-form/job.ts';
@@ -17,6 +18,7 @@ import JobProgress from '../repo-form/JobProgress.vue';
 import { optionsOf } from '../repo-form/options.ts';
 import RepoForm from '../repo-form/RepoForm.vue';
 import RepoPicker from '../repo-form/RepoPicker.vue';
+import SurveyFields from '../repo-form/SurveyFields.vue';
 
 const props = defineProps<{
   typed?: string;
@@ -121,7 +123,13 @@ onMounted(() => props.carryOn && proceed());
           v-model="options"
           :found="found"
           :test="(input) => call('repos.testSource', { source: found!.source, ...input })"
-        />
+        >
+          <SurveyFields
+            :model-value="options.surveys"
+            @update:model-value="options = { ...options, surveys: $event }"
+          />
+          <BudgetNote />
+        </RepoForm>
       </template>
       <template v-else>
         <UiField

@@ -21,7 +21,7 @@ const navigation = useNavigation();
       <UiButton kind="quiet" :icon="X" label="Close panel" :action="() => (navigation.panel = null)" />
     </div>
     <h2 v-if="title" class="wrap">{{ title }}</h2>
-    <p v-if="why" class="muted wrap why">{{ why }}</p>
+    <p v-if="why" class="muted wrap why">{{ why }}<slot name="why" /></p>
     <slot name="status" />
     <div v-if="$slots.actions" class="row actions"><slot name="actions" /></div>
     <slot />

@@ -14,6 +14,8 @@ import type { Command } from '../../ui/command.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
 import { RUN_LOOKS } from '../looks.ts';
 import { useNavigation } from '../navigation.ts';
+import { useOverview } from '../overview.ts';
+import { changeLevel, chooseSurveys, editThresholds } from '../questions.ts';
 
 /** One line of the palette. */
 export interface Entry extends Command {
@@ -65,18 +67,27 @@ function repoEntry(repo: string): Entry {
   };
 }
 
+/** Some settings have a place of their own, which shows what a change would do. */
+function editSetting(setting: SettingHit): unknown {
+  const { key, path, editor } = setting;
+  const repo = useOverview().repos.find(({ name }) => key === `repos.${name}.${path[2]}`);
+  if (key === 'level' || (repo && path[2] === 'level')) return changeLevel(repo?.name);
+  if (repo && path[2] === 'surveys') return chooseSurveys(repo);
+  if (key.startsWith('governor.thresholds')) return editThresholds();
+  if (/^agents\..*cadence$/.test(key)) return useNavigation().go('governor', { tab: 'cadence' });
+  if (!editor) return desktop('showSettingsFile', {});
+  return useOverlays().showDialog(import('./SettingDialog.vue'), { setting, editor });
+}
+
 function settingEntry(setting: SettingHit): Entry {
-  const { key, description, value, editor } = setting;
+  const { key, description, value } = setting;
   return {
     id: `setting ${key}`,
     label: key,
     icon: SlidersHorizontal,
     detail: description.replaceAll('`', ''),
     note: value ?? 'Not set',
-    run: () =>
-      editor
-        ? useOverlays().showDialog(import('./SettingDialog.vue'), { setting, editor })
-        : desktop('showSettingsFile', {}),
+    run: () => editSetting(setting),
   };
 }
 

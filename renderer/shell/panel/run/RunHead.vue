@@ -9,6 +9,7 @@ import { approveRun, restartCommand, runCommands, runMenu } from '../../actions.
 import { runLook } from '../../looks.ts';
 import { useNavigation, type RunTab } from '../../navigation.ts';
 import RunLine from '../../RunLine.vue';
+import WaitEnd from '../../WaitEnd.vue';
 import PanelHead from '../PanelHead.vue';
 import RefusedHosts from './RefusedHosts.vue';
 import RunActivity from './RunActivity.vue';
@@ -52,6 +53,7 @@ const buttons = computed(() =>
         :action="() => (navigation.expanded = !navigation.expanded)"
       />
     </template>
+    <template v-if="run.state === 'queued'" #why><WaitEnd :key="run.id" :run="run.id" /></template>
     <template #status>
       <RunActivity v-if="run.state === 'working'" :pulse="run.pulse" :plan="run.plan" />
       <RunLine :pulse="run.pulse" :since="run.createdAt" :until="run.endedAt" />

@@ -1,0 +1,21 @@
+import type { Right } from '#contract/levels.ts';
+
+/** What Skep does unasked at levels 1 to 6. */
+export const LEVEL_ALLOWS = [
+  'Only guide surveys. Nothing is written to the forge.',
+  'Surveys record findings. Nothing is written to the forge.',
+  'Issues about tests become pull requests, held for you.',
+  'So do security and CI issues. Scanner and guide may file issues.',
+  'Every actionable issue becomes a pull request, held for you.',
+  "Pull requests get no hold. A few of the agents' own issues a day are accepted.",
+] as const;
+
+export const RIGHT_NAMES: Record<Right | 'none', string> = {
+  none: 'Nothing unasked',
+  advise: 'May record findings',
+  comment: 'May comment',
+  issues: 'May file issues',
+  held: 'May open held pull requests',
+  pulls: 'May open pull requests',
+  merge: 'May open pull requests, with the right to merge',
+};
