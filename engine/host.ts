@@ -17,10 +17,14 @@ export interface Keychain {
   decrypt(data: Buffer): string;
 }
 
+export type PowerEvent = 'suspend' | 'resume' | 'on-ac' | 'on-battery';
+
+/** What the system tells a desktop app. Without it the engine looks for itself, and learns of a change later. */
 export interface Power {
   onBattery(): boolean;
-  /** After sleep, or a change between mains and battery. */
-  onChange(listener: () => void): () => void;
+  /** Whether there is any network at all. */
+  isOnline(): boolean;
+  onChange(listener: (event: PowerEvent) => void): () => void;
 }
 
 /** What differs between the desktop app and `skep serve`. */
@@ -32,6 +36,10 @@ export interface Host {
   sleep?(ms: number, signal: AbortSignal): Promise<void>;
   keychain?: Keychain;
   power?: Power;
+  /** Keeps the computer from sleeping until the result is called. */
+  keepAwake?(): () => void;
+  /** Throws, with the remedy, if that cannot be arranged. */
+  startAtLogin?(isWanted: boolean): void;
   notify(notice: Notice): void;
 }
 

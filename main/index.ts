@@ -12,9 +12,10 @@ import { registerAppScheme, serveAppFiles } from './app-scheme.ts';
 import { serveBridge } from './bridge.ts';
 import { keychain } from './keychain.ts';
 import { lockDown } from './lockdown.ts';
+import { homeOfLogin, startAtLogin, wasStartedAtLogin } from './login-item.ts';
 import { installMenu } from './menu.ts';
 import { createNotifier } from './notifications.ts';
-import { power } from './power.ts';
+import { keepAwake, power } from './power.ts';
 import { Quitting } from './quit.ts';
 import { closeEngineOnQuit } from './shutdown.ts';
 import { tellStillRunning } from './still-running.ts';
@@ -37,6 +38,8 @@ async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
     notify,
     keychain,
     power,
+    keepAwake,
+    startAtLogin: (isWanted) => startAtLogin(home.root, isWanted),
   });
   // Busy runs would grow V8's young heap to 64 MB of garbage. Set any sooner, this would void the compile cache.
   setFlagsFromString('--semi-space-growth-factor=1');
@@ -49,7 +52,7 @@ async function open(home: Home): Promise<void> {
   const windows = new Windows({ preload: join(import.meta.dirname, '../preload/index.cjs'), icon });
   serveAppFiles(join(import.meta.dirname, '../renderer'));
   // Loading the engine holds this thread, which also serves the page. So the page goes first; its calls wait.
-  const pageLoaded = once(windows.showMain().webContents, 'dom-ready');
+  const pageLoaded = wasStartedAtLogin() ? null : once(windows.showMain().webContents, 'dom-ready');
   const notify = createNotifier(icon, (destination) => windows.navigate(destination));
   const engine = Promise.race([pageLoaded, setTimeout(PAGE_PATIENCE_MS)]).then(() =>
     loadEngine(home, notify),
@@ -84,7 +87,7 @@ async function explainAndExit(error: unknown): Promise<void> {
 
 async function main(): Promise<void> {
   lockDown();
-  const home = createHome(homeRoot());
+  const home = createHome(homeOfLogin() || homeRoot());
   // Electron keeps its single-instance lock in this folder, so there is one app for each SKEP_HOME.
   app.setPath('userData', join(home.root, 'desktop'));
   if (!app.requestSingleInstanceLock()) {

@@ -1,14 +1,25 @@
 import type { EventEmitter } from 'node:events';
-import { powerMonitor } from 'electron';
-import type { Power } from '../engine/host.ts';
+import { net, powerMonitor, powerSaveBlocker } from 'electron';
+import type { Power, PowerEvent } from '../engine/host.ts';
 
-const EVENTS = ['resume', 'on-ac', 'on-battery'];
+const EVENTS: PowerEvent[] = ['suspend', 'resume', 'on-ac', 'on-battery'];
 
 export const power: Power = {
   onBattery: () => powerMonitor.isOnBatteryPower(),
+  isOnline: () => net.isOnline(),
   onChange(listener) {
     const monitor: EventEmitter = powerMonitor;
-    for (const event of EVENTS) monitor.on(event, listener);
-    return () => EVENTS.forEach((event) => monitor.off(event, listener));
+    const stops = EVENTS.map((event) => {
+      const tell = (): void => listener(event);
+      monitor.on(event, tell);
+      return () => monitor.off(event, tell);
+    });
+    return () => stops.forEach((stop) => stop());
   },
 };
+
+/** The screen may still go dark, and closing the lid still sleeps. */
+export function keepAwake(): () => void {
+  const blocker = powerSaveBlocker.start('prevent-app-suspension');
+  return () => void powerSaveBlocker.stop(blocker);
+}

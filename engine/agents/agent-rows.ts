@@ -1,7 +1,8 @@
 import { and, desc, eq, inArray, isNotNull, type SQL } from 'drizzle-orm';
 import { partition, sortBy } from 'es-toolkit';
 import type { AgentRow, AgentRun } from '../contract/agents.ts';
-import { roleData } from '../contract/levels.ts';
+import type { Wait } from '../contract/governor.ts';
+import { rightOf, roleData, type Mode } from '../contract/levels.ts';
 import { itemRef } from '../contract/references.ts';
 import { isBuiltInRole, roleNames } from '../contract/roles.ts';
 import { LIVE_STATES } from '../contract/runs.ts';
@@ -17,9 +18,17 @@ import { runs } from '../store/tables/runs.ts';
 import { flags } from '../store/tables/state.ts';
 import type { ViewSources } from '../views/subject.ts';
 import type { BackendWatch } from './backend-watch.ts';
-import { describeRole, SCHEDULE } from './role-words.ts';
+import { openingLevel, scheduleInWords } from './role-schedule.ts';
+import { describeRole } from './role-words.ts';
+
+/** What the governor last decided. */
+export interface Governing {
+  latest(): { mode: { mode: Mode }; waits: Wait[] };
+  onChange(listener: () => void): () => void;
+}
 
 const MOST_CLAIMS = 20;
+const SUPERVISING = 'Watches every run for stalls, limits and spent budgets.';
 
 function runsByRole({ db }: Ledger, where: SQL): Map<string, AgentRun[]> {
   const { id, title, state, why, createdAt, endedAt } = runs;
@@ -58,7 +67,12 @@ function lastRunId({ db }: Ledger, role: string): string[] {
     .map(({ id }) => id);
 }
 
-export function agentRows({ ledger, backends }: Services, watch: BackendWatch): AgentRow[] {
+export function agentRows(
+  { ledger, backends }: Services,
+  watch: BackendWatch,
+  governing: Governing,
+): AgentRow[] {
+  const { mode, waits } = governing.latest();
   const settings = ledger.settings.current;
   const roles = roleNames(settings);
   const liveRuns = runsByRole(ledger, inArray(runs.state, LIVE_STATES));
@@ -80,7 +94,11 @@ export function agentRows({ ledger, backends }: Services, watch: BackendWatch): 
     const started = sortBy(rest, [({ state }) => state !== 'needs-you']);
     const paused = pausedOnes.some((one) => one.role === role);
     const backend = { label, state: watch.statusOf(id)?.state, hold: watch.holdOf(id) };
-    const [state, now] = describeRole({ started, queued, paused, allPaused, backend });
+    const isCode = roleData(role)?.duty === 'code';
+    const ownWaits = waits.filter((wait) => wait.role === role && wait.run === null);
+    const [state, now] = isCode
+      ? (['idle', SUPERVISING] as const)
+      : describeRole({ started, queued, waits: ownWaits, paused, allPaused, backend });
     const actions = [...started.map((run) => run.pulse.activeAt ?? run.createdAt), lastRun?.endedAt ?? 0];
     const claims = [...started, ...queued].flatMap(({ item }) => item ?? []);
     return {
@@ -90,11 +108,13 @@ export function agentRows({ ledger, backends }: Services, watch: BackendWatch): 
       promptEdited: isBuiltInRole(role) && own.prompt !== undefined,
       state,
       paused,
-      backend: { id, label },
+      right: rightOf(role, settings.level),
+      opensAt: openingLevel(settings, role),
+      backend: isCode ? null : { id, label },
       reposWithOwnBackend: byRepo.filter((other) => other.id !== id).length,
-      model,
-      effort,
-      schedule: SCHEDULE,
+      model: isCode ? null : model,
+      effort: isCode ? null : effort,
+      schedule: scheduleInWords(settings, role, mode.mode),
       now,
       runs: started,
       queued: queued.length,
@@ -109,13 +129,17 @@ export function agentRows({ ledger, backends }: Services, watch: BackendWatch): 
 export function agentViews(
   services: Services,
   watch: BackendWatch,
+  governing: Governing,
 ): Pick<ViewSources, 'agents' | 'backends'> {
   const { onChange } = watch;
   return {
     agents: {
       tables: [runs, pulses, pausedRoles, backendHolds, flags],
-      onChange,
-      read: () => ({ rows: agentRows(services, watch), meta: null }),
+      onChange(listener) {
+        const stops = [onChange(listener), governing.onChange(listener)];
+        return () => stops.forEach((stop) => stop());
+      },
+      read: () => ({ rows: agentRows(services, watch, governing), meta: null }),
     },
     backends: { tables: [backendHolds], onChange, read: () => ({ rows: watch.rows(), meta: null }) },
   };

@@ -9,16 +9,20 @@ import type { Services } from '../services/services.ts';
 import { pausedRoles } from '../store/tables/agents.ts';
 import { runs } from '../store/tables/runs.ts';
 import type { HandlersOf } from '../views/subject.ts';
-import { agentRows } from './agent-rows.ts';
+import { agentRows, type Governing } from './agent-rows.ts';
 import type { BackendWatch } from './backend-watch.ts';
 
-export function roleCalls(services: Services, watch: BackendWatch): HandlersOf<'agents'> {
+export function roleCalls(
+  services: Services,
+  watch: BackendWatch,
+  governing: Governing,
+): HandlersOf<'agents'> {
   const { ledger, installation } = services;
   const { db, store, settings } = ledger;
   const note = (action: string, text: string): void =>
     record(ledger, { actor: 'owner', action: `role.${action}`, text });
 
-  function change(role: string, fields: Record<string, string | null | undefined>): void {
+  function change(role: string, fields: Record<string, string | string[] | null | undefined>): void {
     settings.edit((document) => {
       for (const [field, value] of Object.entries(fields))
         if (value !== undefined) setSetting(document, ['agents', role, field], value);
@@ -36,7 +40,7 @@ export function roleCalls(services: Services, watch: BackendWatch): HandlersOf<'
   return {
     async 'agents.list'() {
       await watch.look(false);
-      return agentRows(services, watch);
+      return agentRows(services, watch, governing);
     },
 
     'agents.pause'({ role, paused }) {
@@ -51,8 +55,16 @@ export function roleCalls(services: Services, watch: BackendWatch): HandlersOf<'
       requireRole(settings.current, role);
       const defaultPrompt = await builtInPrompt(installation, role);
       const own = settings.current.agents[role] ?? {};
-      const { backend = null, model = null, effort = null, about = null } = own;
-      return { backend, model, effort, about, prompt: own.prompt ?? defaultPrompt ?? '', defaultPrompt };
+      const { backend = null, model = null, effort = null, about = null, fallback = null } = own;
+      return {
+        backend,
+        model,
+        effort,
+        about,
+        fallback,
+        prompt: own.prompt ?? defaultPrompt ?? '',
+        defaultPrompt,
+      };
     },
 
     async 'agents.save'({ role, prompt, ...choices }) {

@@ -1,13 +1,14 @@
+import { sortBy } from 'es-toolkit';
 import type { AgentRun, AgentState, Hold } from '../contract/agents.ts';
 import type { BackendStatus } from '../contract/app.ts';
-
-/** When a role works. None has a cadence of its own. */
-export const SCHEDULE = 'On request';
+import type { Wait } from '../contract/governor.ts';
 
 export interface RoleFacts {
   /** Those that have started, the ones that need the owner first. */
   started: AgentRun[];
   queued: AgentRun[];
+  /** Work that the governor would give it, and why it does not. */
+  waits: Wait[];
   paused: boolean;
   allPaused: boolean;
   /** The backend that its work would go to. */
@@ -40,5 +41,9 @@ export function describeRole(facts: RoleFacts): [state: AgentState, now: string]
   if (trouble) return trouble;
   if (facts.allPaused) return ['paused', 'Starts nothing while Skep is paused.'];
   if (queued[0]) return ['queued', `${nameRuns(queued)}. ${queued[0].why}`];
+  const issue = facts.waits.find(({ item }) => item !== null);
+  if (issue) return ['queued', `Next is ${issue.item}. ${issue.why}`];
+  const [survey] = sortBy(facts.waits, [({ until }) => until ?? 0]);
+  if (survey) return ['idle', `${survey.repo}: ${survey.why}`];
   return ['idle', 'Nothing to do.'];
 }

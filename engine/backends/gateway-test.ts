@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { messageOf } from '../contract/errors.ts';
-import { PROTOCOLS, type GatewayTest, type Protocol } from '../contract/gateways.ts';
+import { LOOPBACK, PROTOCOLS, type GatewayTest, type Protocol } from '../contract/gateways.ts';
 import type { Gateway } from './access.ts';
 
 const TIMEOUT_MS = 15_000;
 const MOST_BYTES = 16 * 2 ** 20;
 const MOST_MODELS = 2_000;
 const TLS_CODE = /CERT|TLS|SSL|UNABLE_TO_VERIFY|EPROTO$/;
-const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
 
 /** Each is posted an empty object. With no model and no message there is nothing to generate or to pay for. */
 const ROUTES: Record<Protocol, string> = {

@@ -5,6 +5,7 @@ import type { Summary } from '../contract/app.ts';
 import type { RepoRow } from '../contract/repos.ts';
 import { startEngine } from '../engine.ts';
 import type { Engine } from '../host.ts';
+import { keepAwake } from './keep-awake.ts';
 import { printLine } from './output.ts';
 
 /** With no window to show them, problems are printed as they arise. */
@@ -35,6 +36,7 @@ export async function serve(): Promise<never> {
     homeRoot: root,
     env: process.env,
     now: Date.now,
+    keepAwake,
     notify: ({ title, body }) => printLine(`${title}. ${body.replace('\n', '. ')}`),
   });
   printLine(`Skep is running for ${root}.`);

@@ -3,6 +3,7 @@ import { difference } from 'es-toolkit';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { SkepError } from '../contract/errors.ts';
 import { GATEWAY_PRESETS } from '../contract/gateways.ts';
+import { FALLBACK_ROLE, roleData } from '../contract/levels.ts';
 import { BUILT_IN_RECIPES } from '../contract/recipes.ts';
 import { isBuiltInRole, roleNames } from '../contract/roles.ts';
 import {
@@ -35,6 +36,9 @@ function* backendProblems(settings: Settings): Generator<Problem> {
     if (backend === undefined || known.includes(backend)) continue;
     yield { path: [...path, 'backend'], message: noSuch('backend', backend, known) };
   }
+  for (const [role, { fallback = [] }] of Object.entries(settings.agents))
+    for (const backend of difference(fallback, known))
+      yield { path: ['agents', role, 'fallback'], message: noSuch('backend', backend, known) };
   const tokens = Object.values(settings.forges).flatMap((forge) => [
     forge.token_env,
     forge.kind === 'github' && forge.app_key_env,
@@ -69,6 +73,25 @@ function* roleProblems({ agents }: Settings): Generator<Problem> {
   for (const role of difference(roleNames({ agents }), known)) {
     const message = `${noSuch('role', role, known)}. A role of your own needs a \`prompt\``;
     yield { path: ['agents', role], message };
+  }
+}
+
+/** A key that would be read by nothing is an error, since whoever wrote it expects something of it. */
+function* dutyProblems({ agents }: Settings): Generator<Problem> {
+  for (const [role, own] of Object.entries(agents)) {
+    const duty = roleData(role)?.duty;
+    if (duty === 'code' && Object.keys(own).length > 0)
+      yield { path: ['agents', role], message: 'It is part of Skep itself, and has no settings' };
+    if (own.survey_cadence && role !== FALLBACK_ROLE)
+      yield {
+        path: ['agents', role, 'survey_cadence'],
+        message: `Only ${FALLBACK_ROLE} has this. Another role's surveys follow its \`cadence\``,
+      };
+    if (own.cadence && duty !== 'queue' && duty !== 'survey')
+      yield {
+        path: ['agents', role, 'cadence'],
+        message: 'A cadence belongs to one role that works unasked, such as scanner',
+      };
   }
 }
 
@@ -118,7 +141,12 @@ export function parseSettings(text: string): Settings {
 
   const parsed = settingsSchema.safeParse(document.toJS() ?? {});
   const problems: Problem[] = parsed.success
-    ? [...repoProblems(parsed.data), ...backendProblems(parsed.data), ...roleProblems(parsed.data)]
+    ? [
+        ...repoProblems(parsed.data),
+        ...backendProblems(parsed.data),
+        ...roleProblems(parsed.data),
+        ...dutyProblems(parsed.data),
+      ]
     : parsed.error.issues.flatMap((issue) =>
         issue.code === 'unrecognized_keys'
           ? issue.keys.map((key) => ({ path: [...issue.path, key], message: 'Skep has no such setting' }))

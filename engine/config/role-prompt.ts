@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SkepError } from '../contract/errors.ts';
+import { roleData } from '../contract/levels.ts';
 import type { Outcome } from '../contract/recipes.ts';
 import { isBuiltInRole, roleNames } from '../contract/roles.ts';
 import type { Role, Settings } from '../contract/settings.ts';
@@ -15,7 +16,13 @@ export async function builtInPrompt(installation: Installation, role: Role): Pro
   return isBuiltInRole(role) ? readPrompt(installation, role) : null;
 }
 
+/** A role that an agent can take. */
 export function requireRole({ agents }: Settings, role: Role): void {
+  if (roleData(role)?.duty === 'code')
+    throw new SkepError(
+      'refused',
+      `The ${role} is part of Skep itself, so it has no runs or settings. Pick another role.`,
+    );
   const known = roleNames({ agents });
   if (!known.includes(role))
     throw new SkepError('not-found', `There is no role "${role}". There are: ${known.join(', ')}.`);

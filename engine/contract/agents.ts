@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { BackendStatus } from './app.ts';
 import { body, call, view } from './define.ts';
+import type { Right } from './levels.ts';
 import type { RunRow } from './runs.ts';
 import type { BackendSettings } from './settings.ts';
 
@@ -39,9 +40,14 @@ export interface AgentRow {
   /** A built-in role whose prompt the owner has replaced. */
   promptEdited: boolean;
   state: AgentState;
-  /** Its queued runs wait. Those at work carry on. */
+  /** Its agents are interrupted, and its runs wait. */
   paused: boolean;
-  backend: { id: string; label: string };
+  /** What it may do unasked at Skep's own level. */
+  right: Right | null;
+  /** The level that would let it work unasked, if none that is in use does. */
+  opensAt: number | null;
+  /** Null for the supervisor, which is code. */
+  backend: { id: string; label: string } | null;
   /** Repositories that name another backend. */
   reposWithOwnBackend: number;
   model: string | null;
@@ -64,6 +70,8 @@ export interface RoleSettings {
   backend: string | null;
   model: string | null;
   effort: string | null;
+  /** The backends that take over, in order, at a usage limit. */
+  fallback: string[] | null;
   about: string | null;
   prompt: string;
   /** Null for a role of the owner's. */
@@ -80,11 +88,12 @@ const role = z.string();
 const backend = z.string();
 const choice = z.string().trim().min(1).max(200).nullish();
 const prompt = body.trim().min(1, 'A role needs a prompt');
-const choices = { backend: choice, model: choice, effort: choice, about: choice };
+const fallback = z.array(backend).max(20).nullish();
+const choices = { backend: choice, model: choice, effort: choice, about: choice, fallback };
 
 export const agentCalls = {
   'agents.list': call<AgentRow[]>()('List the roles and what each is doing', {}),
-  'agents.pause': call()("Hold or release a role's queued runs", { role, paused: z.boolean() }),
+  'agents.pause': call()("Interrupt and hold a role's runs, or release them", { role, paused: z.boolean() }),
   'agents.settings': call<RoleSettings>()("Read a role's settings, its prompt and its default prompt", {
     role,
   }),

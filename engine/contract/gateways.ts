@@ -14,6 +14,9 @@ export const GATEWAY_PRESETS: Record<GatewayKind, { label: string; url: string |
   compatible: { label: 'Compatible server', url: null },
 };
 
+/** Matches the `hostname` of an address on this computer. */
+export const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
+
 export const PROTOCOLS = {
   messages: 'Anthropic Messages',
   responses: 'OpenAI Responses',

@@ -51,6 +51,8 @@ const WATCHED = [
 /** Wakes on events, reads the state, asks the pure decision, and stores what it says. */
 export class Governor {
   readonly changes = new EventEmitter<{ decided: [] }>();
+  /** The last decision that was carried out. */
+  latest: Decision | null = null;
   readonly #ledger: Ledger;
   readonly #world: World;
   readonly #readState: ReturnType<typeof createStateReader>;
@@ -135,6 +137,7 @@ export class Governor {
     if (this.#hasLapsedHold(state.now))
       writes.push(() => ledger.db.delete(backendHolds).where(lte(backendHolds.until, state.now)).run());
     if (writes.length > 0) ledger.store.write(() => writes.forEach((write) => write()));
+    this.latest = decision;
     this.changes.emit('decided');
     return decision;
   }

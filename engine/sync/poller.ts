@@ -26,6 +26,13 @@ interface Loop {
   nap: AbortController;
 }
 
+/** What the pace depends on, of the computer's state. */
+interface Laptop {
+  readonly onBattery: boolean;
+  readonly wokeAt: number | null;
+  onChange(listener: (change: 'woke' | 'link' | 'means') => void): () => void;
+}
+
 /** Repositories that can be shown from the store take turns after start-up, so that the window comes first. */
 const FIRST_READ_MS = 1_000;
 const STAGGER_MS = 250;
@@ -36,14 +43,15 @@ const LONGEST_NAP_MS = 60 * 60_000;
 export function startPolling(
   ledger: Ledger,
   remotes: Remotes,
-  host: Pick<Host, 'sleep' | 'power'>,
+  host: Pick<Host, 'sleep'>,
+  laptop: Laptop,
 ): () => void {
   const loops = new Map<Remote, Loop>();
   let inFlight = reposInFlight(ledger);
 
   function nextPassAt({ repo, dueAt, notBefore, startedAt, failures }: Loop): number {
     const pollMs = ledger.settings.current.forges[repo.forge]?.poll ?? Infinity;
-    const onBattery = host.power?.onBattery() ?? false;
+    const { onBattery } = laptop;
     const interval =
       pollMs === Infinity
         ? pollMs
@@ -99,6 +107,19 @@ export function startPolling(
     hurry([...loops.values()].filter(({ failures }) => failures > 0));
   }
 
+  /** A loop whose own timer ended first after the wake has made its catch-up pass already. */
+  function catchUp(): void {
+    const { forges } = ledger.settings.current;
+    hurry(
+      [...loops.values()].filter(({ repo, startedAt }) => repo.forge in forges && startedAt < laptop.wokeAt!),
+    );
+  }
+
+  function followLink(): void {
+    retryFailed();
+    for (const { nap } of loops.values()) nap.abort();
+  }
+
   function keepOnly(wanted: Map<Remote, Repo>): void {
     for (const [remote, loop] of loops) {
       if (wanted.has(remote)) continue;
@@ -127,13 +148,14 @@ export function startPolling(
     ledger.settings.onChange(followSettings),
     ledger.store.watch([secrets], retryFailed),
     ledger.store.watch([runs, standings], noteWorkInFlight),
-    host.power?.onChange(() =>
-      hurry([...loops.values()].filter(({ repo }) => repo.forge in ledger.settings.current.forges)),
-    ),
+    laptop.onChange((change) => {
+      if (change === 'woke') catchUp();
+      if (change === 'link') followLink();
+    }),
   ];
   followSettings();
   return () => {
-    endings.forEach((end) => end?.());
+    endings.forEach((end) => end());
     keepOnly(new Map());
   };
 }

@@ -3,6 +3,8 @@ import type { Exit, ProcessSpec, TerminalProcess } from '../terminal/processes.t
 import type { RunSpace, Seat } from './run-space.ts';
 import { startFolder } from './workdir.ts';
 
+const TICK_MS = 1_000;
+
 /** How a repository's set-up or verify command is started. */
 export async function commandSpec(
   space: RunSpace,
@@ -16,15 +18,18 @@ export async function commandSpec(
   return { ...spec, cwd: await startFolder(seat.checkout, workdir) };
 }
 
+/** The time is counted in ticks, because on some systems one long timer would run on through a sleep. */
 export async function exitWithin(running: TerminalProcess, limitMs: number): Promise<Exit> {
-  let overdue = false;
-  const timer = setTimeout(() => {
-    overdue = true;
+  let spentMs = 0;
+  const timer = setInterval(() => {
+    spentMs += TICK_MS;
+    if (spentMs < limitMs) return;
+    clearInterval(timer);
     void running.kill();
-  }, limitMs);
+  }, TICK_MS);
   const exit = await running.exited;
-  clearTimeout(timer);
-  return overdue
+  clearInterval(timer);
+  return spentMs >= limitMs
     ? { code: exit.code || 1, tail: `${exit.tail}\nSkep stopped it after ${prettyMs(limitMs)}.` }
     : exit;
 }

@@ -66,6 +66,8 @@ export class Skep {
       TERM: 'dumb',
       HOME: this.ownerHome,
       SKEP_HOME: this.home,
+      // So that keeping awake never reaches the system that the tests run on.
+      DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(this.ownerHome, 'no-bus')}`,
       NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE ?? '',
       ...env,
     };

@@ -11,6 +11,7 @@ import { gatherGuidance } from '../guidance.ts';
 import { buildPrompt, carryOn } from '../prompt.ts';
 import { followUpsToTell } from '../queue.ts';
 import type { RunContext } from '../run-context.ts';
+import { rightNote, surveyNotes } from './role-notes.ts';
 
 /** Writes the prompt, and has the backend say what to start. */
 export async function prepareLaunch(
@@ -31,7 +32,12 @@ export async function prepareLaunch(
   const attached = attachmentFolder(services.home, run.id);
   const attachments = existsSync(attached) ? attachmentsNote(attached, run.attachments) : null;
   const verify = outcome === 'change' ? (repoSettings.verify ?? null) : null;
-  const notes = [...conventions, ...guidance.sections];
+  const notes = [
+    rightNote(run, repoSettings.level ?? ledger.settings.current.level),
+    ...conventions,
+    ...guidance.sections,
+    ...surveyNotes(ledger, run, repoSettings.name),
+  ];
   const request = run.itemId === null ? null : run.task;
   await writeFile(
     space.promptFile,

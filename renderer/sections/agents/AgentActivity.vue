@@ -21,7 +21,7 @@ function latestRun({ runs, lastRun }: AgentRow): string | undefined {
 function open(agent: AgentRow): void {
   const run = latestRun(agent);
   if (run) navigation.showRun(run, 'chat');
-  else void editRole(agent.id);
+  else if (agent.backend) void editRole(agent.id);
 }
 </script>
 
@@ -57,7 +57,9 @@ function open(agent: AgentRow): void {
           :since="row.runs[0].createdAt"
           :until="null"
         />
-        <div v-else class="truncate muted small">{{ row.schedule }}</div>
+        <div v-else class="truncate muted small">
+          {{ row.opensAt ? `Opens at level ${row.opensAt}` : row.schedule }}
+        </div>
       </div>
       <div role="gridcell" class="roomy truncate muted small">{{ claimsInWords(row) || 'None' }}</div>
       <div role="gridcell" class="now end muted small numeric">

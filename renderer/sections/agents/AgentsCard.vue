@@ -2,14 +2,16 @@
 import { computed } from 'vue';
 import { useLiveView } from '../../shell/live-view.ts';
 import { formatCount } from '../../ui/words.ts';
-import { AGENT_LOOKS } from './roles.ts';
+import { AGENT_LOOKS, isRuledOut } from './roles.ts';
 
 const ALWAYS = ['working', 'idle'];
 const { data } = useLiveView('agents', () => ({}));
 
 const counts = computed(() =>
   Object.entries(AGENT_LOOKS).flatMap(([state, { label }]) => {
-    const count = data.value?.rows.filter((agent) => agent.state === state).length;
+    const count = data.value?.rows.filter(
+      (agent) => agent.state === state && agent.backend && !isRuledOut(agent),
+    ).length;
     return count || (count === 0 && ALWAYS.includes(state)) ? [{ label, count }] : [];
   }),
 );

@@ -12,14 +12,14 @@ import UiPill from '../../ui/UiPill.vue';
 import UiTime from '../../ui/UiTime.vue';
 import { counted, formatMoment } from '../../ui/words.ts';
 import RoleRun from './RoleRun.vue';
-import { AGENT_LOOKS, claimsInWords, roleCommands, roleMenu, runsOn } from './roles.ts';
+import { AGENT_LOOKS, claimsInWords, rightInWords, roleCommands, roleMenu, runsOn } from './roles.ts';
 
 const MOST_RUNS = 3;
 
 const { agent, backends } = defineProps<{ agent: AgentRow; backends: BackendRow[] }>();
 const navigation = useNavigation();
 
-const backend = computed(() => backends.find(({ id }) => id === agent.backend.id));
+const backend = computed(() => backends.find(({ id }) => id === agent.backend?.id));
 const isAtWork = computed(() => agent.state === 'working' || agent.state === 'needs-you');
 const resetsAt = computed(() => (agent.state === 'limit' ? backend.value?.hold?.until : null));
 const unlisted = computed(() =>
@@ -46,7 +46,8 @@ const remedies = computed((): Remedy[] => {
         <h2 class="truncate">{{ agent.id }}</h2>
         <span v-if="agent.paused && isAtWork" class="tag">Paused</span>
         <span class="grow" />
-        <UiPill :look="AGENT_LOOKS[agent.state]" />
+        <span v-if="!agent.backend" class="tag">Always on</span>
+        <UiPill v-else :look="AGENT_LOOKS[agent.state]" />
       </div>
       <p v-if="agent.about" class="muted small wrap about">{{ agent.about }}</p>
     </div>
@@ -73,7 +74,7 @@ const remedies = computed((): Remedy[] => {
       <RemedyButtons :remedies="remedies" />
     </div>
 
-    <dl class="facts small">
+    <dl v-if="agent.backend" class="facts small">
       <dt>Runs on</dt>
       <dd class="wrap">
         {{ runsOn(agent) }}
@@ -81,8 +82,10 @@ const remedies = computed((): Remedy[] => {
           >(not in {{ counted(agent.reposWithOwnBackend, 'repository', 'repositories') }})</span
         >
       </dd>
+      <dt>May unasked</dt>
+      <dd class="wrap">{{ rightInWords(agent) }}</dd>
       <dt>Schedule</dt>
-      <dd>{{ agent.schedule }}</dd>
+      <dd class="wrap">{{ agent.schedule }}</dd>
       <template v-if="agent.claimCount > 0">
         <dt>Claims</dt>
         <dd class="truncate">{{ claimsInWords(agent) }}</dd>
@@ -95,7 +98,7 @@ const remedies = computed((): Remedy[] => {
       <dd v-else>None yet</dd>
     </dl>
 
-    <div class="row controls">
+    <div v-if="agent.backend" class="row controls">
       <UiButton
         v-for="({ label, icon, disabled, run }, id) in roleCommands(agent)"
         :key="id"

@@ -6,6 +6,7 @@ import { useLiveView } from '../../shell/live-view.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiField from '../../ui/UiField.vue';
+import FallbackField from './FallbackField.vue';
 import ModelField from './ModelField.vue';
 
 const { role, saved } = defineProps<{ role: string | null; saved: RoleSettings | null }>();
@@ -17,21 +18,27 @@ const form = reactive({
   backend: saved?.backend ?? '',
   model: saved?.model ?? '',
   effort: saved?.effort ?? '',
+  fallback: [...(saved?.fallback ?? [])],
   prompt: saved?.prompt ?? '',
 });
 
 const backends = computed(() => data.value?.rows ?? []);
-const fallback = computed(() => backends.value.find(({ isDefault }) => isDefault));
+const usual = computed(() => backends.value.find(({ isDefault }) => isDefault));
 const chosen = computed(() =>
-  form.backend ? backends.value.find(({ id }) => id === form.backend) : fallback.value,
+  form.backend ? backends.value.find(({ id }) => id === form.backend) : usual.value,
 );
 const backendOptions = computed(() => [
-  { value: '', label: fallback.value ? `Default (${fallback.value.label})` : 'Default' },
+  { value: '', label: usual.value ? `Default (${usual.value.label})` : 'Default' },
   ...backends.value.map(({ id, label, state }) => ({
     value: id,
     label: state === 'missing' ? `${label} (not installed)` : label,
   })),
 ]);
+const fallbackOptions = computed(() =>
+  backendOptions.value.filter(
+    ({ value }) => value && (value !== chosen.value?.id || form.fallback.includes(value)),
+  ),
+);
 const effortOptions = computed(() => [
   { value: '', label: 'Default' },
   ...new Set([...(chosen.value?.efforts ?? []), form.effort].filter(Boolean)),
@@ -54,6 +61,8 @@ function submit(): Promise<void> {
     backend: form.backend || null,
     model: form.model.trim() || null,
     effort: form.effort || null,
+    // An empty list in the file is the owner's way to refuse the default one.
+    fallback: form.fallback.length > 0 || saved?.fallback?.length === 0 ? [...form.fallback] : null,
     prompt: form.prompt,
   };
   return role === null
@@ -94,6 +103,7 @@ function submit(): Promise<void> {
         />
       </template>
     </div>
+    <FallbackField v-model="form.fallback" :options="fallbackOptions" />
     <UiField
       v-model="form.prompt"
       label="Prompt"

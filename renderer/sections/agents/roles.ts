@@ -2,6 +2,7 @@ import {
   CircleDashed,
   CirclePause,
   CirclePlay,
+  Gauge,
   Hourglass,
   KeyRound,
   Moon,
@@ -12,6 +13,7 @@ import {
   Undo2,
 } from '@lucide/vue';
 import type { AgentRow, AgentState } from '#contract/agents.ts';
+import type { Right } from '#contract/levels.ts';
 import { call } from '../../bridge.ts';
 import { RUN_LOOKS } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
@@ -33,7 +35,28 @@ export const AGENT_LOOKS: Record<AgentState, Look> = {
   idle: { label: 'Idle', icon: Moon, tone: 'neutral' },
 };
 
+/** Each stands alone on a card, so it names all that the right allows. */
+const MAY: Record<Right, string> = {
+  advise: 'Record findings',
+  comment: 'Record findings and comment',
+  issues: 'Comment and file issues',
+  held: 'Open pull requests, held for you',
+  pulls: 'Open pull requests, with no hold',
+  merge: 'Open pull requests that may be merged',
+};
+
+export function rightInWords({ right, opensAt }: AgentRow): string {
+  if (right) return MAY[right];
+  return opensAt ? `Nothing until level ${opensAt}` : 'Nothing';
+}
+
+/** A role that the level rules out still comes forward while it has a run that the owner started. */
+export function isRuledOut({ opensAt, runs, queued }: AgentRow): boolean {
+  return opensAt !== null && runs.length + queued === 0;
+}
+
 export function runsOn({ backend, model, effort }: AgentRow): string {
+  if (!backend) return 'No model';
   return [backend.label, model, effort && `${effort} effort`].filter(Boolean).join(' · ');
 }
 
@@ -91,5 +114,7 @@ export function roleMenu(agent: AgentRow): Menu {
     ? { label: 'Reset prompt', icon: Undo2, disabled: promptEdited ? null : 'It is unchanged.', run: reset }
     : { label: 'Remove', icon: Trash2, danger: true, run: remove };
   const showRuns = { label: 'Show runs', icon: CirclePlay, run: () => useNavigation().go('runs', { role }) };
-  return { label: `Actions for ${role}`, commands: [...Object.values(roleCommands(agent)), showRuns, last] };
+  const showGovernor = { label: 'Open Governor', icon: Gauge, run: () => useNavigation().go('governor') };
+  const commands = agent.backend ? [...Object.values(roleCommands(agent)), showRuns, last] : [showGovernor];
+  return { label: `Actions for ${role}`, commands };
 }
