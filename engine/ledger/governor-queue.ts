@@ -13,6 +13,7 @@ export interface Queue extends Pick<GovernorState, 'actionable' | 'candidates'> 
 }
 
 const PAGE = 10;
+const MOST_REMEMBERED = 5000;
 const value = sql.placeholder;
 
 /** The issues that may be taken unasked, read only as far as they are wanted and kept until one changes. */
@@ -30,8 +31,7 @@ export function createQueueReader({ db, store }: Ledger): () => Queue {
       createdAt: standings.openedAt,
       repo: repos.name,
       number: items.number,
-      title: items.title,
-      body: items.body,
+      digest: items.digest,
     })
     .from(standings)
     .innerJoin(items, eq(items.id, standings.id))
@@ -52,14 +52,32 @@ export function createQueueReader({ db, store }: Ledger): () => Queue {
     )
     .prepare();
 
+  const textOf = db
+    .select({ title: items.title, body: items.body })
+    .from(items)
+    .where(eq(items.id, value('id')))
+    .prepare();
+  const pathsByDigest = new Map<string, string[]>();
+
+  function pathsOf(id: number, digest: string): string[] {
+    if (!pathsByDigest.has(digest)) {
+      if (pathsByDigest.size === MOST_REMEMBERED) pathsByDigest.clear();
+      const { title, body } = textOf.get({ id })!;
+      pathsByDigest.set(digest, pathsNamedIn(`${title}\n${body}`));
+    }
+    return pathsByDigest.get(digest)!;
+  }
+
   function readPage(repoId: number, role: Role, offset: number, limit: number): Candidate[] {
     return candidatePage
       .all({ repoId, role, offset, limit })
-      .map(({ repo, number, title, body, ...row }) => ({
-        ...row,
+      .map(({ itemId, priority, createdAt, repo, number, digest }) => ({
+        itemId,
+        priority,
+        createdAt,
         role,
         ref: itemRef(repo, number),
-        paths: pathsNamedIn(`${title}\n${body}`),
+        paths: pathsOf(itemId, digest),
       }));
   }
 

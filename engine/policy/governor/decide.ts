@@ -32,6 +32,11 @@ export function wayToStart(
   );
 }
 
+/** A survey that the owner has answered is work that someone is waiting for. */
+function isIdleWork(run: LiveRun): boolean {
+  return run.isSurvey && isUnattended(run);
+}
+
 function admit(state: GovernorState, agenda: Agenda, repo: RepoState | undefined, run: LiveRun): void {
   // The gate holds a push itself, and a run whose repository has left the settings fails with that cause.
   const passes = state.settingsLoaded && (!repo || isPublishing(run.step));
@@ -40,7 +45,7 @@ function admit(state: GovernorState, agenda: Agenda, repo: RepoState | undefined
     : repo
       ? wayToStart(state, repo, run, agenda.slotsUsed)
       : { why: 'Waits for skep.yaml to be mended.' };
-  const obstacle = typeof way !== 'string' ? way : passes ? null : agenda.takeSlot(run.role, run.isSurvey);
+  const obstacle = typeof way !== 'string' ? way : passes ? null : agenda.takeSlot(run.role, isIdleWork(run));
   if (!obstacle)
     return void agenda.orders.push({ run: run.id, do: 'start', backend: way as string, why: 'Starting.' });
   agenda.orders.push({ run: run.id, do: 'queue', why: obstacle.why });
@@ -67,8 +72,7 @@ export function decide(state: GovernorState): Decision {
     } else if (run.state === 'queued') queued.push(run);
     else agenda.wakeAt(claimEnd(state, run));
   }
-  const precedence = (run: LiveRun): number =>
-    run.isSurvey && isUnattended(run) ? 2 : Number(isUnattended(run));
+  const precedence = (run: LiveRun): number => (isIdleWork(run) ? 2 : Number(isUnattended(run)));
   for (const run of queued.sort((a, b) => precedence(a) - precedence(b)))
     admit(state, agenda, repoOf(run), run);
   claimIssues(state, agenda, mode.mode);
