@@ -50,6 +50,7 @@ import { runViews } from './runs/run-rows.ts';
 import { Scheduler } from './runs/scheduler.ts';
 import type { RunServices } from './runs/services.ts';
 import { Shells } from './runs/shells.ts';
+import { startWarmUp } from './runs/warm-up.ts';
 import { searchCalls } from './search/search-calls.ts';
 import { settingsView } from './search/settings-view.ts';
 import { assembleServices, closeServices } from './services/assemble.ts';
@@ -159,6 +160,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     startCoverage(ledger),
     startSchedules(services),
     startStageLabels(ledger),
+    startWarmUp(services),
     () => governor.close(),
     laptop.onChange((change) => {
       if (change === 'woke') standings.expire();

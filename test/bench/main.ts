@@ -8,6 +8,7 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { filterKeyTimes, paletteKeyTimes, sectionTimes } from './interaction.ts';
 import { githubFigures } from './github-hour.ts';
+import { dispatchFigures, zeroTokenFigures } from './governor.ts';
 import { keyEchoTimes } from './key-echo.ts';
 import { cpuPercent, memoryMegabytes } from './processes.ts';
 import { percentile, table, type Figure } from './report.ts';
@@ -28,6 +29,8 @@ const GROUPS = {
   log: async () => hugeLogFigures(await largeSkep(), options.opens),
   sections: sectionFigures,
   search: searchFigures,
+  dispatch: () => dispatchFigures(SETTLE_MS),
+  tokens: zeroTokenFigures,
   github: () => githubFigures(seeded(options.seed)),
 };
 

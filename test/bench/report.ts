@@ -15,15 +15,16 @@ export function percentile(samples: number[], percent: number): number {
 
 function cells({ measure, unit, skep, bare, target }: Figure): string[] {
   if (Number.isNaN(skep)) return [measure, 'Linux only', '', '', '', ''];
-  const amount = (value: number) => `${value.toFixed(unit === '%' ? 2 : value < 100 ? 1 : 0)} ${unit}`;
+  const amount = (value: number) =>
+    `${value.toFixed(unit === '%' ? 2 : value < 100 && unit !== 'tokens' ? 1 : 0)} ${unit}`;
   const { most, ratio, leastRatio } = target ?? {};
   const limits = [
-    most && `≤ ${most} ${unit}`,
+    most !== undefined && `≤ ${most} ${unit}`,
     ratio && `≤ ${ratio} × bare`,
     leastRatio && `≥ ${leastRatio} × bare`,
   ].filter(Boolean);
   const isMet =
-    (!most || skep <= most) &&
+    (most === undefined || skep <= most) &&
     (!ratio || skep <= ratio * (bare ?? NaN)) &&
     (!leastRatio || skep >= leastRatio * (bare ?? NaN));
   return [

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { eq, sql } from 'drizzle-orm';
 import { stringify } from 'yaml';
 import { homeAt } from '../../engine/config/home.ts';
 import { locateInstallation } from '../../engine/config/installation.ts';
@@ -9,17 +10,27 @@ import type { Engine } from '../../engine/host.ts';
 import { readFlag, writeFlag } from '../../engine/ledger/flags.ts';
 import { openStore, type Store } from '../../engine/store/store.ts';
 import { audit } from '../../engine/store/tables/audit.ts';
+import { pulses } from '../../engine/store/tables/conversation.ts';
 import { items } from '../../engine/store/tables/items.ts';
 import { localItems } from '../../engine/store/tables/local-forge.ts';
 import { repos } from '../../engine/store/tables/repos.ts';
 import { runs } from '../../engine/store/tables/runs.ts';
+import { usage, usageHours } from '../../engine/store/tables/usage.ts';
 import { desktopEnv } from '../support/desktop.ts';
 import { createRepository, temporaryFolder } from '../support/git.ts';
 import { vocabulary, type Vocabulary } from './vocabulary.ts';
 
-export const LARGE = { repos: 20, items: 10_000, runs: 20_000, audit: 1_000_000 };
+export const LARGE = { repos: 20, items: 10_000, runs: 20_000, audit: 1_000_000, usage: 1_000_000 };
 export const AGENT = [process.execPath, join(import.meta.dirname, 'agent.ts')];
 
+/** Dollars for a token of input. The last has no price. */
+const MODELS = [
+  { model: 'claude-sonnet-4-6', price: 3e-6 },
+  { model: 'claude-opus-4-6', price: 5e-6 },
+  { model: 'gpt-5', price: 1.25e-6 },
+  { model: 'home-made', price: null },
+];
+const HOUR_MS = 3_600_000;
 const YEAR_MS = 365 * 86_400_000;
 const ROWS_PER_STATEMENT = 500;
 const PATIENCE = { timeout: 600_000 };
@@ -34,6 +45,8 @@ function createHome(repoCount: number): string {
     backends: { bench: { kind: 'command', command: AGENT, read: [process.execPath, import.meta.dirname] } },
     agents: { defaults: { backend: 'bench' } },
     limits: { agents: 32 },
+    // The large store's last week alone would spend the default budget.
+    budget: { tokens: '100B', dollars: 100_000, run: { time: '1d' } },
   };
   mkdirSync(home);
   writeFileSync(homeAt(home).settingsFile, stringify(settings));
@@ -54,7 +67,7 @@ function withStore<Result>(home: string, use: (store: Store) => Result): Result 
   }
 }
 
-function insert<Table extends typeof audit | typeof runs | typeof localItems>(
+function insert<Table extends typeof audit | typeof runs | typeof localItems | typeof usage>(
   store: Store,
   table: Table,
   count: number,
@@ -89,6 +102,38 @@ function issueText(number: number, { text, labels }: Vocabulary, random: () => n
     issue.body += Array.from({ length: 6 }, () => `\n- [ ] ${earlier()}`).join('');
   } else if (number > 1 && roll < 0.13) issue.body += `\n\nDepends on ${earlier()}`;
   return issue;
+}
+
+/** What `recordUsage` would have added up, a request at a time. */
+function rollUpUsage({ db }: Store) {
+  const { input, output, cacheRead, cacheWrite, cost, backend, model, at } = usage;
+  const hour = sql`${at} - ${at} % ${sql.raw(String(HOUR_MS))}`;
+  const sums = db
+    .select({
+      hour: hour.as('hour'),
+      repoId: runs.repoId,
+      role: runs.role,
+      backend,
+      model,
+      requests: sql`count(*)`.as('requests'),
+      input: sql`sum(${input})`.as('input'),
+      output: sql`sum(${output})`.as('output'),
+      cacheRead: sql`sum(${cacheRead})`.as('cacheRead'),
+      cacheWrite: sql`sum(${cacheWrite})`.as('cacheWrite'),
+      cost: sql`total(${cost})`.as('cost'),
+      unpricedTokens:
+        sql`sum(iif(${cost} is null, ${input} + ${output} + ${cacheRead} + ${cacheWrite}, 0))`.as(
+          'unpricedTokens',
+        ),
+    })
+    .from(usage)
+    .innerJoin(runs, eq(runs.id, usage.runId))
+    .groupBy(hour, runs.repoId, runs.role, backend, model);
+  db.insert(usageHours).select(sums).run();
+  const total = sql`${input} + ${output} + ${cacheRead} + ${cacheWrite}`;
+  db.run(sql`insert into ${pulses} (run_id, model, tokens, cost, unpriced_tokens)
+    select ${usage.runId}, ${model}, sum(${total}), total(${cost}), sum(iif(${cost} is null, ${total}, 0))
+    from ${usage} group by ${usage.runId}`);
 }
 
 /** Rows go into the real tables. The engine itself syncs the issues from the local forge and derives them. */
@@ -154,6 +199,27 @@ export async function largeStore(random: () => number): Promise<string> {
         text: text(8),
       };
     });
+    const modelOfRun = issueOfRun.map(() => pick(MODELS));
+    insert(store, usage, LARGE.usage, (index) => {
+      const run = Math.floor((index / LARGE.usage) * LARGE.runs);
+      const { model, price } = modelOfRun[run]!;
+      const [input, output, cacheRead, cacheWrite] = [2_000, 1_000, 60_000, 4_000].map((most) =>
+        Math.floor(random() * most),
+      ) as [number, number, number, number];
+      return {
+        runId: runId(run),
+        key: String(index),
+        at: timeOf(index, LARGE.usage),
+        backend: 'bench',
+        model,
+        input,
+        output,
+        cacheRead,
+        cacheWrite,
+        cost: price && price * (input + 5 * output + 0.1 * cacheRead + 1.25 * cacheWrite),
+      };
+    });
+    store.write(() => rollUpUsage(store));
     writeFlag(store, 'derived-with', null);
   });
   const isDerived = () => withStore(home, (store) => readFlag(store, 'derived-with') !== null);

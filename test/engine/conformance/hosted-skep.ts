@@ -24,6 +24,14 @@ export class HostedSkep extends Skep {
     return 0;
   }
 
+  /** Moves the clock a minute at a time, since the engine takes a longer jump for sleep. */
+  async passAwake(ms: number) {
+    for (let left = ms; left > 0; left -= 60_000) {
+      this.aheadMs += Math.min(left, 60_000);
+      await this.call('governor.status', {});
+    }
+  }
+
   /** Returns the function that waits for the run's terminal to show something, and then presses keys. */
   keyboard(run: string) {
     const view = watch({ attach: (id, listener) => this.#engine!.attachTerminal(id, listener) }, run);

@@ -87,7 +87,7 @@ describe.skipIf(!canRun('claude'))('with a real CLI', { timeout: 240_000 }, () =
     const resumed = heldStep();
     model.relent();
     model.steps.push(resumed.step);
-    skep.aheadMs = hold()!.until! - Date.now();
+    await skep.passAwake(hold()!.until! - Date.now());
     // Timers keep to the real clock, so an event must make the governor look at this one.
     await set(['backends', 'spare'], { kind: 'command', command: ['sh', '-ec', spare] });
     await resumed.reached();
