@@ -79,7 +79,7 @@ test('a simple setting is changed from the palette', async ({ project: { page },
   await expect(value).toHaveValue('2');
   await value.fill('many');
   await value.press('Enter');
-  await expect(value).toHaveAccessibleErrorMessage(/expected number/);
+  await expect(value).toHaveAccessibleErrorMessage(/^Expected a number/);
   await expectAccessible(page);
   expect(saved().limits).toBeUndefined();
   await value.fill('5');

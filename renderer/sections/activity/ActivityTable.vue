@@ -4,6 +4,7 @@ import { PHASES } from '#contract/stages.ts';
 import { itemMenu, openItem } from '../../shell/actions.ts';
 import LeadButton from '../../shell/LeadButton.vue';
 import { useNavigation } from '../../shell/navigation.ts';
+import WaitEnd from '../../shell/WaitEnd.vue';
 import { vTip } from '../../ui/overlays/tip.ts';
 import type { Page } from '../../ui/steady.ts';
 import UiMenuButton from '../../ui/UiMenuButton.vue';
@@ -52,7 +53,7 @@ function isOpen({ ref, pull, run }: ItemRow): boolean {
         <div class="truncate muted small">
           <span class="cramped">{{ shortRef(row.ref) }} · </span>
           <template v-if="row.pull && row.pull.ref !== row.ref">#{{ row.pull.number }} · </template
-          >{{ row.why }}
+          >{{ row.why }}<WaitEnd v-if="row.stage === 'queued' && row.run" :key="row.run" :run="row.run" />
         </div>
       </div>
       <div role="gridcell" class="stage"><StageStrip :standing="row" /></div>

@@ -86,17 +86,9 @@ function describe({ used, limit, resetsAt }: BudgetStanding): string {
             :alarm="usedPercent >= share ? 'Left for you' : undefined"
           />
           <p v-if="status.windows.length === 0" class="muted">
-            No agent CLI has reported its allowance. Those that can do so during a run.
+            No agent CLI has reported its allowance. One that can does so during a run.
           </p>
           <SettingLines :settings="settings" :labels="SHARE" />
-        </GovernorBox>
-        <GovernorBox
-          v-if="overview.repos.length > 0"
-          title="For one repository"
-          about="For the same period, within the whole budget."
-        >
-          <UiField v-model="repo" label="Repository" :options="overview.repos.map(({ name }) => name)" />
-          <SettingLines :settings="settings" :labels="ofRepo" />
         </GovernorBox>
       </div>
       <div class="stack">
@@ -105,6 +97,14 @@ function describe({ used, limit, resetsAt }: BudgetStanding): string {
           about="Such as 50 or 20M. Off is no limit, and empty is the default."
         >
           <SettingLines :settings="settings" :labels="PERIOD" />
+        </GovernorBox>
+        <GovernorBox
+          v-if="overview.repos.length > 0"
+          title="For one repository"
+          about="For the same period, within the whole budget."
+        >
+          <UiField v-model="repo" label="Repository" :options="overview.repos.map(({ name }) => name)" />
+          <SettingLines :settings="settings" :labels="ofRepo" />
         </GovernorBox>
         <GovernorBox title="For one run" about="A run that reaches one of these ends, and its work is kept.">
           <SettingLines :settings="settings" :labels="RUN" />

@@ -13,6 +13,7 @@ import { connectForge } from '../accounts/connect.ts';
 import BudgetNote from '../BudgetNote.vue';
 import { FORGE_NAMES } from '../looks.ts';
 import { useNavigation } from '../navigation.ts';
+import { useOverview } from '../overview.ts';
 import { useJob } from '../repo-form/job.ts';
 import JobProgress from '../repo-form/JobProgress.vue';
 import { optionsOf } from '../repo-form/options.ts';
@@ -30,6 +31,8 @@ const props = defineProps<{
 
 const navigation = useNavigation();
 const overlays = useOverlays();
+const overview = useOverview();
+const level = computed(() => overview.summary!.level);
 const step = useTemplateRef<HTMLElement>('step');
 const picker = useTemplateRef<{ bestMatch?: string }>('picker');
 const { progress, run, cancel } = useJob();
@@ -123,13 +126,7 @@ onMounted(() => props.carryOn && proceed());
           v-model="options"
           :found="found"
           :test="(input) => call('repos.testSource', { source: found!.source, ...input })"
-        >
-          <SurveyFields
-            :model-value="options.surveys"
-            @update:model-value="options = { ...options, surveys: $event }"
-          />
-          <BudgetNote />
-        </RepoForm>
+        />
       </template>
       <template v-else>
         <UiField
@@ -166,6 +163,19 @@ onMounted(() => props.carryOn && proceed());
         <RepoPicker ref="picker" :search="source" @pick="proceed" />
       </template>
     </div>
+    <template v-if="options" #pinned>
+      <div class="stack unasked">
+        <SurveyFields
+          :model-value="options.surveys"
+          @update:model-value="options = { ...options, surveys: $event }"
+        />
+        <p v-if="level >= 3" class="small">
+          At level {{ level }}, Skep starts on {{ level >= 5 ? 'its' : 'some of its' }} open issues as soon as
+          you add it.
+        </p>
+        <BudgetNote />
+      </div>
+    </template>
     <template #aside>
       <UiButton v-if="found" kind="quiet" :action="() => show(null)">Back</UiButton>
       <UiButton v-else kind="quiet" :action="() => signIn()">Connect a server</UiButton>
@@ -176,6 +186,11 @@ onMounted(() => props.carryOn && proceed());
 <style scoped>
 .found {
   padding: 12px 14px;
+}
+.unasked {
+  gap: 4px;
+  padding: 10px 20px 0;
+  border-top: 1px solid var(--line);
 }
 .button.choose {
   --height: 32px;

@@ -18,7 +18,7 @@ const cost = computed(() => {
   const { runs, typical, ceiling } = preview.cost;
   const scaled = (amount: number | null): number => ((amount ?? 0) * ticked) / preview.issues.length;
   const most = formatLimit({ dollars: scaled(ceiling.dollars), tokens: scaled(ceiling.tokens) });
-  const bound = most ? `At most ${most} for one run on each.` : 'Only its time limit bounds a run.';
+  const bound = most ? `At most ${most} in all, at one run each.` : 'Only its time limit bounds a run.';
   if (!typical) return `No earlier run to estimate from. ${bound}`;
   // Use with no known price adds up to nothing, which must not read as free.
   const dollars =
@@ -43,7 +43,7 @@ const cost = computed(() => {
     </dd>
     <template v-if="ticked > 0">
       <dt>Cost</dt>
-      <dd>{{ cost }} Your budget still applies.</dd>
+      <dd>{{ cost }} The budget applies.</dd>
     </template>
     <template v-if="preview.stops > 0">
       <dt>Stops</dt>

@@ -70,7 +70,7 @@ onMounted(() => setTimeout(() => group.value?.querySelector<HTMLElement>(':check
 <template>
   <UiDialog
     :title="repo ? `Level of ${repo}` : 'Autonomy level'"
-    description="How much Skep does without being asked. It does not yet review or merge by itself at any level: every merge is your click."
+    description="How much Skep does without being asked. It does not yet review or merge by itself at any level."
     :confirm="confirm"
     :disabled="disabled"
     :submit="save"
@@ -102,7 +102,7 @@ onMounted(() => setTimeout(() => group.value?.querySelector<HTMLElement>(':check
   border-radius: var(--radius);
 }
 .level:has(:checked) {
-  background: var(--hover);
+  background: var(--chosen);
 }
 .level input {
   margin: 0;

@@ -2,7 +2,7 @@ import type { Right } from '#contract/levels.ts';
 
 /** What Skep does unasked at levels 1 to 6. */
 export const LEVEL_ALLOWS = [
-  'Only guide surveys. Nothing is written to the forge.',
+  'Guide alone may survey. Nothing is written to the forge.',
   'Surveys record findings. Nothing is written to the forge.',
   'Issues about tests become pull requests, held for you.',
   'So do security and CI issues. Scanner and guide may file issues.',

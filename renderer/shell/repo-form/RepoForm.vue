@@ -75,7 +75,6 @@ function chooseFolder(typed: string): void {
     @update:verify="change({ verify: $event || null })"
   />
   <CommandTest :commands="commandsOf(options)" :test="test" />
-  <slot />
   <FormFold title="Files to copy" :gist="Object.keys(options.copy).join(', ') || 'none'">
     <CopyFields :model-value="options.copy" @update:model-value="change({ copy: $event })" />
   </FormFold>

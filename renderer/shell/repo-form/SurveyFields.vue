@@ -35,7 +35,7 @@ function note(role: string): string {
 }
 .roles {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(200px, 1fr));
+  grid-template-columns: repeat(auto-fill, minmax(176px, 1fr));
   gap: 0 8px;
 }
 label {

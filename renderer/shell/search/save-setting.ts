@@ -20,7 +20,10 @@ export async function refusalOf(saving: Promise<void>): Promise<string | null> {
     return null;
   } catch (error) {
     // The line and key that the message starts with are those of a file that was never written.
-    return messageOf(error).replace(/^skep\.yaml, line \d+: \S+: /, '');
+    return messageOf(error)
+      .replace(/^skep\.yaml, line \d+: \S+: /, '')
+      .replace(/^Invalid input: expected int\b.*/s, 'Expected a whole number')
+      .replace(/^Invalid input: expected number\b.*/s, 'Expected a number, in digits alone');
   }
 }
 
