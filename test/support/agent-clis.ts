@@ -13,7 +13,11 @@ export const AGENT_CLIS = {
 
 export type CliKind = keyof typeof AGENT_CLIS;
 
-function install(cli: (typeof AGENT_CLIS)[CliKind], folder: string) {
+/** ccusage is no agent, but a second reader of their records. */
+const PROGRAMS = { ...AGENT_CLIS, ccusage: { name: 'ccusage', version: '20.0.24' } };
+type Program = keyof typeof PROGRAMS;
+
+function install(cli: (typeof PROGRAMS)[Program], folder: string) {
   // Built aside and renamed, so that suites which start together never see half of it.
   const draft = mkdtempSync(`${folder}-`);
   try {
@@ -42,8 +46,8 @@ function install(cli: (typeof AGENT_CLIS)[CliKind], folder: string) {
  * The folder that holds the tests' own copy of a CLI, installed on first use. Null means that its tests must skip,
  * which has then been said. Under CI=true a failure throws instead.
  */
-export function cliBinFolder(kind: CliKind): string | null {
-  const cli = AGENT_CLIS[kind];
+export function cliBinFolder(kind: Program): string | null {
+  const cli = PROGRAMS[kind];
   const cache = join(homedir(), '.cache', 'skep-tests');
   const folder = join(cache, `${kind}-${cli.version}`);
   try {

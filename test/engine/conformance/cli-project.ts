@@ -27,6 +27,8 @@ export interface CliUnderTest {
   ownerFiles: Record<string, string>;
   /** Picks out the answers whose tokens the CLI never reports. Its section of docs/agent-clis.md names them. */
   neverReports?: (served: ModelServer['served'][number]) => boolean;
+  /** ccusage finds no use in what this CLI leaves behind. docs/sections/cost.md says why. */
+  isUnreadByCcusage?: boolean;
   /** False if the CLI does not pass on when a 429 ends, so that Skep holds the backend for its default time. */
   tellsReset?: boolean;
   /** The most requests that it makes of a model that refuses, before Skep has closed it. By default, 3. */

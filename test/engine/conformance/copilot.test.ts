@@ -8,6 +8,7 @@ import { conformanceSuite } from './suite.ts';
 
 const COPILOT: CliUnderTest = {
   kind: 'copilot',
+  isUnreadByCcusage: true,
   dialect: {
     protocol: openAiChat,
     shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { conversationFolder } from '../../../engine/backends/folders.ts';
+import { homeAt } from '../../../engine/config/home.ts';
 import { AGENT_CLIS } from '../../support/agent-clis.ts';
 import { sumTokens } from '../../support/model-server/tokens.ts';
 import { until } from '../../support/skep.ts';
+import { ccusageTokens } from './ccusage.ts';
 import { canRun, cliProject, GATEWAY_KEY, heldStep, type CliUnderTest } from './cli-project.ts';
 
 const LONG_TASK = `--help is not a flag. Keep 'these' "quotes", \`this\` and $(touch pwned). ${"It's long. ".repeat(1900)}End.`;
@@ -90,11 +93,22 @@ export function conformanceSuite(cli: CliUnderTest) {
         expect(texts('tool').join('\n')).toContain('echo 43 > answer.txt');
         expect(texts('agent').at(-1)).toContain('Now it is 43.');
         expect(chat.filter(({ state }) => state !== 'done')).toEqual([]);
-        expect(project.recordedTokens()).toEqual(reportable());
+        const { total } = await skep.call('cost.summary', { range: 'all' });
+        expect(total).toMatchObject(reportable());
+        expect((await skep.call('cost.breakdown', { by: 'run' })).rows).toMatchObject([
+          { id: run, use: reportable() },
+        ]);
         expect(reportable().cacheRead).toBeGreaterThan(0);
         expect(project.rows('select host from refused_hosts')).toEqual([]);
         await skep.quit();
         expect(project.ownerFiles()).toEqual(cli.ownerFiles);
+
+        const [{ session }] = project.rows('select session_id as session from runs');
+        const theirs = await ccusageTokens(
+          cli.kind,
+          conversationFolder(homeAt(skep.home), cli.kind, session),
+        );
+        if (theirs) expect(theirs).toEqual(cli.isUnreadByCcusage ? sumTokens([]) : project.recordedTokens());
       },
     );
 
