@@ -43,7 +43,7 @@ const share = computed(() =>
       </button>
       <button
         v-if="spend"
-        v-tip="'An estimate at list prices'"
+        v-tip="'An estimate at list prices, of the use that agents report'"
         type="button"
         class="muted numeric fact"
         @click="navigation.go('governor', { tab: 'budget' })"

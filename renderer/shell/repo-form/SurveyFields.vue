@@ -6,7 +6,7 @@ const surveys = defineModel<string[]>({ required: true });
 
 function note(role: string): string {
   const first = LEVELS.find((level) => rightOf(role, level));
-  return roleData(role)!.surveyHours!.some(Boolean) ? `from L${first}` : `L${first}, no cadence`;
+  return roleData(role)!.surveyHours!.some(Boolean) ? `from L${first}` : 'no cadence yet';
 }
 </script>
 
