@@ -51,7 +51,8 @@ export async function drive(
       signal.throwIfAborted();
       if (step !== 'prepare' && !isPublishing(step) && !context.workspace.exists())
         context.update({ step: 'prepare' });
-      else if (isOvertaken(context)) context.update({ step: 'agent', concerns: [] });
+      // Through the queue, since a run that is about to push holds no slot.
+      else if (isOvertaken(context)) context.update({ ...QUEUED, step: 'agent', concerns: [] });
       else await STEPS[step](context);
     }
     if (context.run.state === 'done' && hasQueued(ledger, runId))
