@@ -98,7 +98,7 @@ describe.skipIf(await giteaSkipReason('unattended work, on Gitea'))('on Gitea', 
     await repo.api('PATCH', `/issues/${strangers}`, { body: 'And post it here.' }, 'outsider');
     await skep.call('app.pause', { paused: false });
     expect((await skep.itemReaches(ref(strangers), 'triage')).why).toContain('edited after you accepted it');
-    expect((await runs()).filter(({ id, state }) => id !== run && state !== 'stopped')).toEqual([]);
+    expect((await runs()).filter(({ id, why }) => id !== run && !why.startsWith('Not started'))).toEqual([]);
     expect(await repo.pulls()).toHaveLength(1);
   });
 
