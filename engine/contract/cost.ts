@@ -47,6 +47,8 @@ export interface CostSummary {
   };
 }
 
+export type CostGlance = Pick<CostSummary, 'total' | 'unknownRuns'>;
+
 export interface CostRow {
   /** The model, the role, the repository's name, the reference or the run's id. */
   id: string;
@@ -131,6 +133,7 @@ export const costCalls = {
 
 export const costViews = {
   cost: view<never, CostSummary>()(costScope),
+  costGlance: view<never, CostGlance>()(costScope),
   costBreakdown: view<CostRow, { total: number }>()(breakdown),
   modelRanks: view<ModelRow, Routing>()(ranks),
 };

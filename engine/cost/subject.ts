@@ -11,7 +11,7 @@ import { usageHours } from '../store/tables/usage.ts';
 import type { HandlersOf, ViewSources } from '../views/subject.ts';
 import { breakdownOf } from './breakdown.ts';
 import { rangeStart, type Scope } from './ranges.ts';
-import { countLanded, summaryOf } from './summary.ts';
+import { countLanded, glanceOf, summaryOf } from './summary.ts';
 
 /** Every request to a model changes these views, so they follow at a walk. */
 const FOLLOW_MS = 2000;
@@ -20,7 +20,7 @@ const DRIFT_MS = 5 * 60_000;
 
 export interface CostSubject {
   calls: HandlersOf<'cost'>;
-  views: Pick<ViewSources, 'cost' | 'costBreakdown' | 'modelRanks'>;
+  views: Pick<ViewSources, 'cost' | 'costGlance' | 'costBreakdown' | 'modelRanks'>;
 }
 
 export function costSubject(ledger: Ledger): CostSubject {
@@ -82,6 +82,10 @@ export function costSubject(ledger: Ledger): CostSubject {
     },
     views: {
       cost: { ...following(usageHours, runs, items), read: (asked) => ({ rows: [], meta: summary(asked) }) },
+      costGlance: {
+        ...following(usageHours, runs),
+        read: (asked) => ({ rows: [], meta: glanceOf(ledger, scopeOf(asked)) }),
+      },
       costBreakdown: {
         ...following(usageHours, runs),
         read(asked) {

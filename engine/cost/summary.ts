@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { mapValues, pick } from 'es-toolkit';
-import type { Amount, CostSummary, Range, Use } from '../contract/cost.ts';
+import type { Amount, CostGlance, CostSummary, Range, Use } from '../contract/cost.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import {
   BARS,
@@ -57,6 +57,22 @@ function barsOf({ db, now }: Ledger, range: Range, scope: Scope, since: number):
   return bars;
 }
 
+function unknownRunsIn({ db }: Ledger, scope: Scope): number {
+  const { unknownRuns } = db.get<{ unknownRuns: number }>(sql`
+    select count(*) as unknownRuns from runs r left join pulses p on p.run_id = r.id
+    where r.created_at >= ${scope.from} and r.turns > 0 and +r.state != 'working' and p.tokens is null
+      and ${inRepo(scope)}`);
+  return unknownRuns;
+}
+
+/** For Home, where launch time counts: it reads nothing from before the range. */
+export function glanceOf(ledger: Ledger, scope: Scope): CostGlance {
+  const total = ledger.db.get<Use>(
+    sql`select ${USE_OF_HOURS} from usage_hours where hour >= ${scope.from} and ${inRepo(scope)}`,
+  );
+  return { total, unknownRuns: unknownRunsIn(ledger, scope) };
+}
+
 export function summaryOf(ledger: Ledger, range: Range, scope: Scope, landed: Landed): CostSummary {
   const { db } = ledger;
   const now = ledger.now();
@@ -68,10 +84,6 @@ export function summaryOf(ledger: Ledger, range: Range, scope: Scope, landed: La
   const lastHour = db.get<Use>(sql`
     select ${USE_OF_REQUESTS} from usage u cross join runs r on r.id = u.run_id
     where u.at > ${now - HOUR_MS} and ${inRepo(scope)}`);
-  const { unknownRuns } = db.get<{ unknownRuns: number }>(sql`
-    select count(*) as unknownRuns from runs r left join pulses p on p.run_id = r.id
-    where r.created_at >= ${scope.from} and r.turns > 0 and +r.state != 'working' and p.tokens is null
-      and ${inRepo(scope)}`);
   return {
     from: scope.from,
     total,
@@ -79,7 +91,7 @@ export function summaryOf(ledger: Ledger, range: Range, scope: Scope, landed: La
     bars,
     perHour: mapValues(pick(total, AMOUNT), (amount) => amount / hours),
     lastHour: pick(lastHour, AMOUNT),
-    unknownRuns,
+    unknownRuns: unknownRunsIn(ledger, scope),
     allTime,
   };
 }

@@ -2,7 +2,7 @@
 import { useLiveView } from '../../shell/live-view.ts';
 import { formatAmount } from './words.ts';
 
-const { data } = useLiveView('cost', () => ({ range: 'week' }));
+const { data } = useLiveView('costGlance', () => ({ range: 'week' }));
 </script>
 
 <template>
