@@ -40,7 +40,6 @@ export function scheduleInWords(settings: Settings, role: Role, mode: Mode): str
   if (data?.duty === 'code') return 'Always';
   const unasked = [...queueWords(settings, role, mode), ...surveyWords(settings, role, mode)];
   if (unasked.length > 0) return unasked.join('. ');
-  if (data?.surveyHours && !openingLevel(settings, role))
-    return 'On request. Its survey is on in no repository';
-  return data?.duty === 'queue' && !data.surveyHours ? 'Only on request, at any level' : 'On request';
+  if (data?.surveyHours && !openingLevel(settings, role)) return 'On request. Its survey is not switched on';
+  return data?.duty === 'queue' && !data.surveyHours ? 'Only on request, for now' : 'On request';
 }

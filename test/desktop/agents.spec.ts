@@ -17,8 +17,13 @@ async function goBySearch(page: Page, name: string) {
 }
 
 test('a role is added, paused, watched, restarted and edited', async ({ project: { page }, home }) => {
-  await expect(page.getByRole('region', { name: 'Agents summary' })).toContainText('Idle1');
+  await expect(page.getByRole('region', { name: 'Agents summary' })).toContainText('Idle4');
   await link(page, 'Agents').click();
+  await expect(page.getByRole('region', { name: 'quality' })).toContainText('May unaskedRecord findings');
+  await expect(button(page.getByRole('region', { name: 'supervisor' }), 'Settings')).toHaveCount(0);
+  await expect(page.getByRole('region', { name: 'sec-check' })).toBeHidden();
+  await page.getByText('Level 4 opens sec-check.').click();
+  await expect(page.getByRole('region', { name: 'sec-check' })).toContainText('Nothing until level 4');
   await button(page, 'Add a role').click();
   await field(page, 'Name').fill('scanner');
   await field(page, 'Prompt').fill('Mind the <b>docs</b>');
@@ -37,7 +42,7 @@ test('a role is added, paused, watched, restarted and edited', async ({ project:
   await button(card, 'Resume').click();
   await expect(card.getByRole('group', { name: 'Now' })).toContainText('Mend the manual');
   await expect(card.getByRole('group', { name: 'Run figures' })).toBeVisible();
-  await expect(page.getByText('1 of 2 roles working')).toBeVisible();
+  await expect(page.getByText('1 of 6 roles working')).toBeVisible();
   await expectAccessible(page);
 
   await goBySearch(page, 'Agent logs');
@@ -53,10 +58,12 @@ test('a role is added, paused, watched, restarted and edited', async ({ project:
   await button(page, 'Actions for scanner').click();
   await page.getByRole('menuitem', { name: 'Settings' }).click();
   await field(page, 'Prompt').fill('Be brief.');
+  await field(page, 'At a usage limit, turn to').selectOption('codex');
+  await field(page, 'Choice 2').selectOption('gemini');
   await button(page, 'Save').click();
   await expect(page.getByRole('dialog')).toBeHidden();
   expect(settingsIn(home).agents).toMatchObject({
-    scanner: { prompt: 'Be brief.' },
+    scanner: { prompt: 'Be brief.', fallback: ['codex', 'gemini'] },
     docs: { prompt: 'Mind the <b>docs</b>' },
   });
 });

@@ -52,12 +52,15 @@ test('someone with only Codex is told so, no CLI is started, and one call makes 
   expect(await agentChecks()).toMatchObject([
     { id: 'backend:claude', remedy: expect.stringContaining('use Codex') },
   ]);
-  expect(await owner.call('agents.list', {})).toMatchObject([{ state: 'missing' }]);
+  expect((await owner.call('agents.list', {}))[0]).toMatchObject({ state: 'missing' });
 
   await owner.call('backends.makeDefault', { backend: 'codex' });
-  expect(await owner.call('agents.list', {})).toMatchObject([
-    { state: 'signed-out', backend: { id: 'codex' }, model: null, effort: null },
-  ]);
+  expect((await owner.call('agents.list', {}))[0]).toMatchObject({
+    state: 'signed-out',
+    backend: { id: 'codex' },
+    model: null,
+    effort: null,
+  });
   expect(await agentChecks()).toMatchObject([{ id: 'backend:codex', state: 'warning' }]);
   expect(readFileSync(starts, 'utf8')).toBe('');
   expect((await owner.call('backends.list', {})).find(({ inUse }) => inUse)!.detail).toContain('9.8.7');
@@ -70,7 +73,7 @@ test('only a sign-in that succeeds releases a refused backend', async () => {
   expect(await codexOf(owner)).toMatchObject({ state: 'signed-out', hold: { cause: 'signed-out' } });
   await signIn(owner, '1234');
   await released(owner);
-  expect(await owner.call('agents.list', {})).toMatchObject([{ state: 'idle' }]);
+  expect((await owner.call('agents.list', {}))[0]).toMatchObject({ state: 'idle' });
 });
 
 test('a hold outlasts other changes and a restart, and ends with a change to how it pays', async () => {
@@ -86,7 +89,7 @@ test('a hold outlasts other changes and a restart, and ends with a change to how
   await owner.call('settings.set', { path: ['level'], value: 3 });
   await owner.close();
   owner = await startOwner({ home: owner.home, env });
-  expect(await owner.call('agents.list', {})).toMatchObject([{ state: 'signed-out' }]);
+  expect((await owner.call('agents.list', {}))[0]).toMatchObject({ state: 'signed-out' });
   await owner.close();
   owner = await startOwner({ home: owner.home, env: { DESK: 'sk-dummy-new' } });
   await released(owner);
@@ -100,7 +103,7 @@ test('a hold outlasts other changes and a restart, and ends with a change to how
     () => owner.call('backends.tryAgain', { backend: 'codex' }),
   ]) {
     owner = await held(owner, { cause: 'limit', ends: Date.now() + 3_600_000, env });
-    expect(await owner.call('agents.list', {})).toMatchObject([{ state: 'limit' }]);
+    expect((await owner.call('agents.list', {}))[0]).toMatchObject({ state: 'limit' });
     await mend();
     await released(owner);
   }
