@@ -1,8 +1,8 @@
-import { once } from 'es-toolkit';
 import type { BudgetStanding, Spend } from '../contract/governor.ts';
 import type { Settings } from '../contract/settings.ts';
 
-const compact = once(() => new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 2 }));
+/** Made on first use, since that takes milliseconds. */
+let compact: Intl.NumberFormat | undefined;
 
 /** Periods follow the calendar in UTC, and a week begins on Monday. */
 export function periodOf(period: Settings['budget']['period'], now: number): { start: number; end: number } {
@@ -27,5 +27,6 @@ export function shareOf(used: Spend, limit: BudgetStanding['limit']): number {
 export function limitInWords(used: Spend, { tokens, dollars }: BudgetStanding['limit']): string {
   if (dollars && shareOf(used, { tokens: null, dollars }) >= shareOf(used, { tokens, dollars: null }))
     return `$${dollars}`;
-  return `${compact().format(tokens ?? 0)} tokens`;
+  compact ??= new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 2 });
+  return `${compact.format(tokens ?? 0)} tokens`;
 }

@@ -107,7 +107,7 @@ test('work carries on in the tray, whose menu leads to it, pauses it and asks be
     ]);
 
   await tray.click('Pause all');
-  await expect.poll(tray.labels).toContain('Paused · 1 needs you · 1 working');
+  await expect.poll(tray.labels).toContain('Paused · 1 needs you · 1 queued');
   await tray.click('Resume');
   await expect.poll(tray.labels).toContain('Pause all');
 

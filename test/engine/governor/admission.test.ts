@@ -44,7 +44,7 @@ describe.skipIf(process.platform === 'win32')('admission', { timeout: 240_000 },
     const { skep, runs, set, open, has, waitsBecause } = await governed(Skep, script, {
       level: 5,
       repos: { 'me/app': { verify: 'sleep 0.5' } },
-      limits: { agents: 3, verifies: 1, open_pulls: 4, free_memory_mb: 1e9 },
+      limits: { load: 1000, agents: 3, verifies: 1, open_pulls: 4, free_memory_mb: 1e9 },
     });
     for (let count = 1; count <= 50; count++) await open(`Thing ${count}`);
     await waitsBecause(/MB of memory is free/);
@@ -80,7 +80,7 @@ describe.skipIf(process.platform === 'win32')('admission', { timeout: 240_000 },
     const { skep, open, runOn, set, has } = await governed(Skep, script, {
       level: 5,
       repos: { 'me/app': {}, 'me/lib': {} },
-      limits: { agents: 3 },
+      limits: { load: 1000, agents: 3 },
     });
     const ids = [
       await runOn(await open('A crash')),

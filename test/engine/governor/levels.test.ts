@@ -41,7 +41,7 @@ describe.skipIf(process.platform === 'win32')('levels', { timeout: 240_000 }, ()
     const script = `case $SKEP_ITEM in *app#1) ${file('A leak')}; ${file('A hang')};; esac; ${WAIT_FOR_RELEASE}`;
     const { skep, runs, runsOn, runOn, open, set } = await governed(HostedSkep, script, {
       repos: { 'me/app': {}, 'me/lib': { level: 2 } },
-      limits: { agents: 4 },
+      limits: { load: 1000, agents: 4 },
     });
     const [taken, kept, pinned] = [
       await open('A crash'),
