@@ -4,14 +4,23 @@ import { addMessage } from '../ledger/messages.ts';
 import { endRun, insertRun, lastRunOf, recordTick, updateRun } from '../ledger/run-records.ts';
 import type { Claim, GovernorState, Order } from '../policy/governor/state.ts';
 import { surveyOutcome, surveyRecipe } from '../policy/surveys.ts';
-import type { Run } from '../store/tables/runs.ts';
+import type { Run, RunChange } from '../store/tables/runs.ts';
 
 const TAKING_OVER =
   'Another agent began this task and reached its usage limit. Look at what it left in the workspace, and finish the task.';
 
+function starting({ workspace }: Pick<Run, 'workspace'>): RunChange {
+  return {
+    state: 'working',
+    why: 'Starting.',
+    workspace: workspace === 'kept' ? 'present' : workspace,
+    keptWork: null,
+    parked: false,
+  };
+}
+
 function start(ledger: Ledger, state: GovernorState, run: Run, backend: string): void {
-  const workspace = run.workspace === 'kept' ? 'present' : run.workspace;
-  updateRun(ledger, run.id, { state: 'working', why: 'Starting.', workspace, keptWork: null, parked: false });
+  updateRun(ledger, run.id, starting(run));
   if (backend === run.backend) return;
   const text = `${state.backend(backend).label} takes over from ${state.backend(run.backend).label}, which is at its limit.`;
   const followUps = run.turns > 0 ? [...run.followUps, TAKING_OVER] : run.followUps;
@@ -67,6 +76,11 @@ export function storeClaim(
   } as const;
   if (issue) {
     const { run } = ledger.facts.factsOf(issue.itemId);
+    // Whatever stopped it is over, so its work and its allowance carry on rather than being paid for again.
+    if (run?.state === 'stopped') {
+      const again = { ...common, ...starting(run), endedAt: null, anyway: false, backendPinned: false };
+      return void updateRun(ledger, run.id, again, { action: 'resumed', text: why });
+    }
     const followUps =
       run?.state === 'failed'
         ? [`An earlier try at this failed, and you start afresh. It ended with: ${run.why}`]

@@ -1,17 +1,21 @@
-import { eq } from 'drizzle-orm';
+import { and, eq, isNull } from 'drizzle-orm';
 import { messageOf } from '../contract/errors.ts';
 import type { Host } from '../host.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { runs } from '../store/tables/runs.ts';
 import type { LaptopWatch } from './laptop.ts';
 
-/** Keeps the computer awake while a run works on mains power. A run that waits does not count. */
+/** Keeps the computer awake while a run works on mains power. One that waits, also for a write to the forge, does not count. */
 export function keepAwakeForRuns(
   ledger: Ledger,
   laptop: LaptopWatch,
   host: Pick<Host, 'keepAwake'>,
 ): () => void {
-  const working = ledger.db.select({ id: runs.id }).from(runs).where(eq(runs.state, 'working')).prepare();
+  const working = ledger.db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.state, 'working'), isNull(runs.intentId)))
+    .prepare();
   let release: (() => void) | undefined;
 
   function hold(isWanted: boolean): void {

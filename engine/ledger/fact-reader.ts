@@ -2,7 +2,8 @@ import { and, count, desc, eq, isNull, sql } from 'drizzle-orm';
 import { itemRef } from '../contract/references.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { Entry, ItemFacts } from '../policy/facts.ts';
-import { folded, workRulesOf } from '../policy/work-rules.ts';
+import { HOLD_LABEL, isLevelsHold } from '../policy/holds.ts';
+import { folded, labelAmong, workRulesOf } from '../policy/work-rules.ts';
 import type { Store } from '../store/store.ts';
 import { marks } from '../store/tables/governor.ts';
 import { intents } from '../store/tables/intents.ts';
@@ -79,7 +80,13 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     .where(eq(items.id, id))
     .prepare();
   const intentsOfItem = db
-    .select({ write: intents.write, state: intents.state, reason: intents.reason })
+    .select({
+      write: intents.write,
+      actor: intents.actor,
+      failures: intents.failures,
+      state: intents.state,
+      reason: intents.reason,
+    })
     .from(intents)
     .where(eq(intents.itemId, id))
     .orderBy(intents.id)
@@ -147,11 +154,15 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     const merge = asked.findLast(
       ({ write }) => write.kind === 'merge' && write.headSha === row.pull?.headSha,
     );
+    // A label that is there although Skep's own write has failed may be a person's.
+    const hold = asked.find(isLevelsHold);
+    const isOnItsWay =
+      hold?.state === 'pending' && (hold.failures === 0 || !labelAmong(row.labels, [HOLD_LABEL]));
     return {
       ...row,
       pinned: row.pinned ?? false,
       keptBack: row.keptBack ?? false,
-      levelHold: row.levelHold ?? false,
+      levelHold: row.levelHold === true && (hold?.state === 'done' || isOnItsWay),
       work,
       authorTrusted: row.authorTrusted || allowListed,
       ref: itemRef(row.repo, row.number),

@@ -4,6 +4,7 @@ import { ForgeError } from '../forge/forge.ts';
 import { tidyAfterMerge } from '../ledger/after-merge.ts';
 import { askGate, intentById, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { holdForOwner } from '../ledger/level-hold.ts';
 import { repoById } from '../ledger/lookup.ts';
 import type { Remotes } from '../remotes/remotes.ts';
 import type { Intent } from '../store/tables/intents.ts';
@@ -47,6 +48,7 @@ async function finish(ledger: Ledger, { intent, remote }: Job, touched: Touched)
   ledger.store.write(() => {
     const openedId = item && item.id !== intent.itemId ? item.id : null;
     updateIntent(ledger, intentById(ledger, intent.id), { state: 'done', reason: null, openedId });
+    if (intent.write.kind === 'open-pull' && item) holdForOwner(ledger, intent, item);
     if (intent.write.kind === 'merge') tidyAfterMerge(ledger, intent.itemId!);
   });
   // The base has moved under every other pull request. A failed read is recorded on the repository.

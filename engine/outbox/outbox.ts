@@ -44,7 +44,8 @@ export function startOutbox(ledger: Ledger, remotes: Remotes): () => void {
   }
 
   function wake(): void {
-    if (closed) return;
+    // The defaults that stand in for a broken skep.yaml would have the gate refuse what the real level allows.
+    if (closed || !ledger.settings.loaded) return;
     clearTimeout(timer);
     const taken = new Set(busyLanes);
     let nextDue = Infinity;

@@ -1,6 +1,7 @@
 import type { Actor, Authority, Write } from '../contract/intents.ts';
 import { FALLBACK_ROLE, hasRight, type Right } from '../contract/levels.ts';
 import type { ItemFacts, RunFacts } from './facts.ts';
+import { isLevelsHold } from './holds.ts';
 import { holdObstacle, isLive, mergeObstacle, supersededObstacle, trustObstacle } from './obstacles.ts';
 import { folded } from './work-rules.ts';
 
@@ -116,6 +117,8 @@ function delay({ write, actor }: Request, { paused, item, run }: GateFacts): str
 
 /** The one gate: every write to a forge passes it when it is asked for, and again just before it is made. */
 export function judge(request: Request, facts: GateFacts): Verdict {
+  // It only keeps others from merging, so neither a pause nor a lower level may leave a pull request without it.
+  if (isLevelsHold(request) && facts.item?.item.own) return { outcome: 'allow' };
   const refused = refusal(request, facts);
   if (refused) return { outcome: 'refuse', reason: refused };
   const delayed = delay(request, facts);

@@ -1,3 +1,4 @@
+import type { Actor, Write } from '../contract/intents.ts';
 import type { Entry, ItemFacts } from './facts.ts';
 import { folded, type WorkRules } from './work-rules.ts';
 
@@ -6,6 +7,10 @@ export const HOLD_LABEL = 'hold';
 /** Whole labels in any case, so that `threshold` is no hold. */
 export function isHoldLabel(label: string): boolean {
   return /^(hold|on[- ]hold|hold\/.*|do[- ]not[- ]merge.*)$/i.test(label.trim());
+}
+
+export function isLevelsHold({ write, actor }: { write: Write; actor: Actor }): boolean {
+  return actor === 'skep' && write.kind === 'add-label' && write.label === HOLD_LABEL;
 }
 
 /** A hold counts from the click, but a release only once the forge has it. The level's hold only keeps others from merging. */

@@ -46,7 +46,7 @@ export function conversationCalls(
     const backend = isLive(asked.state) ? asked.backend : await backendToResume(services, asked);
     return scheduler.afterChore(id, () => {
       const run = runById(ledger, id);
-      const change = { ...byOwner(ledger, run), ...backToAgent(ledger, run), backend };
+      const change = { ...byOwner(ledger, run, backend), ...backToAgent(ledger, run) };
       if (!isLive(run.state)) requireClaim(ledger, run, change);
       const result = store.write(() => {
         updateRun(ledger, id, change, isLive(run.state) ? undefined : REOPENED);

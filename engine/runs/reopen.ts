@@ -12,11 +12,14 @@ import { concernsNote, earlierWordsNote } from './prompt.ts';
 export const QUEUED: RunChange = { state: 'queued', waitsFor: null, endedAt: null, why: 'Starting.' };
 
 /** The owner's word makes the run theirs, whoever began it, and one that had ended gets a fresh allowance. */
-export function byOwner(ledger: Ledger, run: Run): RunChange {
+export function byOwner(ledger: Ledger, run: Run, backend: string): RunChange {
   const pulse = pulseOf(ledger, run.id);
   const used = { tokens: pulse?.tokens ?? 0, dollars: pulse?.cost ?? 0, ms: pulse?.workedMs ?? 0 };
   return {
     ...QUEUED,
+    backend,
+    // A model's name means nothing to another backend.
+    model: backend === run.backend ? run.model : null,
     authority: 'owner',
     anyway: true,
     final: false,

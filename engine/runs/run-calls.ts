@@ -130,7 +130,7 @@ export function runCalls(
           updateRun(
             ledger,
             id,
-            { ...byOwner(ledger, run), ...back, backend, verifyRetries: 0, blocker: null },
+            { ...byOwner(ledger, run, backend), ...back, verifyRetries: 0, blocker: null },
             event,
           );
           if (text && run.blocker) addFollowUp(ledger, id, ownerNote(text, run.blocker));

@@ -119,6 +119,8 @@ export class Scheduler {
     work: (job: Omit<Job, 'finished'>) => Promise<void>,
   ): Promise<void> {
     const job = { kind, abort: new AbortController(), line: { session: null, repliers: new Map() } };
+    // From then on an answer must resume the conversation, since the agent that asked is going.
+    job.abort.signal.addEventListener('abort', () => job.line.repliers.clear());
     const result = work(job);
     const finished = result
       .catch((error: unknown) => this.#services.ledger.log.warn({ err: error, runId }, "A run's job failed"))

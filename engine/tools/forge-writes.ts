@@ -6,6 +6,7 @@ import { findSecret } from '../git/concerns.ts';
 import { copyDetector } from '../git/copied-files.ts';
 import { submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { isUnattended } from '../policy/governor/attendance.ts';
 import type { Services } from '../services/services.ts';
 import { intents } from '../store/tables/intents.ts';
 import type { Run } from '../store/tables/runs.ts';
@@ -21,15 +22,15 @@ const LIMITS = {
 const DAY_MS = 24 * 60 * 60_000;
 
 function filedLately({ db, now }: Ledger): number {
-  const unasked = and(
+  const byAgents = and(
     eq(intents.actor, 'agent'),
-    eq(intents.authority, 'level'),
+
     ne(intents.state, 'refused'),
   );
   const lately = db
     .select({ write: intents.write })
     .from(intents)
-    .where(and(unasked, gt(intents.createdAt, now() - DAY_MS)))
+    .where(and(byAgents, gt(intents.createdAt, now() - DAY_MS)))
     .all();
   return lately.filter(({ write }) => write.kind === 'open-issue').length;
 }
@@ -64,7 +65,7 @@ export async function submitForAgent(
   if (earlier.length >= most) throw new SkepError('refused', `A run may ${what}.`);
   if (
     write.kind === 'open-issue' &&
-    authority === 'level' &&
+    isUnattended(run) &&
     filedLately(ledger) >= ledger.settings.current.limits.own_issues
   )
     throw new SkepError(

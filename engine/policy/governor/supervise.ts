@@ -49,13 +49,15 @@ export function supervise(state: GovernorState, repo: RepoState, run: LiveRun): 
     );
   if (state.now >= (claimEnd(state, run) ?? Infinity))
     return end('stopped', true, 'Its claim ran out while it waited for you. Its work is kept.');
-  if (run.step !== 'agent' || run.state === 'needs-you') return null;
+  const waits = run.state === 'needs-you';
+  if (run.step !== 'agent' || (waits && !run.agentOpen)) return null;
   const cap = overspent(state, run);
   if (cap) return end('failed', true, `${cap} Its work is kept, and Retry gives it as much again.`);
-  if (run.state !== 'working') return null;
+  if (run.state === 'queued') return null;
   const obstacle =
     pauseOn(state, repo, run.role) ??
     spentBudget(state, repo) ??
     (isUnattended(run) ? fullWindow(state, run.backend) : null);
-  return obstacle && { run: run.id, do: 'queue', why: obstacle.why };
+  // An open agent that seems to wait may still be spending, as in the background.
+  return obstacle && { run: run.id, do: waits ? 'park' : 'queue', why: obstacle.why };
 }

@@ -19,5 +19,6 @@ export async function recipeSkip(
     last.turns > 0 &&
     last.baseSha === (await remote.forge.fetchBranch((await remote.describe()).defaultBranch));
   if (lastRunOf(ledger, repo.id, recipe, LIVE_STATES)) return 'Its last run has not ended.';
-  return isUnchanged ? 'There are no new commits since it last ran.' : null;
+  if (!isUnchanged) return null;
+  return `There are no new commits since ${last.state === 'done' ? 'it last ran' : `its last run, which ${last.state === 'failed' ? 'failed' : 'was stopped'}`}.`;
 }

@@ -1,11 +1,7 @@
 import type { Write } from '../../contract/intents.ts';
-import { holdsPulls } from '../../contract/levels.ts';
 import { intentById, submit } from '../../ledger/intents.ts';
 import { pullsOfRun } from '../../ledger/lookup.ts';
-import { mark } from '../../ledger/marks.ts';
 import { needsApproval } from '../../policy/gate.ts';
-import { HOLD_LABEL } from '../../policy/holds.ts';
-import { labelAmong } from '../../policy/work-rules.ts';
 import { intents, type Intent } from '../../store/tables/intents.ts';
 import type { Item } from '../../store/tables/items.ts';
 import { concernInWords } from '../prompt.ts';
@@ -38,6 +34,8 @@ async function publish(context: RunContext, write: Write, doing: string): Promis
       context.end(
         intent.state === 'refused' ? 'stopped' : 'failed',
         `No pull request was opened. ${intent.reason}`,
+        // Another try at the issue would pay for the work again, and meet the same refusal by the forge.
+        { final: intent.state === 'failed' },
       );
       return false;
     }
@@ -61,21 +59,6 @@ export async function push(context: RunContext): Promise<void> {
   }
 }
 
-/** The label keeps bots and people on the forge from merging what only the owner may. */
-function holdForOwner({ ledger, run }: RunContext, pull: Item): void {
-  if (!holdsPulls(ledger.facts.factsOf(pull.id).work.level) || labelAmong(pull.labels, [HOLD_LABEL])) return;
-  mark(ledger, pull.id, { levelHold: true });
-  const write = { kind: 'add-label', label: HOLD_LABEL } as const;
-  submit(ledger, {
-    write,
-    actor: 'skep',
-    authority: run.authority,
-    repoId: run.repoId,
-    itemId: pull.id,
-    runId: run.id,
-  });
-}
-
 export async function openPull(context: RunContext): Promise<void> {
   const { id, branch, baseBranch } = context.run;
   const opened = (): Item | undefined =>
@@ -89,7 +72,6 @@ export async function openPull(context: RunContext): Promise<void> {
     const pull = opened();
     const news = pull ? `Opened pull request #${pull.number}.` : 'Opened a pull request.';
     context.ledger.store.write(() => {
-      if (pull && !alreadyOpen) holdForOwner(context, pull);
       if (alreadyOpen) context.update({ reworks: context.run.reworks + 1 });
       context.end('done', alreadyOpen ? `Pull request #${alreadyOpen.number} is up to date.` : news, {
         step: 'finished',

@@ -146,6 +146,7 @@ describe('admission', () => {
       taken: ['a'],
     });
     expect(decideOn({ ...scene, runs: [asking(HOUR)], issues: [] }).ordered).toEqual([]);
+    expect(decideOn({ runs: [asking(0)], paused: true }).ordered).toEqual(['park run1']);
     expect(decideOn({ ...scene, runs: [asking(HOUR), {}] }).ordered).toEqual([]);
     expect(decideOn({ ...scene, runs: [asking(HOUR), asking(HOUR)] })).toMatchObject({
       ordered: ['park run1', 'park run2'],

@@ -53,6 +53,25 @@ describe.skipIf(await giteaSkipReason('unattended work, on Gitea'))('on Gitea', 
     };
   }
 
+  test("a person's hold is not the level's, and a pull request that the forge refuses is not paid for twice", async () => {
+    const { repo, proxy, skep, ref, runs } = await project(5);
+    await skep.start();
+    const unlabelled = proxy.inject(/^POST .*\/issues\/2\/labels/, { refuse: 403 });
+    await repo.openIssue({ title: 'The answer is wrong', body: 'It is 42.' });
+    await unlabelled;
+    await until('the failed hold', async () => (await skep.item(ref(1)))!.why === 'Verified.');
+    await repo.label(2, 'hold');
+    const { pull } = await skep.itemReaches(ref(1), 'held');
+    await expect(skep.call('items.merge', { item: pull!.ref, headSha: pull!.headSha })).rejects.toThrow(
+      'on hold',
+    );
+
+    void proxy.inject(/^POST .*\/pulls$/, { refuse: 403 });
+    const second = await repo.openIssue({ title: 'The answer is still wrong', body: 'It is 42.' });
+    expect((await skep.itemReaches(ref(second), 'failed')).lead).toBe('retry');
+    expect(await runs()).toHaveLength(2);
+  });
+
   test("at level 5 a trusted issue becomes a held pull request with no click, and a stranger's waits (F16)", async () => {
     const { repo, proxy, skep, ref, runs, labelsBecome } = await project(5);
     await skep.start();
