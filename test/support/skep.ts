@@ -10,8 +10,12 @@ import type { RunRow } from '../../engine/contract/runs.ts';
 import { temporaryFolder } from './git.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
-/** The source, run by this Node; `BUILT` is the command as users have it. */
-export const FROM_SOURCE = join(ROOT, 'engine/cli/main.ts');
+/** `npm test` has just built the engine, which then starts in a third of the time. Otherwise its source is run. */
+const ENGINE = join(
+  ROOT,
+  process.env.npm_lifecycle_event === 'test' ? 'out/main/cli.js' : 'engine/cli/main.ts',
+);
+/** The command as users have it. */
 export const BUILT = join(ROOT, 'bin/skep.js');
 
 /** Waits until `look` gives something truthy, and returns it. A look that throws has not found it yet. */
@@ -57,7 +61,7 @@ export class Skep {
   output = '';
   #server: ReturnType<typeof spawn> | null = null;
 
-  constructor(settings: object | string, env: Record<string, string> = {}, entry = FROM_SOURCE) {
+  constructor(settings: object | string, env: Record<string, string> = {}, entry = ENGINE) {
     mkdirSync(this.home);
     this.configure(settings);
     this.entry = entry;

@@ -105,7 +105,15 @@ export async function verify(context: RunContext): Promise<void> {
   const { baseSha, baseBranch } = context.run;
   const headSha = context.run.headSha!;
   const command = context.repoSettings.verify;
-  context.noteFiles(await context.preview.changedFiles(baseSha!));
+  const changed = await context.space.mirror.read([
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    baseSha!,
+    headSha,
+  ]);
+  context.noteFiles(changed.stdout.split('\0').filter(Boolean));
   const concerns: Concern[] = [];
   if (command) {
     context.narrate(`Verifying with \`${command}\` on a clean checkout.`);

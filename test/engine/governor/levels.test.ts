@@ -39,7 +39,7 @@ describe.skipIf(process.platform === 'win32')('levels', { timeout: 240_000 }, ()
   test("a level takes what its preview said, less what is kept back or pinned, and level 6 a few of the agents' issues", async () => {
     const file = (title: string) => `skep tool file_issue '{"title":"${title}","body":"Seen on the way."}'`;
     const script = `case $SKEP_ITEM in *app#1) ${file('A leak')}; ${file('A hang')};; esac; ${WAIT_FOR_RELEASE}`;
-    const { skep, runs, runsOn, runOn, open, set, pass } = await governed(HostedSkep, script, {
+    const { skep, runs, runsOn, runOn, open, set } = await governed(HostedSkep, script, {
       repos: { 'me/app': {}, 'me/lib': { level: 2 } },
       limits: { load: 1000, agents: 4 },
     });
@@ -87,8 +87,8 @@ describe.skipIf(process.platform === 'win32')('levels', { timeout: 240_000 }, ()
     );
     expect((await skep.run(inPinned)).state).toBe('working');
 
+    await skep.passAwake(15_000);
     await skep.call('level.set', { level: 5 });
-    await pass(15_000);
     await until('the same runs to carry on', async () =>
       (await runs()).every(({ state }) => state === 'working'),
     );

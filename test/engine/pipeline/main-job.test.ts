@@ -79,7 +79,7 @@ test('a blocker goes to the owner, and their answer to the agent', async () => {
 });
 
 test('two clicks make one run, and runs past the limit or in a pause wait with their reason', async () => {
-  const { skep } = await localProject(`${WAIT_FOR_RELEASE}; ${COMMIT_FIX}`, {
+  const { skep } = await localProject(`${WAIT_FOR_RELEASE}; echo 42 > answer.txt`, {
     settings: { limits: { agents: 1 } },
   });
   const clicks = await Promise.allSettled([skep.fix(ISSUE), skep.fix(ISSUE)]);
