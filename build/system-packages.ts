@@ -33,7 +33,6 @@ export const TEST_EXTRAS: Packages = {
   'libsecret-1-0': { library: 'libsecret-1.so.0' },
   zsh: { program: 'zsh' },
   fish: { program: 'fish' },
-  cargo: { program: 'cargo' },
   'python3-pip': { program: 'pip3' },
 };
 

@@ -7,7 +7,7 @@ import UiButton from '../ui/UiButton.vue';
 import UiNotice from '../ui/UiNotice.vue';
 import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
-import { openPalette, preloadPalette } from './questions.ts';
+import { openPalette, preloadPalette } from './palette.ts';
 import { SECTIONS_KEY } from './section.ts';
 import { SECTIONS } from './sections.ts';
 import SideBar from './SideBar.vue';

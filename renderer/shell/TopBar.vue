@@ -11,7 +11,8 @@ import SyncStatus from './accounts/SyncStatus.vue';
 import { formatLimit, formatShare, formatSpend, MODE_NAMES, PERIOD_NAMES } from './governor-words.ts';
 import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
-import { changeLevel, openPalette } from './questions.ts';
+import { openPalette } from './palette.ts';
+import { changeLevel } from './questions.ts';
 
 const overview = useOverview();
 const navigation = useNavigation();

@@ -40,12 +40,3 @@ export async function editThresholds(): Promise<void> {
   const { thresholds } = await call('governor.status', {});
   return useOverlays().showDialog(import('./dialogs/ThresholdsDialog.vue'), { thresholds });
 }
-
-/** Keys typed straight after the shortcut would be lost while the palette loads, so it loads once the page is idle. */
-export function preloadPalette(): void {
-  setTimeout(() => void import('./dialogs/CommandPalette.vue'), 500);
-}
-
-export function openPalette(): Promise<void> {
-  return useOverlays().showDialog(import('./dialogs/CommandPalette.vue'), {});
-}

@@ -99,12 +99,13 @@ describe.skipIf(isWindows)('a log', () => {
   });
 
   test('is bounded, and removed when old or over the limit, but never while its run is live', async () => {
-    const { skep, all, start, logs } = await started(`seq 300000; ${WAIT_FOR_RELEASE}`, {
+    const { skep, all, start, logs } = await started(`seq 300000; echo '!'; ${WAIT_FOR_RELEASE}`, {
       logs: { keep_mb: 2 },
     });
     const run = await start();
     await skep.agentWaits(run);
-    await until('the end', async () => (await skep.call('logs.read', { run })).text.endsWith('300000'));
+    // A last digit could begin the run's token, and would then be held back.
+    await until('the end', async () => (await skep.call('logs.read', { run })).text.endsWith('300000\n!'));
     expect(await skep.call('logs.read', { run })).toMatchObject({
       isTrimmed: true,
       rounds: [{ kind: 'agent' }],

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { baseEnvironment, pickVariables, TOOLCHAIN_HOMES } from '../../../engine/sandbox/environment.ts';
+import { condaBinFolder } from '../../support/conda-program.ts';
 import { isWindows, plant } from '../../support/processes.ts';
 import { COMMIT_FIX, ISSUE, localProject } from '../pipeline/local-project.ts';
 import { outsideWorld } from './outside-world.ts';
@@ -10,6 +11,13 @@ import { packageRegistry, PAGES } from './package-registry.ts';
 
 /** Where rustup, pyenv and the like are on this computer, if it has them. */
 const VERSION_MANAGERS = pickVariables(baseEnvironment(process.env), Object.keys(TOOLCHAIN_HOMES));
+
+/** The test's registry is a sparse one, which needs Cargo 1.68. Debian 12 has an older one. */
+async function pathWithCargo() {
+  const minor = /^cargo 1\.(\d+)/.exec(String(spawnSync('cargo', ['--version']).stdout))?.[1];
+  const own = Number(minor) >= 68 ? [] : [await condaBinFolder('rust', '1.96.0')];
+  return [...own, process.env.PATH].join(delimiter);
+}
 
 const PROJECTS = {
   npm: {
@@ -70,14 +78,15 @@ describe.skipIf(isWindows).each(['npm', 'pip', 'cargo'] as const)('a project tha
   test("installs from the owner's registry, builds and tests confined, and is warm the second time", async ({
     skip,
   }) => {
-    const isMissing = spawnSync(needs[0]!, needs.slice(1)).status !== 0;
+    const PATH = manager === 'cargo' ? await pathWithCargo() : process.env.PATH!;
+    const isMissing = spawnSync(needs[0]!, needs.slice(1), { env: { ...process.env, PATH } }).status !== 0;
     skip(isMissing && process.env.CI !== 'true', `${manager} is not installed`);
     const { host, seen } = await packageRegistry(PAGES[manager]);
     // Only the first run tests for itself, which keeps this quick.
     const script = `${COMMIT_FIX}; if [ "$SKEP_ITEM" = '${ISSUE}' ]; then ${verify}; fi`;
     const { skep } = await localProject(script, {
       files,
-      env: { ...VERSION_MANAGERS, ...(await outsideWorld()).env },
+      env: { PATH, ...VERSION_MANAGERS, ...(await outsideWorld()).env },
       repo: { setup, verify, hosts: process.platform === 'darwin' ? ['localhost'] : [] },
     });
     const [path, text] = ownerSettings(host);
