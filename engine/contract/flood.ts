@@ -19,14 +19,15 @@ export function withoutScrolledPast(text: string, lines: number): string {
   return text.slice(0, first) + colours.join('') + text.slice(cut);
 }
 
-/** A batch this large is part of a flood. */
-const FLOOD = { batch: 16_000, waitMs: 50, most: 3_000_000 };
+/** A batch this large is part of a flood, which is over after a short silence. */
+const FLOOD = { batch: 16_000, silenceMs: 15, longestMs: 100, most: 3_000_000 };
 
 /** Stands before an emulator. It passes ordinary output on at once, and gathers a flood so that most can be skipped. */
 export class FloodGate {
   readonly #room: () => { rows: number; scrollback: number };
   readonly #pass: (data: string, standsFor: number) => void;
   #gathered = '';
+  #since = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -38,17 +39,18 @@ export class FloodGate {
   }
 
   write(data: string): void {
+    const isUnderWay = this.#gathered !== '';
+    if (!isUnderWay) this.#since = performance.now();
     this.#gathered += data;
-    const isFlood = this.#timer !== undefined || data.length >= FLOOD.batch;
-    if (isFlood && this.#gathered.length < FLOOD.most)
-      this.#timer ??= setTimeout(() => this.flush(), FLOOD.waitMs);
-    else this.flush();
+    const isDue = this.#gathered.length >= FLOOD.most || performance.now() - this.#since >= FLOOD.longestMs;
+    if (isDue || (!isUnderWay && data.length < FLOOD.batch)) return this.flush();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.flush(), FLOOD.silenceMs);
   }
 
   flush(): void {
     const text = this.#gathered;
     clearTimeout(this.#timer);
-    this.#timer = undefined;
     this.#gathered = '';
     if (text === '') return;
     const { rows, scrollback } = this.#room();

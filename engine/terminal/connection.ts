@@ -14,7 +14,7 @@ const HEARTBEAT_MS = 5_000;
 /** Counted in beats, not by the clock, so that a laptop's sleep is not taken for a hang. */
 const MISSED_BEATS_LIMIT = 6;
 /** Output is garbage at once, and by default V8 lets tens of megabytes of it gather. */
-const HEAP_FLAGS = ['--max-semi-space-size=2'];
+const HEAP_FLAGS = ['--max-semi-space-size=2', '--expose-gc'];
 
 export interface Connection {
   calls: BirpcReturn<SupervisorCalls, EngineEvents>;

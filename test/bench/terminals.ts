@@ -12,6 +12,8 @@ import { bareWindow, call, dockTerminal, opened, startRuns, stopRuns, type Subje
 declare const skep: any;
 
 const BURSTS = 5;
+/** After a launch Skep syncs, and clears up the workspaces of earlier rows. */
+const SETTLE_MS = 10_000;
 const MEGABYTE = 1_000_000;
 const SAMPLES = 30;
 
@@ -49,6 +51,7 @@ async function burstOnce(page: Page, count: number): Promise<number> {
 }
 
 async function megabytesPerSecond(page: Page): Promise<number> {
+  await delay(SETTLE_MS);
   const times = [];
   while (times.length < BURSTS) times.push(await burstOnce(page, times.length + 1));
   return burst().length / MEGABYTE / (percentile(times, 50) / 1_000);

@@ -10,6 +10,7 @@ import type { Glance, ProcessSpec } from '../processes.ts';
 import type { EngineEvents, SupervisorCalls, SupervisorSetup, Surroundings } from '../protocol.ts';
 import { prepareCommand, type Command } from './command.ts';
 import { clampSize } from './emulator.ts';
+import { returnGarbage } from './garbage.ts';
 import { runPiped } from './piped-process.ts';
 import { PtyProcess } from './pty-process.ts';
 import { Terminal } from './terminal.ts';
@@ -58,7 +59,7 @@ async function endAll(): Promise<void> {
 }
 
 const calls: SupervisorCalls = {
-  ping() {},
+  ping: returnGarbage,
   endAll,
   sandboxStatus(around) {
     Object.assign(process.env, around);
