@@ -45,7 +45,7 @@ const options = new Command('npm run bench --')
   .option('--seed <number>', 'decides the large store, the queries and the typing rhythm', whole(0), 1)
   .option('--launches <count>', 'timed launches of each subject', whole(1), 7)
   .option('--idle <seconds>', 'how long idle CPU is watched', whole(1), 30)
-  .option('--minutes <count>', 'how long memory is watched for growth', whole(1), 6)
+  .option('--minutes <count>', 'how long memory is watched for growth', whole(1), 24)
   .option('--keys <count>', 'keys typed for each echo and search figure', whole(1), 500)
   .option('--opens <count>', 'times each section, and the large log, is opened', whole(1), 40)
   .addOption(

@@ -7,7 +7,7 @@ export const LEVEL_ALLOWS = [
   'Issues about tests become pull requests, held for you.',
   'So do security and CI issues. Scanner and guide may file issues.',
   'Every actionable issue becomes a pull request, held for you.',
-  "Pull requests get no hold. A few of the agents' own issues a day are accepted.",
+  'Pull requests get no hold. Each day, Skep accepts a few issues that its agents filed.',
 ] as const;
 
 export const RIGHT_NAMES: Record<Right | 'none', string> = {
@@ -17,5 +17,5 @@ export const RIGHT_NAMES: Record<Right | 'none', string> = {
   issues: 'May file issues',
   held: 'May open held pull requests',
   pulls: 'May open pull requests',
-  merge: 'May open pull requests, with the right to merge',
+  merge: 'May open pull requests, which you still merge',
 };
