@@ -1,9 +1,8 @@
-// Shared by the launcher, the set-up and the tests. Plain JavaScript, for any Node from 20.
+// Shared by the launcher, the set-up and the tests.
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-export const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
+export const ROOT = dirname(import.meta.dirname);
 
 /** Where set-up puts the conda-forge runtime: inside the checkout, so that finding it takes no variable. */
 export const CONDA_RUNTIME = join(ROOT, 'node_modules/.cache/skep/electron');

@@ -1,12 +1,11 @@
-// The way into every npm script: installs the packages if need be, then runs tasks.ts on the Node that
-// came with them. Plain JavaScript with no dependencies, because it runs before anything is installed.
+// The way into every npm script: installs the packages if need be, then runs tasks.ts.
+// Plain JavaScript with no dependencies, so that it can tell an older Node what is needed.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { handOver } from '../bin/hand-over.js';
 import { ROOT } from '../bin/runtime.js';
 
-const OUR_NODE = join(ROOT, 'node_modules/node/bin', process.platform === 'win32' ? 'node.exe' : 'node');
+const LEAST_NODE = 26;
 
 /**
  * @typedef {{ version?: string, optional?: boolean, packages?: Record<string, Manifest> }} Manifest
@@ -34,11 +33,9 @@ function installedMatchesLock() {
 /** @returns {void} */
 function installPackages() {
   console.log('Installing the npm packages…');
-  // Windows cannot delete a running program, and `npm ci` would start by deleting this very Node.
-  const inUse = process.platform === 'win32' && process.execPath === OUR_NODE;
-  const command = `npm ${inUse ? 'install --no-save' : 'ci'} --include=dev`;
+  const command = 'npm ci --include=dev';
   const { status } = spawnSync(command, { cwd: ROOT, shell: true, stdio: 'inherit' });
-  if (status === 0 && existsSync(OUR_NODE)) return;
+  if (status === 0) return;
   console.error(
     `\`${command}\` did not finish. It needs the npm registry and its install scripts turned on, ` +
       'and on Linux also python3, make and a C++ compiler.',
@@ -46,5 +43,11 @@ function installPackages() {
   process.exit(1);
 }
 
-if (!existsSync(OUR_NODE) || !installedMatchesLock()) installPackages();
-handOver(OUR_NODE, [join(ROOT, 'build/tasks.ts'), ...process.argv.slice(2)], { cwd: ROOT });
+if (parseInt(process.versions.node) < LEAST_NODE) {
+  console.error(
+    `Skep needs Node ${LEAST_NODE} or newer, and this is ${process.version}. See https://nodejs.org`,
+  );
+  process.exit(1);
+}
+if (!installedMatchesLock()) installPackages();
+await import('./tasks.ts');

@@ -29,7 +29,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v4
         with:
-          node-version: 24
+          node-version: 26
           cache: npm
       # Gitea and actionlint come from conda-forge.
       - uses: mamba-org/setup-micromamba@v2

@@ -4,10 +4,10 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 export const AGENT_CLIS = {
-  claude: { name: '@anthropic-ai/claude-code', version: '2.1.358', finish: 'install.cjs' },
-  codex: { name: '@openai/codex', version: '0.177.4' },
-  gemini: { name: '@google/gemini-cli', version: '0.72.0' },
-  opencode: { name: 'opencode-ai', version: '1.19.5', finish: 'postinstall.mjs' },
+  claude: { name: '@anthropic-ai/claude-code', version: '2.1.361', finish: 'install.cjs' },
+  codex: { name: '@openai/codex', version: '0.183.0' },
+  gemini: { name: '@google/gemini-cli', version: '0.74.1' },
+  opencode: { name: 'opencode-ai', version: '1.19.6', finish: 'postinstall.mjs' },
   copilot: { name: '@github/copilot', version: '1.0.102' },
 };
 
