@@ -4,9 +4,11 @@ import { accountCalls } from './accounts/account-calls.ts';
 import { DeviceSignIn } from './accounts/device-sign-in.ts';
 import { forgeView } from './accounts/forge-view.ts';
 import { startAgents } from './agents/subject.ts';
+import { approvalSubject } from './approvals/subject.ts';
 import { serveOwner } from './cli/owner-server.ts';
 import { createHome } from './config/home.ts';
 import { costSubject } from './cost/subject.ts';
+import { startDeliveries } from './delivery/subject.ts';
 import { governorCalls } from './governor/governor-calls.ts';
 import { Governor } from './governor/governor.ts';
 import { holdsView } from './governor/hold-list.ts';
@@ -54,6 +56,7 @@ import { startWarmUp } from './runs/warm-up.ts';
 import { searchCalls } from './search/search-calls.ts';
 import { settingsView } from './search/settings-view.ts';
 import { assembleServices, closeServices } from './services/assemble.ts';
+import { CleanCheckouts } from './services/clean-checkouts.ts';
 import { lockHome } from './store/engine-lock.ts';
 import { storeConfiguredRepos } from './sync/configured-repos.ts';
 import { startPolling } from './sync/poller.ts';
@@ -68,8 +71,10 @@ export async function startEngine(host: Host): Promise<Engine> {
   const unlock = lockHome(home.root);
   const sleep = new SleepWatch(() => host.now());
   let agentServer: Promise<AgentServer> | undefined;
+  const adapters = assembleServices({ ...host, now: () => sleep.now() }, home);
   const services: RunServices = {
-    ...assembleServices({ ...host, now: () => sleep.now() }, home),
+    ...adapters,
+    cleanCheckouts: new CleanCheckouts(adapters),
     shells: new Shells(),
     verifySlots: pLimit(1),
     governorState: () => governor.consider().state,
@@ -102,12 +107,16 @@ export async function startEngine(host: Host): Promise<Engine> {
     },
   });
   const cost = costSubject(ledger);
+  const approvals = approvalSubject(ledger);
+  const deliveries = startDeliveries(services);
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
   const handlers: Handlers = {
     ...appCalls(services),
     ...agents.calls,
     ...cost.calls,
+    ...approvals.calls,
+    ...deliveries.calls,
     ...accountCalls(services, deviceSignIn),
     ...repoCalls(services, repoJobs),
     ...itemCalls(ledger, remotes),
@@ -129,6 +138,8 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...settingsView(ledger),
     ...agents.views,
     ...cost.views,
+    ...approvals.views,
+    ...deliveries.views,
     ...forgeView(services),
     ...repoViews(services, repoJobs),
     ...itemViews(ledger),
@@ -172,6 +183,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     startRetention(ledger, home.terminals),
     () => logReader.close(),
     agents.close,
+    deliveries.close,
     () => standings.close(),
     () => repoJobs.close(),
     () => deviceSignIn.cancel(),

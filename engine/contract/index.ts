@@ -2,6 +2,8 @@ import type { z } from 'zod';
 import { accountCalls, accountViews } from './accounts.ts';
 import { agentCalls, agentViews } from './agents.ts';
 import { appCalls, appViews } from './app.ts';
+import { approvalCalls, approvalViews } from './approvals.ts';
+import { deliveryCalls, deliveryViews } from './deliveries.ts';
 import { conversationCalls, conversationViews } from './conversation.ts';
 import { costCalls, costViews } from './cost.ts';
 import { recipeCalls, recipeViews } from './recipes.ts';
@@ -13,6 +15,7 @@ import { outboxCalls, outboxViews } from './outbox.ts';
 import { overviewViews } from './overview.ts';
 import { projectCalls, projectViews } from './projects.ts';
 import { repoCalls, repoViews } from './repos.ts';
+import { reviewCalls, reviewViews } from './review.ts';
 import { runCalls, runViews } from './runs.ts';
 import { searchCalls, searchViews } from './search.ts';
 
@@ -25,6 +28,9 @@ export const calls = {
   ...itemCalls,
   ...outboxCalls,
   ...runCalls,
+  ...reviewCalls,
+  ...approvalCalls,
+  ...deliveryCalls,
   ...governorCalls,
   ...conversationCalls,
   ...recipeCalls,
@@ -42,6 +48,9 @@ export const views = {
   ...itemViews,
   ...outboxViews,
   ...runViews,
+  ...reviewViews,
+  ...approvalViews,
+  ...deliveryViews,
   ...governorViews,
   ...searchViews,
   ...conversationViews,

@@ -12,6 +12,8 @@ export type ItemState = 'open' | 'closed' | 'merged';
  * - `accept`: show the raw text, from where `items.accept` pins it
  * - `watch`, `review`, `retry`, `stop`: as on the run named by `run`
  * - `fix-anyway`: `items.fix` with `anyway`
+ * - `approve`, `withdraw`, `clear-alerts`, `accept-pull`, `ask-review`, `repair`: `pulls.approve`, `reject`,
+ *   `clearAlerts`, `accept`, `review` and `repair`
  * - `diff`: show the change of `pull`
  * - `pin`, `unpin`, `let-take`: `governor.pin` and `governor.release`
  * - `fix`, `merge`, `update`, `hold`, `release`, `close`: the `items.*` calls
@@ -24,6 +26,12 @@ export type ItemActionId =
   | 'unpin'
   | 'let-take'
   | 'merge'
+  | 'approve'
+  | 'withdraw'
+  | 'clear-alerts'
+  | 'accept-pull'
+  | 'ask-review'
+  | 'repair'
   | 'update'
   | 'diff'
   | 'hold'
@@ -76,6 +84,16 @@ export interface ForgeCheck {
   name: string;
   state: 'pending' | 'passed' | 'failed' | 'skipped';
   url: string | null;
+}
+
+/** A trusted person's review on the forge. */
+export interface Opinion {
+  id: string;
+  author: string;
+  verdict: 'approved' | 'changes-requested' | 'commented' | 'dismissed';
+  sha: string | null;
+  /** It has something for the author to act on. */
+  asks: boolean;
 }
 
 /** What the one derivation says about an item. */

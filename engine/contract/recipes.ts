@@ -3,7 +3,8 @@ import { call, view } from './define.ts';
 
 /** A `change` ends in a pull request. A `report` ends with what the agent says, and pushes nothing. */
 export const OUTCOMES = ['change', 'report'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+/** A `review` ends in a verdict on one commit of a pull request. */
+export type Outcome = (typeof OUTCOMES)[number] | 'review';
 
 export interface Recipe {
   id: string;

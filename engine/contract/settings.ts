@@ -1,7 +1,8 @@
-import parseDuration from 'parse-duration';
 import { z } from 'zod';
 import { MODES, SURVEY_ROLES } from './levels.ts';
+import { approvalRules, reviewSettings, sentinelSettings, trainSettings } from './merge-settings.ts';
 import { OUTCOMES } from './recipes.ts';
+import { duration, envName, key, names, section, word } from './setting-parts.ts';
 
 export const LOCAL_FORGE = 'local';
 export const PRACTICE_BACKEND = 'practice';
@@ -10,35 +11,6 @@ export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
 export const CLI_KINDS = ['claude', 'codex', 'gemini', 'opencode', 'copilot'] as const;
 export const GATEWAY_KINDS = ['openrouter', 'litellm', 'vllm', 'ollama', 'compatible'] as const;
 
-/** Milliseconds, from text such as `2s` or `15m`. A bare number is refused because its unit would be a guess. */
-function duration(
-  least: string,
-  most: string = '7d',
-): z.ZodPipe<z.ZodString, z.ZodTransform<number, string>> {
-  const expected = `Expected a duration with its unit, such as 30s or 5m, from ${least} to ${most}`;
-  return z.string(expected).transform((text, context) => {
-    const ms = /^(\s*\d+(\.\d+)?\s*[a-z]+)+\s*$/i.test(text) ? parseDuration(text) : null;
-    if (ms !== null && ms >= parseDuration(least)! && ms <= parseDuration(most)!) return ms;
-    context.addIssue(expected);
-    return z.NEVER;
-  });
-}
-
-/** YAML reads a key with nothing after it as null, which people mean as "none". */
-function section<Schema extends z.ZodType>(schema: Schema, empty: unknown): z.ZodType<z.output<Schema>> {
-  return z.preprocess((value) => value ?? empty, schema);
-}
-
-// It becomes a folder name.
-const key = z.string().regex(/^\w[\w.-]*$/, 'A name holds only letters, digits, dots and dashes');
-const envName = z
-  .string()
-  .regex(/^[A-Za-z_]\w*$/, 'Expected the name of an environment variable, not its value');
-// YAML reads `verify: true` as a boolean, but `true` is a real command.
-const word = z.preprocess(
-  (value) => (typeof value === 'boolean' || typeof value === 'number' ? String(value) : value),
-  z.string().min(1),
-);
 const hosts = z
   .array(
     z
@@ -80,7 +52,6 @@ const forge = z.discriminatedUnion('kind', [
   }),
 ]);
 
-const names = z.array(word);
 const insidePath = z
   .string()
   .min(1)
@@ -185,6 +156,12 @@ const repo = z.strictObject({
     z.strictObject({ tokens: tokens.prefault('off'), dollars: dollars.prefault('off') }),
     {},
   ).describe('For one period'),
+  review: section(reviewSettings, {}).describe('Overrides the keys of the top-level `review` here'),
+  sentinel: section(sentinelSettings, {}).describe('Overrides the keys of the top-level `sentinel` here'),
+  train: section(trainSettings, {}).describe('Overrides the keys of the top-level `train` here'),
+  e2e: word
+    .optional()
+    .describe('Runs on the base branch after Skep has merged into it. You are told if it fails'),
   registries: z.boolean().default(true).describe('Let its commands reach the usual package registries'),
   schedules: section(z.record(key, duration('1m', '90d')), {}).describe(
     'Recipes to run, each with how often',
@@ -257,6 +234,10 @@ export const settingsSchema = z.strictObject({
   forges: section(z.record(key, forge), {}),
   repos: section(z.array(repo), []),
   work: section(workRules, {}),
+  review: section(reviewSettings, {}),
+  sentinel: section(sentinelSettings, {}),
+  train: section(trainSettings, {}),
+  approvals: section(approvalRules, []).describe('What Skep may do only after your yes'),
   backends: section(z.record(key, backend), {}),
   gateways: section(z.record(key, gatewaySchema), {}),
   agents: section(z.record(key, section(agent, {})), {}).describe('`defaults`, or the name of a role'),

@@ -21,14 +21,20 @@ export const STAGES = {
   checking: { label: 'Checking', phase: 'CI / Review' },
   'checks-failed': { label: 'Checks failed', phase: 'CI / Review' },
   behind: { label: 'Behind', phase: 'CI / Review' },
+  reviewing: { label: 'Reviewing', phase: 'CI / Review' },
   'in-review': { label: 'In review', phase: 'CI / Review' },
   conflict: { label: 'Conflict', phase: 'CI / Review' },
+  sentinel: { label: 'Sentinel alert', phase: 'CI / Review' },
+  train: { label: 'Merge train', phase: 'Merge' },
   ready: { label: 'Ready for you', phase: 'Merge' },
   merging: { label: 'Merging', phase: 'Merge' },
   merged: { label: 'Merged', phase: 'Merge' },
   closed: { label: 'Closed', phase: 'Merge' },
 } as const satisfies Record<string, { label: string; phase: Phase }>;
 export type Stage = keyof typeof STAGES;
+
+/** Skep's own next move on a pull request. */
+export type Todo = 'inspect' | 'review' | 'repair' | 'unhold' | 'watch-base' | 'merge';
 
 /** Every open item is in exactly one band. Lists show them in this order. */
 export const OPEN_BANDS = ['needs-you', 'in-progress', 'actionable', 'waiting', 'held', 'outside'] as const;

@@ -8,9 +8,12 @@ import type { Store } from '../store/store.ts';
 import { marks } from '../store/tables/governor.ts';
 import { intents } from '../store/tables/intents.ts';
 import { acceptances, closings, items } from '../store/tables/items.ts';
+import { opinions } from '../store/tables/merging.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs, verifications } from '../store/tables/runs.ts';
 import { createLinkReader } from './link-reader.ts';
+import { createPullReader } from './pull-reader.ts';
+import { RUN_COLUMNS } from './run-columns.ts';
 
 export interface FactReader {
   factsOf(itemId: number): ItemFacts;
@@ -22,29 +25,11 @@ const id = sql.placeholder('id');
 const repoId = sql.placeholder('repoId');
 const number = sql.placeholder('number');
 
-const RUN_COLUMNS = {
-  id: runs.id,
-  itemId: runs.itemId,
-  role: runs.role,
-  authority: runs.authority,
-  state: runs.state,
-  endedAt: runs.endedAt,
-  final: runs.final,
-  step: runs.step,
-  waitsFor: runs.waitsFor,
-  why: runs.why,
-  anyway: runs.anyway,
-  baseBranch: runs.baseBranch,
-  intentId: runs.intentId,
-  pushedSha: runs.pushedSha,
-  approvedSha: runs.approvedSha,
-  workspace: runs.workspace,
-};
-
 /** Every write ends in these queries, so they are prepared once. */
 export function createFactReader(store: Store, settings: () => Settings): FactReader {
   const { db } = store;
   const { linksOf, linkedFrom } = createLinkReader(store);
+  const { headOf, aroundOf } = createPullReader(store);
   const itemById = db
     .select({
       id: items.id,
@@ -64,6 +49,9 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       pinned: marks.pinned,
       keptBack: marks.keptBack,
       levelHold: marks.levelHold,
+      selfAcceptedAt: marks.selfAcceptedAt,
+      opinions: opinions.reviews,
+      defaultBranch: repos.defaultBranch,
       labels: items.labels,
       authorTrusted: items.authorTrusted,
       digest: items.digest,
@@ -76,6 +64,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     .from(items)
     .innerJoin(repos, eq(repos.id, items.repoId))
     .leftJoin(marks, eq(marks.itemId, items.id))
+    .leftJoin(opinions, eq(opinions.itemId, items.id))
     .leftJoin(acceptances, eq(acceptances.itemId, items.id))
     .where(eq(items.id, id))
     .prepare();
@@ -84,6 +73,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       write: intents.write,
       actor: intents.actor,
       failures: intents.failures,
+      createdAt: intents.createdAt,
       state: intents.state,
       reason: intents.reason,
     })
@@ -145,7 +135,12 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
 
   function entryOf(
     itemId: number,
-  ): Entry & Pick<ItemFacts, 'work' | 'viewer'> & { repo: string; repoId: number; runId: string | null } {
+  ): Entry &
+    Pick<ItemFacts, 'work' | 'viewer' | 'defaultBranch'> & {
+      repo: string;
+      repoId: number;
+      runId: string | null;
+    } {
     const row = itemById.get({ id: itemId })!;
     const work = workRulesOf(settings(), row.repo);
     // What Skep's agents wrote gains nothing from the name that it was posted under.
@@ -158,8 +153,12 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     const hold = asked.find(isLevelsHold);
     const isOnItsWay =
       hold?.state === 'pending' && (hold.failures === 0 || !labelAmong(row.labels, [HOLD_LABEL]));
+    const head = headOf(itemId, row.pull, work);
     return {
       ...row,
+      head,
+      opinions: row.opinions ?? [],
+      selfAccepted: row.selfAcceptedAt !== null,
       pinned: row.pinned ?? false,
       keptBack: row.keptBack ?? false,
       levelHold: row.levelHold === true && (hold?.state === 'done' || isOnItsWay),
@@ -168,7 +167,8 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       ref: itemRef(row.repo, row.number),
       own: row.runId !== null,
       outgoing: asked.filter(({ state }) => state === 'pending' || state === 'waiting'),
-      mergeFailure: merge?.state === 'failed' ? merge.reason : null,
+      mergeFailure:
+        merge?.state === 'failed' && merge.createdAt >= (head?.approvedAt ?? 0) ? merge.reason : null,
     };
   }
 
@@ -191,6 +191,8 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       failures: run && issue ? failedRuns.get({ id: issue.id })!.total : 0,
       verified: verification?.result ?? null,
       rivals,
+      ...aroundOf(pull),
+      defaultBranch: item.defaultBranch,
       work: item.work,
       viewer: item.viewer,
       ...linksOf(issue ?? item),

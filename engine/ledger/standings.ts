@@ -37,6 +37,7 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       expiresAt: value('expiresAt'),
       standing: value('standing'),
       lane: value('lane'),
+      todo: value('todo'),
       priority: value('priority'),
       openedAt: value('openedAt'),
     })
@@ -52,11 +53,12 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
         expiresAt: sql`excluded.expires_at`,
         standing: sql`excluded.standing`,
         lane: sql`excluded.lane`,
+        todo: sql`excluded.todo`,
         priority: sql`excluded.priority`,
         openedAt: sql`excluded.opened_at`,
       },
-      setWhere: sql`(standing, rank, expires_at, lane, priority, opened_at)
-        is not (excluded.standing, excluded.rank, excluded.expires_at, excluded.lane, excluded.priority, excluded.opened_at)`,
+      setWhere: sql`(standing, rank, expires_at, lane, todo, priority, opened_at)
+        is not (excluded.standing, excluded.rank, excluded.expires_at, excluded.lane, excluded.todo, excluded.priority, excluded.opened_at)`,
     })
     .prepare();
   let expiry: NodeJS.Timeout | undefined;

@@ -65,7 +65,7 @@ export function surveyCadence(settings: Settings, role: Role, level: number, mod
 }
 
 /** A role that is off in every mode has no lane either. */
-function isSwitchedOff(settings: Settings, role: Role, level: number): boolean {
+export function isSwitchedOff(settings: Settings, role: Role, level: number): boolean {
   const cadence = (mode: Mode): Cadence =>
     roleData(role)?.duty === 'queue'
       ? queueCadence(settings, role, mode)

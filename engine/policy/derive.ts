@@ -1,13 +1,14 @@
 import type { ItemActionId, Standing } from '../contract/items.ts';
 import type { Action } from '../contract/shared.ts';
-import type { Band, Pile } from '../contract/stages.ts';
+import type { Band, Pile, Todo } from '../contract/stages.ts';
 import { reservationAbout } from './eligibility.ts';
 import type { ItemFacts } from './facts.ts';
 import { heldEntries } from './holds.ts';
 import { priorityOf } from './lanes.ts';
-import { isClosing, isLive, isReworking, mergeObstacle, trustObstacle, workObstacle } from './obstacles.ts';
+import { isClosing, isLive, isReworking, trustObstacle, workObstacle } from './obstacles.ts';
 import type { Placement } from './place-by-run.ts';
 import { place } from './placement.ts';
+import { pullActions } from './pull-actions.ts';
 import { runActions } from './run-actions.ts';
 
 export interface Derived {
@@ -19,6 +20,7 @@ export interface Derived {
   /** The role that may take it unasked now. Lower priorities go first. */
   lane: string | null;
   priority: number;
+  todo: Todo | null;
 }
 
 const PILE_OF_BAND: Record<Band, Pile | null> = {
@@ -72,21 +74,13 @@ function workActions(facts: ItemFacts): ItemAction[] {
   ];
 }
 
-function pullActions(facts: ItemFacts, { stage, why }: Placement): ItemAction[] {
-  const busy = stage === 'merging' || stage === 'conflict' ? why : null;
-  return [
-    { id: 'merge', label: 'Merge', disabled: mergeObstacle(facts) ?? busy },
-    { id: 'diff', label: 'See changes', disabled: null },
-    ...(facts.pull?.pull?.behind ? [{ id: 'update' as const, label: 'Update branch', disabled: null }] : []),
-    ...(isReworking(facts) ? actionsOfRun(facts) : []),
-  ];
-}
-
 function actionsOf(facts: ItemFacts, placement: Placement): ItemAction[] {
   const { item, pull } = facts;
   if (item.state !== 'open') return actionsOfRun(facts).filter(({ id }) => id === 'stop');
   return [
-    ...(pull ? pullActions(facts, placement) : workActions(facts)),
+    ...(pull ? pullActions(facts, pull, placement) : workActions(facts)),
+    ...(pull && isReworking(facts) ? actionsOfRun(facts) : []),
+    ...(placement.run ? actionsOfRun({ ...facts, run: placement.run }) : []),
     heldEntries(facts).length > 0
       ? { id: 'release', label: 'Release hold', disabled: null }
       : {
@@ -121,7 +115,7 @@ export function derive(facts: ItemFacts, now: number): Derived {
       why: placement.why,
       lead: lead?.id ?? null,
       actions,
-      run: run?.id ?? null,
+      run: (placement.run ?? run)?.id ?? null,
       pull: pull?.pull
         ? { ref: pull.ref, number: pull.number, headSha: pull.pull.headSha, baseRef: pull.pull.baseRef }
         : null,
@@ -129,6 +123,7 @@ export function derive(facts: ItemFacts, now: number): Derived {
     hasRow: item.state === 'open' && !(item.kind === 'pr' && issue?.state === 'open'),
     expiresAt: placement.expiresAt ?? null,
     lane: placement.lane ?? null,
+    todo: item.kind === 'pr' ? (placement.todo ?? null) : null,
     priority: placement.lane ? priorityOf(item) : 0,
   };
 }

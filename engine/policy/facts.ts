@@ -5,10 +5,43 @@ import type {
   ItemKind,
   ItemState,
   MergeRules,
+  Opinion,
   PullFacts,
 } from '../contract/items.ts';
+import type { HeldBack, Perspective } from '../contract/review.ts';
+import type { Alert } from '../contract/sentinel.ts';
+import type { Verdict } from '../contract/tools.ts';
 import type { RunState, RunStep, RunWait, Verification } from '../contract/runs.ts';
 import type { WorkRules } from './work-rules.ts';
+
+export type { Opinion };
+
+/** What the sentinel saw in one commit of a pull request, and what has been decided about it since. */
+export interface HeadFacts {
+  sha: string;
+  at: number;
+  /** Itself, or the commit that it follows from by nothing but Skep's own updates from the base. */
+  origin: string;
+  originAt: number;
+  updates: number;
+  alerts: Alert[];
+  isBump: boolean;
+  paths: string[];
+  acceptedAt: number | null;
+  clearedAt: number | null;
+  approvedAt: number | null;
+  rejectedAt: number | null;
+  testedOnto: string | null;
+  heldBack: HeldBack | null;
+  sentBack: string[];
+}
+
+export interface ReviewFacts {
+  run: RunFacts;
+  perspective: Perspective;
+  /** Null unless its run has ended well. */
+  verdict: Verdict | null;
+}
 
 /** What is known of one issue or pull request. */
 export interface Entry {
@@ -28,6 +61,8 @@ export interface Entry {
   keptBack: boolean;
   /** Its `hold` label is the level's, not a person's. */
   levelHold: boolean;
+  /** Level 6 accepted it, and no person has. */
+  selfAccepted: boolean;
   labels: string[];
   /** Has write access, or is on the allow-list. */
   authorTrusted: boolean;
@@ -36,6 +71,9 @@ export interface Entry {
   /** Skep's own pull request, by its records. */
   own: boolean;
   pull: PullFacts | null;
+  /** Null until the sentinel has read the present head. */
+  head: HeadFacts | null;
+  opinions: Opinion[];
   checks: ForgeCheck[] | null;
   rules: MergeRules | null;
   unmergeableSince: number | null;
@@ -63,6 +101,9 @@ export interface RunFacts {
   pushedSha: string | null;
   approvedSha: string | null;
   workspace: 'none' | 'present' | 'kept';
+  repairs: number;
+  repairedSha: string | null;
+  feedbackHeard: string[];
 }
 
 /** An item with everything that bears on it. `item` is the same object as `issue` or `pull`. */
@@ -80,6 +121,11 @@ export interface ItemFacts {
   verified: Verification['result'] | null;
   /** Open pull requests by people that say they close `issue`. */
   rivals: { number: number; trusted: boolean }[];
+  /** Agents' reviews of the present head of `pull`, oldest first. */
+  reviews: ReviewFacts[];
+  /** The branch that `pull` goes into, if it has been read. */
+  base: { tree: string; failing: string[]; hasChecks: boolean; stopped: string | null } | null;
+  defaultBranch: string | null;
   work: WorkRules;
   /** The account that Skep acts as. */
   viewer: string | null;

@@ -1,5 +1,6 @@
 import type { Actor, Authority, Write } from '../contract/intents.ts';
 import { FALLBACK_ROLE, hasRight, type Right } from '../contract/levels.ts';
+import { clearanceOf } from './clearance.ts';
 import type { ItemFacts, RunFacts } from './facts.ts';
 import { isLevelsHold } from './holds.ts';
 import { holdObstacle, isLive, mergeObstacle, supersededObstacle, trustObstacle } from './obstacles.ts';
@@ -85,10 +86,16 @@ function mergeRefusal(request: Request, facts: GateFacts): string | null {
   if (pull?.pull && pull.pull.baseRef !== request.write.baseRef) {
     return `#${pull.number} targets ${pull.pull.baseRef}, not ${request.write.baseRef}. Look at it again.`;
   }
-  if (request.authority !== 'owner' && !pull?.own)
-    return "A person's pull request merges only when you say so.";
-  if (request.authority !== 'owner' && pull?.levelHold) return `#${pull.number} is held for you to merge.`;
-  return mergeObstacle(facts.item);
+  const obstacle = mergeObstacle(facts.item);
+  if (obstacle) return obstacle;
+  if (!pull?.head) return 'The sentinel has not read this commit.';
+  if (request.actor === 'owner') return null;
+  const clearance = clearanceOf(facts.item, facts.now);
+  if (clearance.is === 'asks') return 'Your rules ask for your yes.';
+  if (clearance.is !== 'cleared') return clearance.why ?? 'It merges only when you say so.';
+  if (clearance.by !== request.authority) return 'Your word on it has changed.';
+  const isTested = pull.head.testedOnto !== null && pull.head.testedOnto === facts.item.base?.tree;
+  return isTested ? null : `It has not been tested on ${request.write.baseRef} as that is now.`;
 }
 
 function refusal(request: Request, facts: GateFacts): string | null {

@@ -1,4 +1,5 @@
 import { LIVE_STATES, type RunState } from '../contract/runs.ts';
+import { SENTINEL_RULES } from '../contract/sentinel.ts';
 import type { Entry, ItemFacts } from './facts.ts';
 import { heldEntries } from './holds.ts';
 
@@ -65,7 +66,20 @@ export function reviewObstacle({ pull, rules }: Entry): string | null {
     : null;
 }
 
-export function mergeObstacle(facts: ItemFacts): string | null {
+/** Skep's token is usually the owner's, so its own pull requests are told apart by its records. */
+export function isByOwner({ viewer }: ItemFacts, { own, author, authorKind, pull }: Entry): boolean {
+  return !own && authorKind === 'person' && author === viewer && pull !== null;
+}
+
+export function alertObstacle(facts: ItemFacts): string | null {
+  const { pull } = facts;
+  const [first, ...others] = pull?.head?.alerts ?? [];
+  if (!first || pull!.head!.clearedAt || isByOwner(facts, pull!)) return null;
+  return `${SENTINEL_RULES[first.rule]}: ${first.path}${others.length > 0 ? `, and ${others.length} more` : ''}. Look at it and clear the alert.`;
+}
+
+/** What stops any merge, the owner's own too. The train brings a branch up to date itself. */
+export function mergeObstacle(facts: ItemFacts, { evenIfBehind = false } = {}): string | null {
   const { pull, issue } = facts;
   if (!pull?.pull) return 'There is no pull request to merge.';
   if (pull.state === 'merged') return `#${pull.number} is already merged.`;
@@ -79,6 +93,9 @@ export function mergeObstacle(facts: ItemFacts): string | null {
   if (pull.checks === null) return 'Its checks have not been read yet.';
   const [failed, pending] = [checksNamed(pull, 'failed'), checksNamed(pull, 'pending')];
   if (failed.length > 0) return `Failed: ${failed.join(', ')}.`;
+  const alert = alertObstacle(facts);
+  if (alert) return alert;
+  if (pull.pull.behind && evenIfBehind) return null;
   if (pull.pull.behind) return `It must be brought up to date with ${pull.pull.baseRef} first.`;
   return pending.length > 0 ? `Waits for ${pending.join(', ')}.` : reviewObstacle(pull);
 }

@@ -1,6 +1,6 @@
 import type { Standing } from '../contract/items.ts';
 import type { RunStep } from '../contract/runs.ts';
-import type { OutsideReason, Stage } from '../contract/stages.ts';
+import type { OutsideReason, Stage, Todo } from '../contract/stages.ts';
 import type { RunFacts } from './facts.ts';
 import { runActions } from './run-actions.ts';
 
@@ -10,6 +10,9 @@ export interface Placement extends Pick<Standing, 'stage' | 'mover' | 'why' | 'l
   expiresAt?: number;
   /** The role that may take it unasked now. */
   lane?: string;
+  todo?: Todo;
+  /** The run that it waits on, where that is not its author's. */
+  run?: RunFacts;
 }
 
 const STAGE_OF_STEP: Record<RunStep, Stage> = {

@@ -1,67 +1,158 @@
+import { clearanceOf } from './clearance.ts';
 import { exclusionOf } from './eligibility.ts';
 import type { Entry, ItemFacts } from './facts.ts';
-import { checksNamed, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
+import { conflictAt, faultsOf, ownFailures, repairObstacle } from './faults.ts';
+import { alertObstacle, checksNamed, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
 import { placeByRun, type Placement } from './place-by-run.ts';
+import { isReviewedUnasked, isTrustedBot, reviewStateOf, strangerObstacle } from './reviews.ts';
 
-/** Forges say "not mergeable" for a few seconds after any push while they work it out. */
-const CONFLICT_PATIENCE_MS = 10_000;
+const VERDICTS = { reject: 'The reviewer advises closing it.', human: 'The reviewer leaves it to you.' };
 
-function evidence({ run, verified }: ItemFacts, pull: Entry): string {
-  const passed = pull.checks?.some(({ state }) => state === 'passed') ? ' Checks passed.' : '';
-  if (!pull.own) return `Opened by ${pull.author}, into ${pull.pull?.baseRef}.${passed}`;
-  if (run?.pushedSha !== pull.pull?.headSha) return `It has new commits that Skep has not verified.${passed}`;
-  if (run?.baseBranch !== pull.pull?.baseRef) return `It now targets ${pull.pull?.baseRef}.${passed}`;
-  if (verified === 'passed') return `Verified.${passed}`;
-  if (verified === 'failed') return `The verify command failed, and you let it through.${passed}`;
-  return `Not verified: there is no verify command.${passed}`;
+function skeps(stage: Placement['stage'], why: string, todo?: Placement['todo']): Placement {
+  return { stage, mover: 'skep', why, lead: null, todo };
 }
 
 /** Mending a person's pull request is their move; mending Skep's is the owner's. */
-function placeUnready(facts: ItemFacts, pull: Entry, why: string): Placement {
-  const toMend = (stage: Placement['stage'], lead: Placement['lead']): Placement =>
-    pull.own ? { stage, mover: 'owner', why, lead } : { stage, mover: 'other', why, lead: null };
-  if (holdObstacle(facts)) return { stage: 'held', mover: 'nobody', why, lead: null };
-  if (facts.issue && facts.issue.state !== 'open') return toMend('needs-you', 'close');
-  if (pull.pull?.draft) return { stage: 'draft', mover: 'other', why, lead: null, outside: 'draft' };
-  if (pull.checks === null) return { stage: 'checking', mover: 'other', why, lead: null };
-  if (checksNamed(pull, 'failed').length > 0) return toMend('checks-failed', 'diff');
-  if (pull.pull?.behind) return toMend('behind', 'update');
-  if (checksNamed(pull, 'pending').length > 0) return { stage: 'checking', mover: 'other', why, lead: null };
-  if (pull.pull?.review === 'changes-requested') return toMend('in-review', 'diff');
+function toMend(pull: Entry, stage: Placement['stage'], why: string, lead: Placement['lead']): Placement {
+  return pull.own ? { stage, mover: 'owner', why, lead } : { stage, mover: 'other', why, lead: null };
+}
+
+function isAsSkepLeftIt({ run }: ItemFacts, { own, pull, head }: Entry): boolean {
+  return (
+    own && [pull?.headSha, head?.origin].includes(run?.pushedSha ?? '') && run?.baseBranch === pull?.baseRef
+  );
+}
+
+function evidence(facts: ItemFacts, pull: Entry): string {
+  const { run, verified } = facts;
+  const passed = pull.checks?.some(({ state }) => state === 'passed') ? ' Checks passed.' : '';
+  const more = reviewStateOf(facts).state === 'approve' ? `${passed} The review approves.` : passed;
+  if (!pull.own) return `Opened by ${pull.author}, into ${pull.pull?.baseRef}.${more}`;
+  if (run?.pushedSha !== pull.pull?.headSha) return `It has new commits that Skep has not verified.${more}`;
+  if (run?.baseBranch !== pull.pull?.baseRef) return `It now targets ${pull.pull?.baseRef}.${more}`;
+  if (verified === 'passed') return `Verified.${more}`;
+  if (verified === 'failed') return `The verify command failed, and you let it through.${more}`;
+  return `Not verified: there is no verify command.${more}`;
+}
+
+/** Nothing is read, reviewed or repaired in these. */
+function placeAside(facts: ItemFacts, pull: Entry): Placement | null {
+  const merge = pull.outgoing.find(({ write }) => write.kind === 'merge');
+  if (merge) return skeps('merging', merge.reason ?? 'Merging.');
+  if (facts.run && isReworking(facts)) return placeByRun(facts.run);
+  if (pull.pull?.queued) return skeps('merging', "In the forge's merge queue.");
+  const hold = holdObstacle(facts);
+  if (hold) return { stage: 'held', mover: 'nobody', why: hold, lead: null };
+  const exclusion = pull.own ? null : exclusionOf(facts);
+  if (exclusion)
+    return { stage: 'outside', mover: 'nobody', why: exclusion.why, lead: null, outside: exclusion.reason };
+  if (facts.issue && facts.issue.state !== 'open')
+    return toMend(pull, 'needs-you', `#${facts.issue.number} is closed.`, 'close');
+  if (!pull.pull?.draft) return null;
+  return { stage: 'draft', mover: 'other', why: `#${pull.number} is a draft.`, lead: null, outside: 'draft' };
+}
+
+function placeUnread(facts: ItemFacts, pull: Entry, now: number): Placement | null {
+  const { run, work } = facts;
+  if (pull.own && pull.levelHold && work.level === 6)
+    return skeps('checking', "Lifting the level's hold.", 'unhold');
+  const isWanted = pull.own || isTrustedBot(pull, work) || isReviewedUnasked(facts, pull, now);
+  if (!pull.head) return isWanted ? skeps('checking', 'The sentinel is reading it.', 'inspect') : null;
+  const isReplaced =
+    pull.head.sentBack.length > 0 && run?.state === 'done' && run.pushedSha !== run.repairedSha;
+  if (isReplaced && run.repairedSha === pull.head.sha)
+    return skeps('checking', 'Waits for the forge to show the repair.');
+  return pull.outgoing.some(({ write }) => write.kind === 'update-branch')
+    ? skeps('checking', 'Bringing it up to date.')
+    : null;
+}
+
+function placeFaulty(facts: ItemFacts, pull: Entry, now: number): Placement | null {
+  const faults = faultsOf(facts, pull, now);
+  if (!faults[0]) return null;
+  const { stage } = faults[0];
+  const why = faults.map((fault) => fault.why).join(' ');
+  const obstacle = pull.own ? repairObstacle(facts, pull, faults) : '';
+  if (obstacle === null) return skeps(stage, `${why} It goes back to its agent.`, 'repair');
+  // Its author has not seen what Skep's reviewer said, so that is the owner's to pass on.
+  if (!pull.own && faults.every(({ kind }) => kind === 'review'))
+    return { stage, mover: 'owner', why, lead: 'diff' };
+  return toMend(pull, stage, `${why} ${obstacle}`.trim(), obstacle ? 'diff' : 'repair');
+}
+
+function placeInReview(facts: ItemFacts, pull: Entry, now: number): Placement | null {
+  const review = reviewStateOf(facts);
+  if (pull.head?.approvedAt) return null;
+  if (review.state === 'reviewing') {
+    const placed = placeByRun(review.by.run);
+    return { ...placed, stage: placed.mover === 'owner' ? 'needs-you' : 'reviewing', run: review.by.run };
+  }
+  if (review.state === 'due')
+    return pull.head && isReviewedUnasked(facts, pull, now)
+      ? skeps('reviewing', 'Waits for its review.', 'review')
+      : null;
+  if (review.state === 'approve' || review.state === 'changes' || clearanceOf(facts, now).is !== 'no')
+    return null;
+  const why =
+    review.state === 'failed' ? `Its review gave no verdict. ${review.why}` : VERDICTS[review.state];
   return { stage: 'in-review', mover: 'owner', why, lead: 'diff' };
 }
 
-export function placePull(facts: ItemFacts, pull: Entry, now: number): Placement {
-  const merge = pull.outgoing.find(({ write }) => write.kind === 'merge');
-  if (merge) return { stage: 'merging', mover: 'skep', why: merge.reason ?? 'Merging.', lead: null };
-  if (facts.run && isReworking(facts)) return placeByRun(facts.run);
-  if (pull.pull?.queued)
-    return { stage: 'merging', mover: 'skep', why: "In the forge's merge queue.", lead: null };
-  const exclusion = pull.own || holdObstacle(facts) ? null : exclusionOf(facts);
-  if (exclusion)
-    return { stage: 'outside', mover: 'nobody', why: exclusion.why, lead: null, outside: exclusion.reason };
-  const why = mergeObstacle(facts);
-  if (why !== null) return placeUnready(facts, pull, why);
-  const conflictAt =
-    pull.unmergeableSince === null ? undefined : pull.unmergeableSince + CONFLICT_PATIENCE_MS;
-  if (conflictAt !== undefined && conflictAt <= now) {
-    const conflict = `#${pull.number} conflicts with ${pull.pull?.baseRef}.`;
+function placeByChecks(facts: ItemFacts, pull: Entry): Placement | null {
+  const waits = (why: string, todo?: Placement['todo']): Placement => ({
+    stage: 'checking',
+    mover: 'other',
+    why,
+    lead: null,
+    todo,
+  });
+  if (pull.checks === null) return waits('Its checks have not been read yet.');
+  const [failed, pending] = [checksNamed(pull, 'failed'), checksNamed(pull, 'pending')];
+  if (failed.length > 0 && ownFailures(facts, pull).length === 0)
+    return waits(`${failed.join(', ')} failed, but so it does on ${pull.pull?.baseRef}.`, 'watch-base');
+  if (failed.length > 0) return waits(`Failed: ${failed.join(', ')}. Waits for ${pending.join(', ')}.`);
+  // A required check may not run at all on a branch that is behind.
+  return pending.length > 0 && (!pull.pull?.behind || pull.checks.some(({ state }) => state === 'pending'))
+    ? waits(`Waits for ${pending.join(', ')}.`)
+    : null;
+}
+
+function placeAtMerge(facts: ItemFacts, pull: Entry, now: number): Placement {
+  const clearance = clearanceOf(facts, now);
+  if (clearance.is === 'cleared') return skeps('train', 'In the merge train.', 'merge');
+  if (clearance.is === 'waits')
+    return { ...skeps('train', clearance.why, 'watch-base'), expiresAt: clearance.until };
+  if (clearance.is === 'asks')
     return {
-      stage: 'conflict',
-      mover: pull.own ? 'owner' : 'other',
-      why: conflict,
-      lead: pull.own ? 'diff' : null,
+      stage: 'ready',
+      mover: 'owner',
+      why: 'Your rules ask for your yes before Skep merges it.',
+      lead: 'approve',
     };
-  }
-  const seenBySkep =
-    pull.own && facts.run?.pushedSha === pull.pull?.headSha && facts.run?.baseBranch === pull.pull?.baseRef;
-  return {
-    stage: 'ready',
-    mover: 'owner',
-    why: pull.mergeFailure
-      ? `Not merged: ${pull.mergeFailure}`
-      : `${evidence(facts, pull)}${pull.levelHold ? ' It is held for you to merge.' : ''}`,
-    lead: seenBySkep ? 'merge' : 'diff',
-    expiresAt: conflictAt,
-  };
+  const alert = alertObstacle(facts);
+  if (alert) return { stage: 'sentinel', mover: 'owner', why: alert, lead: 'diff' };
+  const obstacle = mergeObstacle(facts);
+  if (obstacle && pull.pull?.behind) return toMend(pull, 'behind', obstacle, 'update');
+  if (obstacle && pull.pull?.review === 'changes-requested')
+    return toMend(pull, 'in-review', obstacle, 'diff');
+  if (obstacle) return { stage: 'in-review', mover: 'owner', why: obstacle, lead: 'diff' };
+  const held = pull.levelHold ? 'It is held for you to merge.' : null;
+  const more = clearance.why ?? held ?? strangerObstacle(pull, facts.work);
+  const why = pull.mergeFailure
+    ? `Not merged: ${pull.mergeFailure}`
+    : [evidence(facts, pull), more].filter(Boolean).join(' ');
+  return { stage: 'ready', mover: 'owner', why, lead: isAsSkepLeftIt(facts, pull) ? 'merge' : 'diff' };
+}
+
+/** The road from an open pull request to its merge, in order. The first stop that applies is where it stands. */
+export function placePull(facts: ItemFacts, pull: Entry, now: number): Placement {
+  const placed =
+    placeAside(facts, pull) ??
+    placeUnread(facts, pull, now) ??
+    placeFaulty(facts, pull, now) ??
+    placeInReview(facts, pull, now) ??
+    placeByChecks(facts, pull) ??
+    placeAtMerge(facts, pull, now);
+  const due = [placed.expiresAt, conflictAt(pull)].filter((at) => at !== undefined && at > now) as number[];
+  return { ...placed, expiresAt: due.length > 0 ? Math.min(...due) : undefined };
 }

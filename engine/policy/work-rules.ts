@@ -1,7 +1,16 @@
-import type { Settings } from '../contract/settings.ts';
-import { lanesAt } from './cadence.ts';
+import {
+  USUAL_REVIEW,
+  USUAL_SENTINEL,
+  USUAL_TRAIN,
+  type ApprovalRule,
+  type ReviewSettings,
+  type SentinelSettings,
+  type TrainSettings,
+} from '../contract/merge-settings.ts';
+import { LOCAL_FORGE, type Settings } from '../contract/settings.ts';
+import { isSwitchedOff, lanesAt } from './cadence.ts';
 
-/** Which items Skep may work on in one repository. Everything is in lower case. */
+/** Which items Skep may work on in one repository, and on what terms. Authors and labels are in lower case. */
 export interface WorkRules {
   trustedAuthors: string[];
   requiredLabels: string[];
@@ -11,6 +20,15 @@ export interface WorkRules {
   level: number;
   /** The roles that take issues unasked. */
   lanes: string[];
+  isLocal: boolean;
+  hasVerify: boolean;
+  review: ReviewSettings;
+  reviewsUnasked: boolean;
+  sentinel: SentinelSettings;
+  /** Changes with whatever the sentinel's findings rest on. */
+  sentinelKey: string;
+  train: TrainSettings;
+  approvals: ApprovalRule[];
 }
 
 const USUAL_EXEMPT_LABELS = [
@@ -57,7 +75,19 @@ function readRules(settings: Settings, repo: string): WorkRules {
   const own = settings.repos.find(({ name }) => folded(name) === folded(repo));
   const work = { ...settings.work, ...own?.work };
   const level = own?.level ?? settings.level;
+  const review = { ...USUAL_REVIEW, ...settings.review, ...own?.review };
+  const sentinel = { ...USUAL_SENTINEL, ...settings.sentinel, ...own?.sentinel };
   return {
+    isLocal: own?.forge === LOCAL_FORGE,
+    hasVerify: Boolean(own?.verify),
+    review,
+    reviewsUnasked: review.auto !== 'off' && !isSwitchedOff(settings, 'reviewer', level),
+    sentinel,
+    sentinelKey: JSON.stringify([sentinel, own?.verify, own?.workdir]),
+    train: { ...USUAL_TRAIN, ...settings.train, ...own?.train },
+    approvals: settings.approvals.filter(
+      ({ repos }) => !repos?.length || repos.map(folded).includes(folded(repo)),
+    ),
     level,
     lanes: lanesAt(settings, level),
     trustedAuthors: (work.trusted_authors ?? []).map((login) => folded(login).replace(/^@/, '')),

@@ -19,13 +19,12 @@ import {
   saveRepo,
 } from './repo-settings.ts';
 import { resolveSource, sourceChoices, type Source } from './resolve-source.ts';
-import { Trials } from './trials.ts';
+import { tryCommands } from './trials.ts';
 import { createSample } from './sample.ts';
-import type { Services } from '../services/services.ts';
+import type { WorkServices } from '../services/work-services.ts';
 
-export function repoCalls(services: Services, jobs: RepoJobs): HandlersOf<'repos' | 'sample'> {
+export function repoCalls(services: WorkServices, jobs: RepoJobs): HandlersOf<'repos' | 'sample'> {
   const { ledger, remotes } = services;
-  const trials = new Trials(services);
   // A double click must not add anything twice.
   const oneAtATime = pLimit(1);
 
@@ -69,14 +68,14 @@ export function repoCalls(services: Services, jobs: RepoJobs): HandlersOf<'repos
     'repos.testSource': ({ job: id, source, tokenEnv, kind, ...given }) =>
       jobs.run(id, async (job) => {
         const options = checkedOptions(given);
-        return trials.run(await resolveSource(services, { source, tokenEnv, kind }), options, job);
+        return tryCommands(services, await resolveSource(services, { source, tokenEnv, kind }), options, job);
       }),
 
     'repos.test': ({ job: id, repo, ...given }) =>
       jobs.run(id, (job) => {
         const saved = settingsOfRepo(ledger, repoNamed(ledger, repo));
         const options = checkedOptions({ ...optionsOf(saved), ...omitBy(given, isUndefined) });
-        return trials.run(addressOf(repo), options, job);
+        return tryCommands(services, addressOf(repo), options, job);
       }),
 
     'repos.cancel': ({ job }) => jobs.cancel(job),

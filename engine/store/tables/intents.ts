@@ -31,6 +31,8 @@ export const intents = sqliteTable(
     /** The issue or pull request that it opened. */
     openedId: integer().references(() => items.id),
     write: text({ mode: 'json' }).$type<Write>().notNull(),
+    /** When the owner said yes, where their rules ask for that. */
+    approvedAt: integer(),
   },
   (table) => [
     index('intents_by_state').on(table.state),

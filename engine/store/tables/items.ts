@@ -9,7 +9,7 @@ import type {
   PullFacts,
   Standing,
 } from '../../contract/items.ts';
-import type { Band, OutsideReason, Pile, Stage } from '../../contract/stages.ts';
+import type { Band, OutsideReason, Pile, Stage, Todo } from '../../contract/stages.ts';
 import { repos } from './repos.ts';
 
 export const items = sqliteTable(
@@ -136,6 +136,8 @@ export const standings = sqliteTable(
     standing: text({ mode: 'json' }).$type<Standing>().notNull(),
     /** The role that may take it unasked now, and its place in that queue. */
     lane: text(),
+    /** Only on a pull request's own row. */
+    todo: text().$type<Todo>(),
     priority: integer().notNull().default(0),
     openedAt: integer().notNull().default(0),
   },
@@ -146,6 +148,9 @@ export const standings = sqliteTable(
     index('standings_in_queue')
       .on(table.repoId, table.lane, table.priority, table.openedAt)
       .where(sql`${table.lane} is not null`),
+    index('standings_to_do')
+      .on(table.todo)
+      .where(sql`${table.todo} is not null`),
     index('standings_by_expiry')
       .on(table.expiresAt)
       .where(sql`${table.expiresAt} is not null`),

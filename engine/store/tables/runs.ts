@@ -4,6 +4,7 @@ import type { Attachment } from '../../contract/attachments.ts';
 import type { Outcome } from '../../contract/recipes.ts';
 import type { Authority } from '../../contract/intents.ts';
 import type { Concern, RunState, RunStep, RunWait, Verification } from '../../contract/runs.ts';
+import type { Perspective } from '../../contract/review.ts';
 import type { Role } from '../../contract/settings.ts';
 import { items } from './items.ts';
 import { repos } from './repos.ts';
@@ -50,7 +51,7 @@ export const runs = sqliteTable(
     /** What Skep and the owner have told the agent since the task. */
     followUps: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     blocker: text(),
-    description: text({ mode: 'json' }).$type<{ title: string; summary: string }>(),
+    description: text({ mode: 'json' }).$type<{ title: string; summary: string; remaining?: string }>(),
     /** How many follow-ups a turn has started on, and so need not hear again. */
     followUpsHeard: integer().notNull().default(0),
     outcome: text().$type<Outcome>().notNull().default('change'),
@@ -72,6 +73,19 @@ export const runs = sqliteTable(
     paths: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     /** Times that its change came back to it after its pull request was opened. */
     reworks: integer().notNull().default(0),
+    /** Rounds that Skep began by itself since the owner last had a word, and the commit that the last was for. */
+    repairs: integer().notNull().default(0),
+    repairedSha: text(),
+    /** The ids of people's reviews that its agent has been told of. */
+    feedbackHeard: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
+    /** The newest base is to be merged into its workspace before the next turn. */
+    wantsBase: integer({ mode: 'boolean' }).notNull().default(false),
+    /** Its commits were made before it began, so no agent works on them unless they come back. */
+    readyMade: integer({ mode: 'boolean' }).notNull().default(false),
+    /** Of a review, whose `headSha` is the commit under review. */
+    perspective: text().$type<Perspective>(),
+    /** The contributor's pull request that it carries on. */
+    adopts: integer(),
   },
   (table) => [
     // The claim: an item has one writing run.

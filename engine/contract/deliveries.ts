@@ -1,0 +1,2 @@
+export const deliveryCalls = {};
+export const deliveryViews = {};
