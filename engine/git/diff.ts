@@ -25,7 +25,12 @@ const SPECIAL_MODES: Record<string, string> = {
 export async function readDiff(mirror: Mirror, baseSha: string, headSha: string): Promise<Diff> {
   const [base, head] = await Promise.all([mirror.commit(baseSha), mirror.commit(headSha)]);
   const start = (await mirror.mergeBase(base, head)) ?? EMPTY_TREE;
-  const compare = ['diff-tree', '-r', '--find-renames', '--ignore-submodules=none', start, head];
+  return { baseSha, headSha, files: await compareTrees(mirror, start, head) };
+}
+
+/** Takes the object ids of two trees or commits. */
+export async function compareTrees(mirror: Mirror, start: string, end: string): Promise<FileDiff[]> {
+  const compare = ['diff-tree', '-r', '--find-renames', '--ignore-submodules=none', start, end];
   // Git treats a file above the threshold as binary, without loading it.
   const config = { 'core.bigFileThreshold': String(DIFF_LIMITS.fileBytes) };
   const [listing, printed] = await Promise.all([
@@ -41,7 +46,7 @@ export async function readDiff(mirror: Mirror, baseSha: string, headSha: string)
 
   let nextSection = 0;
   let room = DIFF_LIMITS.totalBytes;
-  const files = changes.map((change, index): FileDiff => {
+  return changes.map((change, index): FileDiff => {
     // Git prints a change of type as a deletion and then an addition.
     const parts = sections.slice(nextSection, (nextSection += change.status === 'T' ? 2 : 1));
     const size = parts.reduce((sum, part) => sum + part.length, 0);
@@ -63,7 +68,6 @@ export async function readDiff(mirror: Mirror, baseSha: string, headSha: string)
       omitted,
     };
   });
-  return { baseSha, headSha, files };
 }
 
 function blobsOf({ oldMode, oldId, newMode, newId }: Change): string[] {
