@@ -60,6 +60,11 @@ export interface ForgeReview {
   comments: { path: string; line: number | null; body: string }[];
 }
 
+export interface CheckLog {
+  name: string;
+  text: string | null;
+}
+
 /** All that protects a branch, from every kind of rule that the forge has. */
 export interface BranchRules extends MergeRules {
   mergeQueue: boolean;
@@ -109,6 +114,11 @@ export interface ForgeReader {
   labels(): Promise<string[]>;
   /** Check runs and statuses, the latest of each. */
   checks(sha: string): Promise<ForgeCheck[]>;
+  /**
+   * For each named check that failed, the end of its log as plain text, or else whatever the forge says of it. The
+   * text is null where there is none, or none that this token may read.
+   */
+  checkLogs(sha: string, names: string[]): Promise<CheckLog[]>;
   rules(branch: string): Promise<BranchRules>;
   canWrite(login: string): Promise<boolean>;
   /** Brings the branch into the mirror as `refs/heads/<branch>` and returns its commit. */

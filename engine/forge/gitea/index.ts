@@ -5,6 +5,7 @@ import { missingItem } from '../failures.ts';
 import { ForgeError, type Forge, type ForgeItem, type ItemKey } from '../forge.ts';
 import { canWrite } from './access.ts';
 import { giteaTraffic } from './branches.ts';
+import { readCheckLogs } from './check-logs.ts';
 import { GiteaClient, type ClientOptions } from './client.ts';
 import { readChanges, readItem, readOpenedByViewer, readRepository, withDependencies } from './items.ts';
 import { mergePull } from './merge.ts';
@@ -72,6 +73,7 @@ export function createGiteaForge(options: GiteaOptions): Forge {
       return item && withDependencies(client, item);
     },
     reviews: (number) => readReviews(client, number),
+    checkLogs: (sha, names) => readCheckLogs(client, sha, names),
     rules: (branch) => readRules(client, branch),
     labels: async () => [...new Set((await client.list('~/labels', labels)).map(({ name }) => name))],
     canWrite: (login) => canWrite(client, login),

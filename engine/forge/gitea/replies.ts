@@ -90,7 +90,13 @@ export const dependency = issue.extend({ repository: z.object({ full_name: z.str
 
 export const comment = authored;
 
-const status = z.object({ id: z.number(), context: z.string(), status: z.string(), target_url: z.string() });
+const status = z.object({
+  id: z.number(),
+  context: z.string(),
+  status: z.string(),
+  target_url: z.string(),
+  description: z.string().nullish(),
+});
 export const statuses = z.object({ statuses: listOf(status) }).transform((combined) => combined.statuses);
 
 /** A migration puts strangers' text under the name of whoever ran it, who must not lend it their trust. */

@@ -8,6 +8,7 @@ import { Access } from './access.ts';
 import { readAccount, readRepositories, readViewer } from './account.ts';
 import { githubTraffic } from './branches.ts';
 import { ChangeFeed } from './changes.ts';
+import { readCheckLogs } from './check-logs.ts';
 import { readChecks } from './checks.ts';
 import { encodePath, GitHubClient } from './client.ts';
 import { readItem, readOpenedBy, toIssueItem } from './items.ts';
@@ -85,6 +86,7 @@ function createForge(client: GitHubClient, mirror: Mirror): Forge {
     reviews: (number) => onItem({ kind: 'pr', number }, () => readReviews(client, number)),
     labels: async () => (await client.list('~/labels', z.array(reply.label))).map(({ name }) => name),
     checks: (sha) => readChecks(client, sha),
+    checkLogs: (sha, names) => readCheckLogs(client, sha, names),
     rules: (branch) => readRules(client, branch),
     canWrite: (login) => access.canWrite(login),
     openedByViewer: async (kind, since) => readOpenedBy(client, await readViewer(transport), kind, since),

@@ -94,6 +94,7 @@ export function createLocalForge({ store, repoId, path, mirror, now }: LocalOpti
     labels: inTurn(() => [...new Set(records.select().flatMap(({ labels }) => labels))].sort()),
     // No CI runs here. The verify command's result belongs to the run.
     checks: async () => [],
+    checkLogs: async (_sha, names) => names.map((name) => ({ name, text: null })),
     canWrite: async (login) => login === VIEWER,
     fetchBranch: inTurn((branch) => pulls.fetchBranch(branch)),
     fetchPull: inTurn((number) => mirror.commit(records.get({ kind: 'pr', number }).headSha!)),
