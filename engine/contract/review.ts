@@ -23,6 +23,12 @@ export interface AgentReview {
   at: number;
 }
 
+/** Of each perspective, the latest that gave a verdict. */
+export function standingReviews(reviews: AgentReview[]): AgentReview[] {
+  const judged = reviews.filter(({ verdict }) => verdict);
+  return [...new Map(judged.map((review) => [review.perspective, review])).values()];
+}
+
 /** All that is on record about one commit of a pull request. */
 export interface Evidence {
   sha: string;
@@ -101,6 +107,12 @@ export interface ReviewRow extends ItemRow {
   size: { files: number; lines: number } | null;
 }
 
+/** Of open pull requests. */
+export interface ReviewCounts {
+  open: number;
+  columns: Record<BoardColumn, number>;
+}
+
 export interface TrainCar {
   item: string;
   title: string;
@@ -170,10 +182,12 @@ export const reviewCalls = {
 export const reviewViews = {
   pull: view<never, PullDetail | null>()({ item }),
   /** Open pull requests in the order to review them. With a column, also those that ended in the last week. */
-  reviewQueue: view<ReviewRow, { total: number; columns: Record<BoardColumn, number> }>()({
+  reviewQueue: view<ReviewRow, { total: number; bumps: number }>()({
     column: z.enum(BOARD_COLUMNS).optional(),
     repo: z.string().optional(),
+    bumps: z.boolean().optional().describe('Only those that change nothing but versions'),
     ...page,
   }),
+  reviewCounts: view<never, ReviewCounts>()({ repo: z.string().optional() }),
   trains: view<TrainRow, null>()({}),
 };

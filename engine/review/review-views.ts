@@ -1,0 +1,58 @@
+import type { Ledger } from '../ledger/ledger.ts';
+import { findItemByRef, findRepo } from '../ledger/lookup.ts';
+import { agentReviews } from '../store/tables/findings.ts';
+import { marks } from '../store/tables/governor.ts';
+import { items, links, standings } from '../store/tables/items.ts';
+import { heads, opinions, trials } from '../store/tables/merging.ts';
+import { repos } from '../store/tables/repos.ts';
+import { runs, verifications } from '../store/tables/runs.ts';
+import type { ViewSources } from '../views/subject.ts';
+import { countColumns, pullsThatAre } from './board.ts';
+import { pullDetail } from './evidence.ts';
+import { byTurn } from './queue-order.ts';
+import { placesOf, reviewRows } from './queue-rows.ts';
+
+const ORDER_TABLES = [items, standings, heads, marks, links, repos];
+
+export function reviewViews(ledger: Ledger): Pick<ViewSources, 'pull' | 'reviewQueue' | 'reviewCounts'> {
+  // The board asks once for each column, and scrolling asks again.
+  const queue = ledger.store.cached(ORDER_TABLES, () =>
+    placesOf(ledger, pullsThatAre(ledger, 'open')).sort(byTurn),
+  );
+  const ended = ledger.store.cached(ORDER_TABLES, (_hour: number) =>
+    placesOf(ledger, pullsThatAre(ledger, 'ended')),
+  );
+  const idOf = (repo?: string): number | undefined =>
+    repo === undefined ? undefined : (findRepo(ledger, repo)?.id ?? 0);
+  return {
+    pull: {
+      tables: [items, heads, opinions, runs, agentReviews, verifications, trials],
+      read({ item: ref }) {
+        const item = findItemByRef(ledger, ref);
+        const pull = item && ledger.facts.factsOf(item.id).pull;
+        return { rows: [], meta: pull ? pullDetail(ledger, pull.id) : null };
+      },
+    },
+    reviewQueue: {
+      tables: [...ORDER_TABLES, runs],
+      read({ column, repo, bumps, offset, limit }) {
+        const repoId = idOf(repo);
+        const hasEnded = column === 'merged' || column === 'abandoned';
+        const all = [...queue(), ...(hasEnded ? ended(Math.floor(ledger.now() / 3_600_000)) : [])].filter(
+          (place) => repoId === undefined || place.repoId === repoId,
+        );
+        const places = all.filter(
+          (place) => (!column || place.column === column) && (!bumps || place.isBump),
+        );
+        return {
+          rows: reviewRows(ledger, places.slice(offset, offset + limit)),
+          meta: { total: places.length, bumps: all.filter(({ isBump }) => isBump).length },
+        };
+      },
+    },
+    reviewCounts: {
+      tables: [standings, repos],
+      read: ({ repo }) => ({ rows: [], meta: countColumns(ledger, idOf(repo)) }),
+    },
+  };
+}
