@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import type { Mirror } from '../git/mirror.ts';
+import { ABSENT_MODE, holdsBlob, parseChanges, type Change } from '../git/objects.ts';
+import { compareLines, type ChangedFile, type Version } from './changed-file.ts';
+import { OWNERS, fold, isMedia, isProse, isWorkflow } from './paths.ts';
+import { EXECUTABLE_MODE, type Blobs } from './tree.ts';
+
+export async function listChanges(
+  mirror: Mirror,
+  start: string,
+  head: string,
+): Promise<{ changes: Change[]; lines: number }> {
+  const compare = ['diff-tree', '-r', '--find-renames', '--ignore-submodules=none', start, head];
+  const { stdout } = await mirror.read([...compare, '--raw', '--shortstat', '-z']);
+  const { changes, rest } = parseChanges(stdout);
+  const counts = [...rest.join('').matchAll(/(\d+) (?:insertion|deletion)/g)];
+  return { changes, lines: counts.reduce((sum, [, count]) => sum + Number(count), 0) };
+}
+
+function isWorthReading(path: string, mode: string): boolean {
+  return holdsBlob(mode) && (mode === EXECUTABLE_MODE || !isMedia(fold(path)));
+}
+
+export function blobsToRead({ path, from, oldMode, oldId, newMode, newId }: Change): string[] {
+  return [
+    ...(isWorthReading(from ?? path, oldMode) ? [oldId] : []),
+    ...(isWorthReading(path, newMode) ? [newId] : []),
+  ];
+}
+
+/** A file whose role changes is new in that role, every line of it. */
+function roleOf({ name, mode }: Version): string {
+  const isInert = isProse(name) && mode !== EXECUTABLE_MODE;
+  return [
+    isInert,
+    isWorkflow(name) && posix.dirname(name) + posix.extname(name),
+    OWNERS.test(name) && name,
+  ].join();
+}
+
+export async function readFile(change: Change, blobs: Blobs): Promise<ChangedFile> {
+  const version = async (path: string, mode: string, id: string): Promise<Version | null> =>
+    mode === ABSENT_MODE
+      ? null
+      : { name: fold(path), mode, text: isWorthReading(path, mode) ? await blobs.text(id) : '' };
+  const before = await version(change.from ?? change.path, change.oldMode, change.oldId);
+  const after = await version(change.path, change.newMode, change.newId);
+  const isRecast = before && after && roleOf(before) !== roleOf(after);
+  const lines = await compareLines(isRecast ? '' : (before?.text ?? ''), after?.text ?? '');
+  return { path: change.path, name: fold(change.path), before, after, ...lines };
+}
