@@ -107,7 +107,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     },
   });
   const cost = costSubject(ledger);
-  const approvals = approvalSubject(ledger);
+  const approvals = approvalSubject(ledger, (): Handlers => handlers);
   const deliveries = startDeliveries(services);
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 

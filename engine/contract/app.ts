@@ -16,6 +16,8 @@ export interface Summary {
   runs: Record<RunState, number>;
   /** Runs that need the owner and have no item, so are not in `items`. */
   tasksNeedingYou: number;
+  /** Comments, issues and labels that wait for the owner's yes. A push or a merge counts as its run or item. */
+  writesNeedingYou: number;
   agentLimit: number;
   merged: number;
   /** Repositories that are not on the local forge, and the oldest last good read among them. */

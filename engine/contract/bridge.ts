@@ -13,7 +13,7 @@ export type DesktopOutput<Name extends DesktopCallName> = (typeof desktopCalls)[
 export type Destination =
   | { item: string; show: 'diff' | 'text' }
   | { run: string; show: 'diff' | 'terminal' | 'chat' }
-  | { section: string };
+  | { section: string; tab?: string };
 
 /** All that a window can do: `window.skep`. */
 export interface Bridge {

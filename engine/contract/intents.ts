@@ -3,7 +3,8 @@ import type { MergeMethod } from './settings.ts';
 
 /** Every kind of write to a forge. */
 export type Write =
-  | { kind: 'push'; branch: string; sha: string; concerns: Concern[] }
+  /** `paths` are all that its commits change. It is left out where there are too many. */
+  | { kind: 'push'; branch: string; sha: string; concerns: Concern[]; paths?: string[] }
   | { kind: 'open-pull'; title: string; body: string; head: string; base: string }
   | { kind: 'open-issue'; title: string; body: string }
   | { kind: 'comment'; body: string }

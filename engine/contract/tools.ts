@@ -19,19 +19,25 @@ const finding = {
   line: z.int().min(1).optional(),
 };
 
+export interface Queued {
+  queued: true;
+  /** Set when it goes out only after the owner's yes. */
+  waits?: string;
+}
+
 /** What an agent may ask of Skep, over MCP or with `skep tool`. */
 export const tools = {
   read_item: call<ItemText>()(
     'Read the issue or task that you are working on, with its trusted comments',
     {},
   ),
-  comment: call<{ queued: true }>()('Post a comment on the issue that you are working on', {
+  comment: call<Queued>()('Post a comment on the issue that you are working on', {
     body: body.trim().min(1),
   }),
-  request_label: call<{ queued: true }>()('Ask for a label on the issue that you are working on', {
+  request_label: call<Queued>()('Ask for a label on the issue that you are working on', {
     label: z.string().trim().min(1).max(50),
   }),
-  file_issue: call<{ queued: true }>()('File an issue in this repository, for a problem outside your task', {
+  file_issue: call<Queued>()('File an issue in this repository, for a problem outside your task', {
     title,
     body: body.trim().min(1),
   }),

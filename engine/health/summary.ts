@@ -1,9 +1,11 @@
 import { and, count, eq, isNotNull, isNull } from 'drizzle-orm';
 import type { Summary } from '../contract/app.ts';
 import { LOCAL_FORGE } from '../contract/settings.ts';
+import { ASKS_YES_ALONE, countAsking } from '../ledger/approvals.ts';
 import { countByBand } from '../ledger/counts.ts';
 import { isPaused, readFlag } from '../ledger/flags.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { intents } from '../store/tables/intents.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
@@ -40,6 +42,7 @@ export function readSummary(ledger: Ledger): Summary {
       .from(runs)
       .where(and(eq(runs.state, 'needs-you'), isNull(runs.itemId)))
       .get()!.total,
+    writesNeedingYou: countAsking(ledger, ASKS_YES_ALONE),
     agentLimit: settings.current.limits.agents,
     merged: db
       .select({ total })
@@ -57,7 +60,7 @@ export function readSummary(ledger: Ledger): Summary {
 export function summaryView(ledger: Ledger): Pick<ViewSources, 'summary'> {
   return {
     summary: {
-      tables: [repos, standings, runs, flags],
+      tables: [repos, standings, runs, flags, intents],
       read: () => ({ rows: [], meta: readSummary(ledger) }),
     },
   };

@@ -60,9 +60,11 @@ function recordIntent(ledger: Ledger, { write, state, reason, actor, repoId, ite
 }
 
 export function askGate(ledger: Ledger, ask: Ask & { createdAt: number }): Verdict {
+  const { level, approvals } = workRulesOf(ledger.settings.current, repoById(ledger, ask.repoId).name);
   return judge(ask, {
     now: ledger.now(),
-    level: workRulesOf(ledger.settings.current, repoById(ledger, ask.repoId).name).level,
+    level,
+    approvals,
     paused: isPaused(ledger.store) || isRepoPaused(ledger.store, ask.repoId),
     item: ask.itemId === null ? null : ledger.facts.factsOf(ask.itemId),
     run: ask.runId === null ? null : runById(ledger, ask.runId),

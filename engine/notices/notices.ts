@@ -3,12 +3,15 @@ import type { Standing } from '../contract/items.ts';
 import { itemRef } from '../contract/references.ts';
 import { STAGES } from '../contract/stages.ts';
 import type { Notice } from '../host.ts';
+import { ASKS_YES_ALONE } from '../ledger/approvals.ts';
+import { inWords } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { budgetStandings } from '../ledger/spending.ts';
 import { limitInWords } from '../policy/budget.ts';
 import type { Services } from '../services/services.ts';
 import { backendHolds } from '../store/tables/agents.ts';
 import { pulses } from '../store/tables/conversation.ts';
+import { intents } from '../store/tables/intents.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
@@ -82,6 +85,24 @@ function runNeeds({ db, now }: Ledger): Need[] {
     }));
 }
 
+/** One notice for each run, however many of its writes come to wait. */
+function approvalNeeds({ db }: Ledger): Need[] {
+  return db
+    .select({ write: intents.write, runId: intents.runId, repo: repos.name })
+    .from(intents)
+    .innerJoin(repos, eq(repos.id, intents.repoId))
+    .where(ASKS_YES_ALONE)
+    .groupBy(intents.runId, repos.name)
+    .all()
+    .map(({ write, runId, repo }) => ({
+      subject: `approvals ${runId ?? repo}`,
+      cause: 'asks',
+      title: `Needs your yes: ${repo}`,
+      body: `Skep waits to ${inWords(write)}.`,
+      destination: { section: 'review', tab: 'approvals' },
+    }));
+}
+
 function stalls({ db }: Ledger): Need[] {
   return db
     .select({ id: runs.id, title: runs.title, tool: pulses.tool })
@@ -138,6 +159,7 @@ export function startNotices(services: Services, notify: (notice: Notice) => voi
     const needs = [
       ...pullNeeds(ledger),
       ...runNeeds(ledger),
+      ...approvalNeeds(ledger),
       ...stalls(ledger),
       ...refusedSignIns(services),
       ...budgetNeeds(ledger),
@@ -169,7 +191,7 @@ export function startNotices(services: Services, notify: (notice: Notice) => voi
     });
     for (const { title, body, destination } of news) notify({ title, body, destination });
   }
-  store.watch([standings, runs, pulses, backendHolds, usageHours], announce);
+  store.watch([standings, runs, pulses, backendHolds, usageHours, intents], announce);
   ledger.settings.onChange(announce);
   announce();
 }

@@ -1,5 +1,7 @@
 import type { Actor, Authority, Write } from '../contract/intents.ts';
 import { FALLBACK_ROLE, hasRight, type Right } from '../contract/levels.ts';
+import type { ApprovalRule } from '../contract/merge-settings.ts';
+import { ruleNames } from './approval-rules.ts';
 import { clearanceOf } from './clearance.ts';
 import type { ItemFacts, RunFacts } from './facts.ts';
 import { isLevelsHold } from './holds.ts';
@@ -13,12 +15,14 @@ export interface Request {
   actor: Actor;
   authority: Authority;
   createdAt: number;
+  approvedAt?: number | null;
 }
 
 export interface GateFacts {
   now: number;
   /** The repository's. */
   level: number;
+  approvals: ApprovalRule[];
   /** Skep, or this repository. */
   paused: boolean;
   item: ItemFacts | null;
@@ -31,6 +35,8 @@ export type Verdict = { outcome: 'allow' } | { outcome: 'wait' | 'refuse'; reaso
 
 /** A yes to a merge is about the state of things at the time, so it does not keep. */
 export const MERGE_EXPIRY_MS = 10 * 60_000;
+
+export const WAITS_FOR_YES = 'It waits for your approval.';
 
 /** The right that a role needs for each write that nobody asked for. */
 const RIGHT_NEEDED: Record<Write['kind'], Right> = {
@@ -69,7 +75,9 @@ function publishes(write: Write): boolean {
   return write.kind === 'push' || write.kind === 'open-pull';
 }
 
-export function needsApproval(write: Write, run: RunFacts | null): boolean {
+function needsApproval(request: Request, { approvals, run }: GateFacts): boolean {
+  const { write, approvedAt } = request;
+  if (!approvedAt && ruleNames(approvals, request, run?.role ?? null)) return true;
   return write.kind === 'push' && write.concerns.length > 0 && run?.approvedSha !== write.sha;
 }
 
@@ -114,9 +122,11 @@ function refusal(request: Request, facts: GateFacts): string | null {
   return facts.item && supersededObstacle(facts.item, facts.run.anyway);
 }
 
-function delay({ write, actor }: Request, { paused, item, run }: GateFacts): string | null {
+function delay(request: Request, facts: GateFacts): string | null {
+  const { write, actor } = request;
+  const { paused, item } = facts;
   if (actor === 'owner') return null;
-  if (needsApproval(write, run)) return 'It waits for your approval.';
+  if (needsApproval(request, facts)) return WAITS_FOR_YES;
   if (paused) return 'Skep is paused here.';
   if (!item || !(publishes(write) || actor === 'agent')) return null;
   return holdObstacle(item) ?? (item.issue && trustObstacle(item.issue));

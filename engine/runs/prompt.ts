@@ -60,6 +60,7 @@ export function concernInWords({ path, detail }: Concern): string {
 }
 
 export function concernsNote(concerns: Concern[]): string {
+  if (concerns.length === 0) return 'Your commits were not pushed: the maintainer sent them back.';
   const listed = concerns.map((concern) => `- ${concernInWords(concern)}`).join('\n');
   return `Your commits were not pushed:\n\n${listed}\n\nMend that. Anything that must not be pushed has to leave the branch's history too.`;
 }

@@ -2,6 +2,7 @@ import { SkepError } from '../contract/errors.ts';
 import type { CheckedInput } from '../contract/index.ts';
 import type { RunActionId } from '../contract/runs.ts';
 import { readDiff } from '../git/diff.ts';
+import { intentById, updateIntent } from '../ledger/intents.ts';
 import { repoById, runById } from '../ledger/lookup.ts';
 import { addMessage } from '../ledger/messages.ts';
 import { endRun, updateRun } from '../ledger/run-records.ts';
@@ -144,13 +145,12 @@ export function runCalls(
       const run = runThatAllows(id, 'review', 'is not waiting for approval');
       if (run.headSha !== headSha)
         throw new SkepError('refused', 'The run has a newer commit than the one you saw.');
-      const text = `Let ${headSha.slice(0, 8)} be pushed despite its concerns.`;
-      updateRun(
-        ledger,
-        id,
-        { ...QUEUED, approvedSha: headSha },
-        { actor: 'owner', action: 'approved', text },
-      );
+      const text = `Let ${headSha.slice(0, 8)} be pushed${run.concerns.length > 0 ? ' despite its concerns' : ''}.`;
+      const event = { actor: 'owner', action: 'approved', text } as const;
+      ledger.store.write(() => {
+        updateRun(ledger, id, { ...QUEUED, approvedSha: headSha }, event);
+        updateIntent(ledger, intentById(ledger, run.intentId!), { approvedAt: ledger.now() });
+      });
     },
 
     async 'runs.diff'({ run: id }) {

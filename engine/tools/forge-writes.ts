@@ -1,14 +1,16 @@
 import { join } from 'node:path';
-import { and, eq, gt, ne } from 'drizzle-orm';
+import { and, eq, gt, ne, or } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import type { Write } from '../contract/intents.ts';
+import type { Queued } from '../contract/tools.ts';
 import { findSecret } from '../git/concerns.ts';
 import { copyDetector } from '../git/copied-files.ts';
+import { asksYes, REJECTED } from '../ledger/approvals.ts';
 import { submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { isUnattended } from '../policy/governor/attendance.ts';
 import type { Services } from '../services/services.ts';
-import { intents } from '../store/tables/intents.ts';
+import { intents, type Intent } from '../store/tables/intents.ts';
 import type { Run } from '../store/tables/runs.ts';
 import { recordedCopies } from '../workspaces/copies.ts';
 
@@ -21,16 +23,17 @@ const LIMITS = {
 
 const DAY_MS = 24 * 60 * 60_000;
 
-function filedLately({ db, now }: Ledger): number {
-  const byAgents = and(
-    eq(intents.actor, 'agent'),
+/** What the owner turned down has used up its place, or an agent could keep asking. */
+const COUNTS = and(
+  eq(intents.actor, 'agent'),
+  or(ne(intents.state, 'refused'), eq(intents.reason, REJECTED)),
+);
 
-    ne(intents.state, 'refused'),
-  );
+function filedLately({ db, now }: Ledger): number {
   const lately = db
     .select({ write: intents.write })
     .from(intents)
-    .where(and(byAgents, gt(intents.createdAt, now() - DAY_MS)))
+    .where(and(COUNTS, gt(intents.createdAt, now() - DAY_MS)))
     .all();
   return lately.filter(({ write }) => write.kind === 'open-issue').length;
 }
@@ -42,25 +45,35 @@ export async function refuseSecrets({ knownSecrets, home }: Services, run: Run, 
   if (secret) throw new SkepError('refused', `Not posted, because it seems to hold a secret: ${secret}.`);
 }
 
+function replyAbout(ledger: Ledger, { id, state, reason }: Intent): Queued {
+  if (reason === REJECTED) throw new SkepError('refused', 'The maintainer rejected that. Do not ask again.');
+  if (state === 'refused') throw new SkepError('refused', reason!);
+  if (!asksYes(ledger, id)) return { queued: true };
+  return {
+    queued: true,
+    waits: "It waits for the maintainer's yes. Carry on without it, and do not ask again.",
+  };
+}
+
 /** Through the gate, with the rights of the run. Asking twice for the same thing does it once. */
 export async function submitForAgent(
   services: Services,
   run: Run,
   write: Extract<Write, { kind: keyof typeof LIMITS }>,
-): Promise<{ queued: true }> {
+): Promise<Queued> {
   const { ledger } = services;
   const { id: runId, itemId, repoId, authority } = run;
   if (write.kind === 'open-issue' && (run.role === 'sec-check' || run.recipe === 'security'))
     throw new SkepError('refused', 'An issue could publish a vulnerability. Record a finding instead.');
   await refuseSecrets(services, run, Object.values(write).join('\n'));
   const earlier = ledger.db
-    .select({ write: intents.write })
+    .select()
     .from(intents)
-    .where(and(eq(intents.runId, runId), eq(intents.actor, 'agent'), ne(intents.state, 'refused')))
+    .where(and(eq(intents.runId, runId), COUNTS))
     .all()
     .filter((intent) => intent.write.kind === write.kind);
-  if (earlier.some((intent) => JSON.stringify(intent.write) === JSON.stringify(write)))
-    return { queued: true };
+  const same = earlier.find((intent) => JSON.stringify(intent.write) === JSON.stringify(write));
+  if (same) return replyAbout(ledger, same);
   const { most, what } = LIMITS[write.kind];
   if (earlier.length >= most) throw new SkepError('refused', `A run may ${what}.`);
   if (
@@ -72,7 +85,5 @@ export async function submitForAgent(
       'refused',
       'Agents have filed as many issues as a day allows. Record a finding instead.',
     );
-  const intent = submit(ledger, { write, actor: 'agent', authority, repoId, itemId, runId });
-  if (intent.state === 'refused') throw new SkepError('refused', intent.reason!);
-  return { queued: true };
+  return replyAbout(ledger, submit(ledger, { write, actor: 'agent', authority, repoId, itemId, runId }));
 }

@@ -63,7 +63,7 @@ export const useNavigation = defineStore('navigation', () => {
   }
 
   function follow(destination: Destination): void {
-    if ('section' in destination) go(destination.section);
+    if ('section' in destination) go(destination.section, { tab: destination.tab });
     else if ('item' in destination) showItem(destination.item, destination.show);
     else if (destination.show === 'terminal') dockRun(destination.run, true);
     else if (destination.show === 'chat') answerRun(destination.run);

@@ -1,7 +1,9 @@
 import type { Write } from '../../contract/intents.ts';
+import type { Concern } from '../../contract/runs.ts';
+import { pushedPaths } from '../../git/pushed-paths.ts';
+import { asksYes } from '../../ledger/approvals.ts';
 import { intentById, submit } from '../../ledger/intents.ts';
 import { pullsOfRun } from '../../ledger/lookup.ts';
-import { needsApproval } from '../../policy/gate.ts';
 import { intents, type Intent } from '../../store/tables/intents.ts';
 import type { Item } from '../../store/tables/items.ts';
 import { concernInWords } from '../prompt.ts';
@@ -25,24 +27,28 @@ function submitOnce(context: RunContext, write: Write): Intent {
   });
 }
 
+function whyItAsks([first, ...others]: Concern[]): string {
+  if (!first) return 'Your rules ask for your yes.';
+  return `${concernInWords(first)}${others.length > 0 ? ` And ${others.length} more.` : ''}`;
+}
+
 /** Sees a write through the outbox. False if the run has ended or now waits for the owner instead. */
 async function publish(context: RunContext, write: Write, doing: string): Promise<boolean> {
   const { ledger, signal } = context;
   const { id } = submitOnce(context, write);
   for (let intent = intentById(ledger, id); intent.state !== 'done'; intent = intentById(ledger, id)) {
     if (hasEndedBadly(intent)) {
+      const isRework = write.kind === 'push' && context.run.pushedSha !== null;
       context.end(
         intent.state === 'refused' ? 'stopped' : 'failed',
-        `No pull request was opened. ${intent.reason}`,
+        `${isRework ? 'Its new commits were not pushed.' : 'No pull request was opened.'} ${intent.reason}`,
         // Another try at the issue would pay for the work again, and meet the same refusal by the forge.
         { final: intent.state === 'failed' },
       );
       return false;
     }
-    if (needsApproval(intent.write, context.run)) {
-      const [first, ...others] = context.run.concerns;
-      const more = others.length > 0 ? ` And ${others.length} more.` : '';
-      context.waitForOwner('approval', `Not pushed yet. ${concernInWords(first!)}${more}`);
+    if (asksYes(ledger, id)) {
+      context.waitForOwner('approval', `Not pushed yet. ${whyItAsks(context.run.concerns)}`);
       return false;
     }
     context.narrate(intent.state === 'waiting' || intent.failures > 0 ? `Waiting. ${intent.reason}` : doing);
@@ -53,8 +59,11 @@ async function publish(context: RunContext, write: Write, doing: string): Promis
 }
 
 export async function push(context: RunContext): Promise<void> {
-  const { branch, headSha, concerns } = context.run;
-  if (await publish(context, { kind: 'push', branch, sha: headSha!, concerns }, 'Pushing.')) {
+  const { branch, baseSha, pushedSha, headSha, concerns } = context.run;
+  // Whether or not a rule names a path now: one may by the time that the push is made.
+  const paths = await pushedPaths(context.space.mirror, { baseSha: baseSha!, pushedSha, headSha: headSha! });
+  const write: Write = { kind: 'push', branch, sha: headSha!, concerns, ...(paths && { paths }) };
+  if (await publish(context, write, 'Pushing.')) {
     context.update({ pushedSha: headSha, step: 'open', intentId: null });
   }
 }
