@@ -14,6 +14,7 @@ export type ItemState = 'open' | 'closed' | 'merged';
  * - `fix-anyway`: `items.fix` with `anyway`
  * - `approve`, `withdraw`, `clear-alerts`, `accept-pull`, `ask-review`, `repair`: `pulls.approve`, `reject`,
  *   `clearAlerts`, `accept`, `review` and `repair`
+ * - `adopt`: `deliveries.adopt`
  * - `diff`: show the change of `pull`
  * - `pin`, `unpin`, `let-take`: `governor.pin` and `governor.release`
  * - `fix`, `merge`, `update`, `hold`, `release`, `close`: the `items.*` calls
@@ -32,6 +33,7 @@ export type ItemActionId =
   | 'accept-pull'
   | 'ask-review'
   | 'repair'
+  | 'adopt'
   | 'update'
   | 'diff'
   | 'hold'

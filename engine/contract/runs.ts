@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Attachment } from './attachments.ts';
 import { runId as run, type PlanStep, type Pulse } from './conversation.ts';
 import { body, call, commitSha, page, view } from './define.ts';
+import type { UnshippedRow } from './deliveries.ts';
 import type { Diff } from './diff.ts';
 import type { HealthCheck } from './shared.ts';
 import type { Outcome } from './recipes.ts';
@@ -133,6 +134,8 @@ export const runCalls = {
   'runs.approve': call()('Let a commit with concerns be pushed', { run, headSha: commitSha }),
   'runs.diff': call<Diff>()('What a run has changed, committed or not', { run }),
   'runs.discard': call()("Delete an ended run's workspace and the work in it", { run }),
+  'runs.unshipped': call<UnshippedRow[]>()('List the work that reached no open or merged pull request', page),
+  'runs.ship': call()("Verify an ended run's work as it is, and open a pull request for it", { run }),
 };
 
 export const runViews = {

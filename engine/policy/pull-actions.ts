@@ -46,6 +46,9 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
       ? action('accept-pull', 'Accept for review')
       : action('ask-review', 'Have it reviewed', reviewStartObstacle(facts, pull)),
     ...(pull.own && !isReworking(facts) ? [action('repair', 'Send back')] : []),
+    ...(!pull.own && pull.authorKind === 'person'
+      ? [action('adopt', 'Adopt', strangerObstacle(pull, facts.work))]
+      : []),
     ...(pull.pull?.behind ? [action('update', 'Update branch')] : []),
   ];
 }

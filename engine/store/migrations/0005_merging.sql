@@ -1,13 +1,20 @@
 CREATE TABLE `deliveries` (
 	`item_id` integer PRIMARY KEY NOT NULL,
+	`issue_id` integer,
+	`remaining` text,
 	`merged_at` integer NOT NULL,
 	`verdict` text,
-	`note` text,
 	`e2e` text,
+	`e2e_sha` text,
+	`e2e_at` integer,
 	`e2e_output` text,
-	FOREIGN KEY (`item_id`) REFERENCES `items`(`id`) ON UPDATE no action ON DELETE no action
+	FOREIGN KEY (`item_id`) REFERENCES `items`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`issue_id`) REFERENCES `items`(`id`) ON UPDATE no action ON DELETE no action
 );
 --> statement-breakpoint
+CREATE INDEX `deliveries_by_time` ON `deliveries` (`merged_at`);--> statement-breakpoint
+CREATE INDEX `deliveries_by_test` ON `deliveries` (`e2e`);--> statement-breakpoint
+CREATE INDEX `deliveries_by_issue` ON `deliveries` (`issue_id`);--> statement-breakpoint
 CREATE TABLE `bases` (
 	`repo_id` integer NOT NULL,
 	`branch` text NOT NULL,
@@ -40,6 +47,7 @@ CREATE TABLE `heads` (
 	`held_back` text,
 	`sent_back` text DEFAULT '[]' NOT NULL,
 	`checks` text,
+	`expects` text DEFAULT '[]' NOT NULL,
 	`opinions` text DEFAULT '[]' NOT NULL,
 	`would_hold` text DEFAULT '[]' NOT NULL,
 	`merged_by` text,
@@ -80,4 +88,6 @@ ALTER TABLE `runs` ADD `feedback_heard` text DEFAULT '[]' NOT NULL;--> statement
 ALTER TABLE `runs` ADD `wants_base` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `runs` ADD `ready_made` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `runs` ADD `perspective` text;--> statement-breakpoint
-ALTER TABLE `runs` ADD `adopts` integer;
+ALTER TABLE `runs` ADD `adopts` integer;--> statement-breakpoint
+ALTER TABLE `runs` ADD `adopted_sha` text;--> statement-breakpoint
+ALTER TABLE `runs` ADD `left_rest` integer DEFAULT false NOT NULL;

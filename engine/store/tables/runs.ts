@@ -84,8 +84,11 @@ export const runs = sqliteTable(
     readyMade: integer({ mode: 'boolean' }).notNull().default(false),
     /** Of a review, whose `headSha` is the commit under review. */
     perspective: text().$type<Perspective>(),
-    /** The contributor's pull request that it carries on. */
+    /** The id of the contributor's pull request that it carries on, and their last commit. */
     adopts: integer(),
+    adoptedSha: text(),
+    /** What it merged was a part, and the rest may be taken unasked. */
+    leftRest: integer({ mode: 'boolean' }).notNull().default(false),
   },
   (table) => [
     // The claim: an item has one writing run.
