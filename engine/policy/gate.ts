@@ -77,8 +77,10 @@ function publishes(write: Write): boolean {
 
 function needsApproval(request: Request, { approvals, run }: GateFacts): boolean {
   const { write, approvedAt } = request;
-  if (!approvedAt && ruleNames(approvals, request, run?.role ?? null)) return true;
-  return write.kind === 'push' && write.concerns.length > 0 && run?.approvedSha !== write.sha;
+  // The yes to a commit still holds when its push has failed and is tried again.
+  if (approvedAt || (write.kind === 'push' && run?.approvedSha === write.sha)) return false;
+  const hasConcerns = write.kind === 'push' && write.concerns.length > 0;
+  return hasConcerns || ruleNames(approvals, request, run?.role ?? null);
 }
 
 function mergeRefusal(request: Request, facts: GateFacts): string | null {

@@ -24,12 +24,13 @@ export const useOverview = defineStore('overview', () => {
   );
 
   const counts = computed(() => {
-    const { items, runs, tasksNeedingYou = 0 } = summary.value ?? {};
+    const { items, runs, tasksNeedingYou = 0, writesNeedingYou = 0 } = summary.value ?? {};
     return {
       open: sum(items),
       runs: sum(runs),
       live: runs ? runs.queued + runs.working + runs['needs-you'] : 0,
-      needYou: (items?.['needs-you'] ?? 0) + tasksNeedingYou,
+      needYou: (items?.['needs-you'] ?? 0) + tasksNeedingYou + writesNeedingYou,
+      writes: writesNeedingYou,
     };
   });
   const withoutRepo = computed(() => (repos.value.length > 0 ? null : 'Add a repository first.'));

@@ -12,6 +12,7 @@ import SectionPage from '../../shell/SectionPage.vue';
 import { remembered } from '../../ui/remembered.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiChips from '../../ui/UiChips.vue';
+import UiNotice from '../../ui/UiNotice.vue';
 import { counted } from '../../ui/words.ts';
 import HomeCard from './HomeCard.vue';
 import HomeList from './HomeList.vue';
@@ -64,11 +65,19 @@ const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['
       <div class="board">
         <OverviewPanel class="overview" :repo="repo" :span="span" />
         <div class="stack">
+          <UiNotice v-if="overview.counts.writes > 0" tone="attention">
+            {{ counted(overview.counts.writes, 'request waits', 'requests wait') }} for your yes.
+            <template #actions>
+              <UiButton small :action="() => navigation.go('review', { tab: 'approvals' })"
+                >Open Approvals</UiButton
+              >
+            </template>
+          </UiNotice>
           <HomeList
             ref="yourList"
             title="Needs you"
             :rows="yours"
-            :total="overview.counts.needYou"
+            :total="overview.counts.needYou - overview.counts.writes"
             when-empty="No item or run needs you. Pull requests to merge and questions from agents will show here."
             :show-all="() => navigation.go('activity', { band: 'needs-you' })"
           />

@@ -68,7 +68,7 @@ const buttons = computed(() =>
         :icon="Upload"
         :disabled="seenSha && seenSha === run.headSha ? null : 'Look at the changes first.'"
         :action="() => approveRun(run.id, seenSha!)"
-        >Push anyway</UiButton
+        >{{ run.concerns.length > 0 ? 'Push anyway' : 'Approve push' }}</UiButton
       >
       <UiButton
         v-if="run.pull"
@@ -94,7 +94,7 @@ const buttons = computed(() =>
     </template>
     <UiNotice v-if="inReview" tone="attention">
       <strong>Nothing has been pushed.</strong>
-      <ul aria-label="Concerns">
+      <ul v-if="run.concerns.length > 0" aria-label="Concerns">
         <li v-for="({ path, detail }, index) in run.concerns" :key="index">
           <code v-if="path && !detail.includes(path)">{{ path }}: </code>{{ detail }}
         </li>
