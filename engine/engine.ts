@@ -52,6 +52,7 @@ import { runViews } from './runs/run-rows.ts';
 import { Scheduler } from './runs/scheduler.ts';
 import type { RunServices } from './runs/services.ts';
 import { Shells } from './runs/shells.ts';
+import { unshippedView } from './runs/unshipped.ts';
 import { startWarmUp } from './runs/warm-up.ts';
 import { searchCalls } from './search/search-calls.ts';
 import { settingsView } from './search/settings-view.ts';
@@ -108,7 +109,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   });
   const cost = costSubject(ledger);
   const approvals = approvalSubject(ledger, (): Handlers => handlers);
-  const deliveries = startDeliveries(services);
+  const deliveries = startDeliveries(services, (repo, backend) => requireReady(services, repo, backend));
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
   const handlers: Handlers = {
@@ -147,6 +148,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...overviewViews(ledger),
     ...projectViews(ledger),
     ...runViews(services),
+    ...unshippedView(ledger),
     ...conversationView(ledger),
     ...scheduleView(ledger),
     ...governorView(ledger, governor),

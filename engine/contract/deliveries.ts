@@ -40,7 +40,10 @@ export interface UnshippedRow {
 const item = z.string().describe('The pull request, such as acme/api#13');
 
 export const deliveryCalls = {
-  'deliveries.list': call<DeliveryRow[]>()("List Skep's merged pull requests that you have not answered", page),
+  'deliveries.list': call<DeliveryRow[]>()(
+    "List Skep's merged pull requests that you have not answered",
+    page,
+  ),
   'deliveries.verify': call()('Say that a merged pull request did the job', { item }),
   'deliveries.dismiss': call()('Take a merged pull request off the list, with no verdict', { item }),
   'deliveries.notComplete': call<{ run: string }>()(

@@ -11,6 +11,7 @@ export type Write =
   | { kind: 'add-label'; label: string }
   | { kind: 'remove-label'; label: string }
   | { kind: 'close' }
+  | { kind: 'reopen' }
   | { kind: 'merge'; headSha: string; baseRef: string; method?: MergeMethod }
   | { kind: 'update-branch'; headSha: string }
   | { kind: 'delete-branch'; branch: string; sha: string };

@@ -73,6 +73,13 @@ export const tools = {
     {
       title,
       summary: body.max(20_000),
+      remaining: body
+        .trim()
+        .max(5_000)
+        .optional()
+        .describe(
+          'Only for a partial fix: what is left to do. The issue then stays open. Empty takes it back',
+        ),
     },
   ),
 };

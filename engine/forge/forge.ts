@@ -142,6 +142,8 @@ export interface ForgeWriter {
   addLabel(key: ItemKey, label: string): Promise<void>;
   removeLabel(key: ItemKey, label: string): Promise<void>;
   close(key: ItemKey): Promise<void>;
+  /** For an issue. One that is open already is fine. */
+  reopen(key: ItemKey): Promise<void>;
   /** Merges the base into the pull request's branch, if the head is still `headSha`. Up to date already is fine. */
   updateBranch(number: number, headSha: string): Promise<void>;
   /**

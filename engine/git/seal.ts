@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SkepError } from '../contract/errors.ts';
+import { withoutClosing } from '../contract/references.ts';
 import type { GitConfig } from './environment.ts';
 import { GitError } from './errors.ts';
 import type { Mirror } from './mirror.ts';
@@ -17,6 +18,10 @@ export interface Series {
   runId: string;
   baseSha: string;
   pushedSha: string | null;
+  /** The last of a contributor's commits, which stay as they are. */
+  adoptedSha?: string | null;
+  /** The change is a partial fix, so no message may close an issue. */
+  isPartial?: boolean;
 }
 
 interface Sealed {
@@ -67,7 +72,18 @@ export async function pushedOriginals(mirror: Mirror, series: Series): Promise<s
   return pushed.map(({ original }) => original);
 }
 
-async function rewrite(mirror: Mirror, sha: string, parents: string[], seal: Seal | null): Promise<string> {
+async function closesAnIssue(mirror: Mirror, sha: string): Promise<boolean> {
+  const { stdout } = await mirror.read(['log', '--max-count=1', '--format=%B', sha]);
+  return withoutClosing(stdout) !== stdout;
+}
+
+async function rewrite(
+  mirror: Mirror,
+  sha: string,
+  parents: string[],
+  seal: Seal | null,
+  isPartial: boolean,
+): Promise<string> {
   const format = '--format=format:%T%x00%an%x00%ae%x00%ad%x00%cd%x00%B';
   const { stdout } = await mirror.read(['log', '--max-count=1', '--date=raw', format, sha]);
   const [tree = '', author = '', address = '', authored = '', committed = '', written = ''] =
@@ -75,6 +91,7 @@ async function rewrite(mirror: Mirror, sha: string, parents: string[], seal: Sea
   // The agent can put any name on a commit. The owner's key vouches only for their own.
   const { name, email } = seal?.identity ?? { name: author, email: address };
   let message = written.endsWith('\n') ? written : `${written}\n`;
+  if (isPartial) message = withoutClosing(message);
   if (seal?.signOff) {
     const args = ['interpret-trailers', '--no-divider', '--if-exists=addIfDifferent'];
     const trailer = `--trailer=Signed-off-by: ${name} <${email}>`;
@@ -113,10 +130,11 @@ export async function sealCommits(
   headSha: string,
   seal: Seal | null,
 ): Promise<string> {
-  const { runId, baseSha, pushedSha } = series;
-  if (!seal && pushedSha === null) return headSha;
+  const { runId, baseSha, pushedSha, adoptedSha, isPartial = false } = series;
+  if (!seal && !isPartial && pushedSha === null) return headSha;
   const kind = createHash('sha256')
     .update(JSON.stringify(seal && [seal.identity, seal.signOff, seal.signing?.config]))
+    .update(isPartial ? 'partial' : '')
     .digest('hex')
     .slice(0, 12);
   const all = await sealedSoFar(mirror, runId);
@@ -125,12 +143,14 @@ export async function sealCommits(
   const standIns = new Map(reusable.map(({ original, sealed }) => [original, sealed]));
   const standInFor = (sha: string): string => standIns.get(sha) ?? sha;
 
-  const range = [headSha, '--not', baseSha, pushedSha ?? baseSha, '--'];
+  const range = [headSha, '--not', baseSha, pushedSha ?? baseSha, adoptedSha ?? baseSha, '--'];
   const { stdout } = await mirror.read(['rev-list', '--reverse', '--topo-order', '--parents', ...range]);
   for (const line of stdout.split('\n').filter(Boolean)) {
     const [sha = '', ...parents] = line.split(' ');
-    if (standIns.has(sha) || (!seal && parents.every((parent) => !standIns.has(parent)))) continue;
-    const sealed = await rewrite(mirror, sha, parents.map(standInFor), seal);
+    if (standIns.has(sha)) continue;
+    const hasMoved = parents.some((parent) => standIns.has(parent));
+    if (!seal && !hasMoved && !(isPartial && (await closesAnIssue(mirror, sha)))) continue;
+    const sealed = await rewrite(mirror, sha, parents.map(standInFor), seal, isPartial);
     await mirror.setRef(`refs/sealed/${runId}/${kind}/${sha}`, sealed);
     standIns.set(sha, sealed);
   }

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, isNull, sql } from 'drizzle-orm';
+import { and, count, desc, eq, isNull, notExists, sql } from 'drizzle-orm';
 import { itemRef } from '../contract/references.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { Entry, ItemFacts } from '../policy/facts.ts';
@@ -6,7 +6,7 @@ import { HOLD_LABEL, isLevelsHold } from '../policy/holds.ts';
 import { folded, labelAmong, workRulesOf } from '../policy/work-rules.ts';
 import type { Store } from '../store/store.ts';
 import { marks } from '../store/tables/governor.ts';
-import { intents } from '../store/tables/intents.ts';
+import { intents, type Intent } from '../store/tables/intents.ts';
 import { acceptances, closings, items } from '../store/tables/items.ts';
 import { opinions } from '../store/tables/merging.ts';
 import { repos } from '../store/tables/repos.ts';
@@ -24,6 +24,11 @@ export interface FactReader {
 const id = sql.placeholder('id');
 const repoId = sql.placeholder('repoId');
 const number = sql.placeholder('number');
+
+function failureOf(merge: Pick<Intent, 'state' | 'reason'>, { state, pull }: Pick<Entry, 'state' | 'pull'>): string | null {
+  const isDropped = merge.state === 'done' && state === 'open' && !pull?.queued;
+  return isDropped ? "The forge's merge queue dropped it." : merge.state === 'failed' ? merge.reason : null;
+}
 
 /** Every write ends in these queries, so they are prepared once. */
 export function createFactReader(store: Store, settings: () => Settings): FactReader {
@@ -111,6 +116,13 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
         eq(closings.issueNumber, number),
         eq(items.state, 'open'),
         isNull(items.runId),
+        // One that the owner has adopted is carried on by the issue's own run.
+        notExists(
+          db
+            .select({ id: runs.id })
+            .from(runs)
+            .where(and(eq(runs.itemId, id), eq(runs.adopts, items.id))),
+        ),
       ),
     )
     .prepare();
@@ -167,8 +179,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       ref: itemRef(row.repo, row.number),
       own: row.runId !== null,
       outgoing: asked.filter(({ state }) => state === 'pending' || state === 'waiting'),
-      mergeFailure:
-        merge?.state === 'failed' && merge.createdAt >= (head?.approvedAt ?? 0) ? merge.reason : null,
+      mergeFailure: merge && merge.createdAt >= (head?.approvedAt ?? 0) ? failureOf(merge, row) : null,
     };
   }
 
@@ -182,7 +193,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     const verification = run?.pushedSha
       ? lastVerification.get({ id: run.id, sha: run.pushedSha })
       : undefined;
-    const rivals = issue ? rivalPulls.all({ repoId: issue.repoId, number: issue.number }) : [];
+    const rivals = issue ? rivalPulls.all({ id: issue.id, repoId: issue.repoId, number: issue.number }) : [];
     return {
       item,
       issue,

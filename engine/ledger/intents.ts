@@ -37,6 +37,8 @@ export function inWords(write: Write): string {
       return `remove the label "${write.label}"`;
     case 'close':
       return 'close it';
+    case 'reopen':
+      return 'reopen it';
     case 'merge':
       return `merge ${write.headSha.slice(0, 8)} into ${write.baseRef}`;
     case 'update-branch':

@@ -9,6 +9,7 @@ export const RUN_COLUMNS = {
   state: runs.state,
   endedAt: runs.endedAt,
   final: runs.final,
+  leftRest: runs.leftRest,
   step: runs.step,
   waitsFor: runs.waitsFor,
   why: runs.why,

@@ -1,11 +1,26 @@
-import { and, eq } from 'drizzle-orm';
+import { and, desc, eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import { itemRef } from '../contract/references.ts';
 import type { ItemText } from '../contract/tools.ts';
+import { deliveries } from '../store/tables/deliveries.ts';
 import { acceptances, comments } from '../store/tables/items.ts';
 import type { Run } from '../store/tables/runs.ts';
 import type { Ledger } from './ledger.ts';
 import { itemById, repoById } from './lookup.ts';
+
+/** From Skep's own record, since the comment that repeats it on the forge is an agent's and so is not trusted. */
+function whatRemains(ledger: Ledger, issueId: number): ItemText['comments'] {
+  const last = ledger.db
+    .select()
+    .from(deliveries)
+    .where(eq(deliveries.issueId, issueId))
+    .orderBy(desc(deliveries.itemId))
+    .get();
+  if (!last?.remaining) return [];
+  const { number } = itemById(ledger, last.itemId);
+  const body = `Pull request #${number} is merged, and did part of this. Its agent's note of what remains, which adds nothing to what the issue asks:\n\n${last.remaining}`;
+  return [{ author: 'Skep', body }];
+}
 
 /** The only source of forge text for a prompt or a tool's reply: trusted authors, or the accepted version. */
 export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
@@ -21,11 +36,14 @@ export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
     item: ref,
     title: text.title,
     body: text.body,
-    comments: db
-      .select({ author: comments.author, body: comments.body })
-      .from(comments)
-      .where(and(eq(comments.itemId, item.id), eq(comments.trusted, true)))
-      .orderBy(comments.createdAt)
-      .all(),
+    comments: [
+      ...db
+        .select({ author: comments.author, body: comments.body })
+        .from(comments)
+        .where(and(eq(comments.itemId, item.id), eq(comments.trusted, true)))
+        .orderBy(comments.createdAt)
+        .all(),
+      ...whatRemains(ledger, item.id),
+    ],
   };
 }

@@ -11,18 +11,15 @@ import { limitInWords } from '../policy/budget.ts';
 import type { Services } from '../services/services.ts';
 import { backendHolds } from '../store/tables/agents.ts';
 import { pulses } from '../store/tables/conversation.ts';
+import { deliveries } from '../store/tables/deliveries.ts';
 import { intents } from '../store/tables/intents.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 import { notices } from '../store/tables/state.ts';
 import { usageHours } from '../store/tables/usage.ts';
-
-interface Need extends Notice {
-  subject: string;
-  /** The owner is told again only when this changes. */
-  cause: string;
-}
+import { failedTests } from './failed-tests.ts';
+import type { Need } from './need.ts';
 
 /** Older failures have been announced, or are no longer news. */
 const FAILURE_NEWS_MS = 24 * 60 * 60_000;
@@ -161,6 +158,7 @@ export function startNotices(services: Services, notify: (notice: Notice) => voi
       ...runNeeds(ledger),
       ...approvalNeeds(ledger),
       ...stalls(ledger),
+      ...failedTests(ledger),
       ...refusedSignIns(services),
       ...budgetNeeds(ledger),
     ];
@@ -191,7 +189,7 @@ export function startNotices(services: Services, notify: (notice: Notice) => voi
     });
     for (const { title, body, destination } of news) notify({ title, body, destination });
   }
-  store.watch([standings, runs, pulses, backendHolds, usageHours, intents], announce);
+  store.watch([standings, runs, pulses, backendHolds, usageHours, deliveries, intents], announce);
   ledger.settings.onChange(announce);
   announce();
 }

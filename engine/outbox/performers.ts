@@ -1,15 +1,20 @@
 import type { Write } from '../contract/intents.ts';
 import type { ItemKind } from '../contract/items.ts';
 import { ForgeError, type ItemKey } from '../forge/forge.ts';
+import { findBase } from '../ledger/heads.ts';
+import { noteLanding } from '../ledger/landings.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 import { noncesIn, withNonce } from '../ledger/nonce.ts';
+import { readBase } from '../remotes/read-base.ts';
 import type { Remote } from '../remotes/remote.ts';
 import type { Intent } from '../store/tables/intents.ts';
 
 export interface Job {
+  ledger: Ledger;
   intent: Intent;
   remote: Remote;
   /** The item written to; every kind of write that uses it has one. */
-  item: ItemKey;
+  item: ItemKey & { id: number };
   /** The issue behind the item, or the item itself if it is one. */
   issue: ItemKey | null;
 }
@@ -19,7 +24,7 @@ export type Touched = ItemKey | null;
 
 interface Performer<Kind extends Write> {
   /** Refreshes the facts that the gate is about to judge by. */
-  prepare?(job: Job): Promise<unknown>;
+  prepare?(job: Job, write: Kind): Promise<unknown>;
   /** Looks for the write after a lost reply; undefined if it is not there. Left out where repeating is harmless. */
   find?(job: Job, write: Kind): Promise<Touched | undefined>;
   send(job: Job, write: Kind): Promise<Touched>;
@@ -38,16 +43,9 @@ async function refreshIssue({ remote, issue }: Job): Promise<void> {
 }
 
 /** A forge takes a while to notice that the base has moved, and meanwhile lets an admin merge. Git knows at once. */
-async function refuseIfBehind(
-  { forge, mirror }: Remote,
-  pull: ItemKey,
-  headSha: string,
-  base: string,
-): Promise<void> {
-  const { strict, mergeQueue } = await forge.rules(base);
-  if (!strict || mergeQueue) return;
-  if (!(await mirror.has(headSha))) await forge.fetchPull(pull.number);
-  if (await mirror.isAncestor(await forge.fetchBranch(base), headSha)) return;
+async function refuseIfBehind({ ledger, remote, item }: Job, headSha: string, base: string): Promise<void> {
+  if (!ledger.facts.factsOf(item.id).item.rules?.strict || (await remote.forge.rules(base)).mergeQueue) return;
+  if (await remote.mirror.isAncestor(findBase(ledger, remote.repoId, base)!.sha, headSha)) return;
   throw new ForgeError('rejected', `It must be brought up to date with ${base} first.`);
 }
 
@@ -83,16 +81,20 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
     send: ({ remote, item }, { label }) => remote.forge.removeLabel(item, label).then(() => item),
   },
   close: { send: ({ remote, item }) => remote.forge.close(item).then(() => item) },
+  reopen: { send: ({ remote, item }) => remote.forge.reopen(item).then(() => item) },
   merge: {
-    prepare: ({ remote, item, issue }) => Promise.all([remote.refresh(item), issue && remote.refresh(issue)]),
+    async prepare({ ledger, remote, item, issue }, { baseRef }) {
+      await Promise.all([remote.refresh(item), issue && remote.refresh(issue), readBase(ledger, remote, baseRef)]);
+    },
     async find({ remote, item }) {
       const now = await remote.forge.item(item);
       return now?.state === 'merged' || now?.pull?.queued ? item : undefined;
     },
-    async send({ remote, item }, { headSha, baseRef, method }) {
-      await refuseIfBehind(remote, item, headSha, baseRef);
-      await remote.forge.merge(item.number, headSha, method);
-      return item;
+    async send(job, { headSha, baseRef, method }) {
+      await refuseIfBehind(job, headSha, baseRef);
+      job.ledger.store.write(() => noteLanding(job.ledger, job.intent));
+      await job.remote.forge.merge(job.item.number, headSha, method);
+      return job.item;
     },
   },
   'update-branch': {

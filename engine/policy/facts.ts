@@ -34,6 +34,7 @@ export interface HeadFacts {
   testedOnto: string | null;
   heldBack: HeldBack | null;
   sentBack: string[];
+  expects: string[];
 }
 
 export interface ReviewFacts {
@@ -91,6 +92,8 @@ export interface RunFacts {
   endedAt: number | null;
   /** It ended in a way that the governor must not undo. */
   final: boolean;
+  /** What it merged was a part, and the rest may be taken unasked. */
+  leftRest?: boolean;
   step: RunStep;
   waitsFor: RunWait | null;
   why: string;

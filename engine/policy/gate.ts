@@ -48,7 +48,9 @@ const RIGHT_NEEDED: Record<Write['kind'], Right> = {
   'open-pull': 'held',
   'delete-branch': 'held',
   'update-branch': 'held',
-  close: 'merge',
+  reopen: 'held',
+  // Skep closes an issue only after merging its pull request, which it may do for any role that opens them unheld.
+  close: 'pulls',
   merge: 'merge',
 };
 

@@ -54,7 +54,7 @@ export function unaskedTake({ item, run, failures, work }: ItemFacts): { role: R
   if (!role || item.keptBack) return null;
   if (!run) return { role, from: 0 };
   // What the owner stopped, or turned down by closing its pull request, is not done again behind their back.
-  if (run.final || run.state === 'done' || failures >= MOST_FAILURES) return null;
+  if (run.final || (run.state === 'done' && !run.leftRest) || failures >= MOST_FAILURES) return null;
   if (run.state === 'failed' && run.authority === 'owner') return null;
   return { role, from: (run.endedAt ?? 0) + RETRY_AFTER_MS[Math.max(failures - 1, 0)]! };
 }

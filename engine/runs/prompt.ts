@@ -7,6 +7,7 @@ export function carryOn(promptFile: string): string {
 }
 
 export function buildPrompt(parts: {
+  isReview: boolean;
   instructions: string;
   verify: string | null;
   notes: string[];
@@ -21,7 +22,7 @@ export function buildPrompt(parts: {
     parts.instructions,
     verify && `Skep will run this on a clean checkout of your commit, and it must pass:\n\n    ${verify}`,
     ...parts.notes,
-    text.item ? `# Issue ${text.item}: ${text.title}` : '# Task',
+    text.item ? `# ${parts.isReview ? 'Pull request' : 'Issue'} ${text.item}: ${text.title}` : '# Task',
     text.body,
     ...text.comments.map(({ author, body }) => `## Comment by ${author}\n\n${body}`),
     request && `# From the maintainer\n\n${request}`,
@@ -65,8 +66,16 @@ export function concernsNote(concerns: Concern[]): string {
   return `Your commits were not pushed:\n\n${listed}\n\nMend that. Anything that must not be pushed has to leave the branch's history too.`;
 }
 
+export function adoptedCommitsNote(sha: string): string {
+  return `Your branch no longer holds ${sha}, the contributor's last commit. Their commits must stay exactly as they were: put the branch back on that commit, and add your changes on top of it.`;
+}
+
 export function copiedFileNote(path: string): string {
   return `Your commits hold ${path} or its contents, which are the maintainer's own and can never be pushed. A later commit that removes them is not enough: rewrite the branch so that no commit holds them, and leave no copy in another file.`;
+}
+
+export function unresolvedNote(path: string): string {
+  return `${path} still holds the markers of a merge conflict. Resolve it, in every file that has them, and commit.`;
 }
 
 export function nestedRepositoryNote(path: string): string {

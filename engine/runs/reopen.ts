@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { and, eq, inArray, ne } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
+import { LIVE_STATES } from '../contract/runs.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById, pullsOfRun } from '../ledger/lookup.ts';
 import { lastSaid } from '../ledger/messages.ts';
 import { pulseOf } from '../ledger/pulses.ts';
 import { trustedTextOf } from '../ledger/trusted-text.ts';
-import type { Run, RunChange } from '../store/tables/runs.ts';
+import { runs, type Run, type RunChange } from '../store/tables/runs.ts';
 import { claimObstacle } from './claim.ts';
 import { concernsNote, earlierWordsNote } from './prompt.ts';
 
@@ -23,19 +25,21 @@ export function byOwner(ledger: Ledger, run: Run, backend: string): RunChange {
     authority: 'owner',
     anyway: true,
     final: false,
+    repairs: 0,
     ...(run.endedAt !== null && { renewedAt: used }),
   };
 }
 
 /** Work whose pull request is merged or closed goes on in a new one, and without its issue if that is closed too. */
-function afterItsPull(ledger: Ledger, run: Run): RunChange {
+export function afterItsPull(ledger: Ledger, run: Run): RunChange {
   const pulls = pullsOfRun(ledger, run.id);
   if (run.state !== 'done' || pulls.length === 0 || pulls.some(({ state }) => state === 'open')) return {};
   const change = {
     branch: `${run.branch.split('--')[0]}--${randomBytes(2).toString('hex')}`,
     pushedSha: null,
     description: null,
-    ...(pulls.at(-1)!.state === 'merged' && run.workspace === 'none' && { headSha: null }),
+    leftRest: false,
+    ...(pulls.at(-1)!.state === 'merged' && run.workspace === 'none' && { headSha: null, adoptedSha: null }),
   };
   if (run.itemId === null || itemById(ledger, run.itemId).state === 'open') return change;
   const { item, title, body } = trustedTextOf(ledger, run);
@@ -44,17 +48,18 @@ function afterItsPull(ledger: Ledger, run: Run): RunChange {
 
 /** The change that gives a run back to its agent. Dropping the intent makes the gate refuse a commit that was turned down. */
 export function backToAgent(ledger: Ledger, run: Run): RunChange {
-  const isGone = run.workspace === 'none' && run.turns > 0;
+  const isGone = run.workspace === 'none' && (run.turns > 0 || run.readyMade);
   const said = isGone ? lastSaid(ledger, run.id) : null;
   const notes = [
     ...(said ? [earlierWordsNote(said)] : []),
     ...(run.waitsFor === 'approval' ? [concernsNote(run.concerns)] : []),
   ];
-  const hasBegun = run.turns > 0 && run.step !== 'prepare';
+  const hasBegun = (run.turns > 0 || (run.readyMade && run.step !== 'setup')) && run.step !== 'prepare';
   return {
     ...afterItsPull(ledger, run),
     followUps: [...run.followUps, ...notes],
     blocker: null,
+    readyMade: false,
     concerns: [],
     intentId: null,
     verifyRetries: 0,
@@ -62,8 +67,20 @@ export function backToAgent(ledger: Ledger, run: Run): RunChange {
   };
 }
 
+/** A reviewer has the pull request itself, and changes nothing, so only another live run is in its way. */
+function reviewerObstacle({ db }: Ledger, { id, itemId }: Run): string | null {
+  const rival = and(eq(runs.itemId, itemId!), ne(runs.id, id), inArray(runs.state, LIVE_STATES));
+  const other = db.select({ id: runs.id }).from(runs).where(rival).get();
+  return other ? `Run ${other.id} is reviewing it now. Try again when that has ended.` : null;
+}
+
 /** Asking again for this very run is the owner's word that they want it, whatever the filters say. */
+export function reopenObstacle(ledger: Ledger, run: Run, change: RunChange): string | null {
+  if (run.outcome === 'review') return reviewerObstacle(ledger, run);
+  return claimObstacle(ledger, { ...run, ...change, anyway: true });
+}
+
 export function requireClaim(ledger: Ledger, run: Run, change: RunChange): void {
-  const obstacle = claimObstacle(ledger, { ...run, ...change, anyway: true });
+  const obstacle = reopenObstacle(ledger, run, change);
   if (obstacle) throw new SkepError('refused', obstacle);
 }

@@ -24,10 +24,22 @@ import { backToAgent, byOwner, QUEUED, requireClaim } from './reopen.ts';
 import { runDetail, runRows } from './run-rows.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { RunServices } from './services.ts';
+import { isUnshipped, shipment, shipObstacle, unshippedView } from './unshipped.ts';
 import { resolveWork } from './work.ts';
 
 type RunCall =
-  'list' | 'show' | 'preflight' | 'start' | 'stop' | 'restart' | 'retry' | 'approve' | 'diff' | 'discard';
+  | 'list'
+  | 'show'
+  | 'preflight'
+  | 'start'
+  | 'stop'
+  | 'restart'
+  | 'retry'
+  | 'approve'
+  | 'diff'
+  | 'discard'
+  | 'unshipped'
+  | 'ship';
 
 const PREVIEW_TIMEOUT_MS = 60_000;
 
@@ -36,6 +48,19 @@ function recollect({ step, workspace }: Run): RunChange {
   return (step === 'verify' || step === 'push') && workspace !== 'none'
     ? { step: 'collect', intentId: null }
     : {};
+}
+
+/** A run whose work is discarded is left with the commit that it was given, if it was given one. */
+function afresh({ outcome, headSha, adoptedSha }: Run): RunChange {
+  return {
+    headSha: outcome === 'review' ? headSha : adoptedSha,
+    readyMade: false,
+    concerns: [],
+    intentId: null,
+    followUps: [],
+    followUpsHeard: 0,
+    description: null,
+  };
 }
 
 export function runCalls(
@@ -47,6 +72,8 @@ export function runCalls(
   function runThatAllows(id: string, action: RunActionId, otherwise: string): Run {
     const run = runById(ledger, id);
     if (runActions(run).some((allowed) => allowed.id === action)) return run;
+    if (action === 'retry' && run.outcome === 'review' && run.state === 'done') return run;
+    if (action === 'discard' && isUnshipped(ledger, id)) return run;
     throw new SkepError('refused', `Run ${id} ${otherwise}; it is ${run.state}.`);
   }
 
@@ -124,7 +151,8 @@ export function runCalls(
       await scheduler.afterChore(id, () => {
         const run = allowed();
         const text = note?.trim();
-        const back = text || run.waitsFor === 'approval' ? backToAgent(ledger, run) : recollect(run);
+        const isForAgent = text || run.waitsFor === 'approval' || run.outcome === 'review';
+        const back = isForAgent ? backToAgent(ledger, run) : recollect(run);
         requireClaim(ledger, run, back);
         ledger.store.write(() => {
           const event = { actor: 'owner', action: 'retried', text: 'Sent the run back to work.' } as const;
@@ -168,15 +196,32 @@ export function runCalls(
         action: 'discarded',
         text: 'Discarded the workspace and its work.',
       } as const;
-      const afresh = {
-        headSha: null,
-        concerns: [],
-        intentId: null,
-        followUps: [],
-        followUpsHeard: 0,
-        description: null,
+      await scheduler.exclusively(id, allowed, (run) => {
+        // One that has finished keeps its commits only if a pull request holds them.
+        if (isUnshipped(ledger, id)) updateRun(ledger, id, afresh(run));
+        return removeWorkspace(services, run, event, afresh(run));
+      });
+    },
+
+    'runs.unshipped': (page) => unshippedView(ledger).unshipped.read(page).rows,
+
+    async 'runs.ship'({ run: id }) {
+      const shippable = (): Run => {
+        const run = runById(ledger, id);
+        const obstacle = isUnshipped(ledger, id)
+          ? shipObstacle(ledger, run)
+          : `Run ${id} has no unshipped work.`;
+        if (obstacle) throw new SkepError('refused', obstacle);
+        return run;
       };
-      await scheduler.exclusively(id, allowed, (run) => removeWorkspace(services, run, event, afresh));
+      await scheduler.exclusively(id, shippable, (run) => {
+        const event = {
+          actor: 'owner',
+          action: 'shipped',
+          text: 'Asked for its work to be shipped as it is.',
+        } as const;
+        updateRun(ledger, id, { ...byOwner(ledger, run, run.backend), ...shipment(ledger, run) }, event);
+      });
     },
   };
 }

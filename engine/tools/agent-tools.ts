@@ -80,7 +80,7 @@ export function agentTools(services: Services): UseTool {
     },
 
     submit_review(run, { verdict, summary, findings: found }) {
-      const review = { runId: run.id, sha: run.baseSha!, verdict, summary, at: ledger.now() };
+      const review = { runId: run.id, sha: run.headSha ?? run.baseSha!, verdict, summary, at: ledger.now() };
       store.write(() => {
         addFindings(run, found, db.insert(agentReviews).values(review).returning().get().id);
         recordRunEvent(ledger, run, {
@@ -101,9 +101,9 @@ export function agentTools(services: Services): UseTool {
       return { recorded: true };
     },
 
-    async describe_change(run, description) {
-      await refuseSecrets(services, run, `${description.title}\n${description.summary}`);
-      updateRun(ledger, run.id, { description });
+    async describe_change(run, { title, summary, remaining = run.description?.remaining }) {
+      await refuseSecrets(services, run, [title, summary, remaining].join('\n'));
+      updateRun(ledger, run.id, { description: { title, summary, ...(remaining && { remaining }) } });
       return { recorded: true };
     },
   };

@@ -134,5 +134,10 @@ export function createGiteaForge(options: GiteaOptions): Forge {
         const { state } = await client.request('GET', path, reply.issue);
         if (state === 'open') await client.request('PATCH', path, reply.issue, { state: 'closed' });
       }),
+    reopen: (key) =>
+      onItem(key, async (path) => {
+        const { state } = await client.request('GET', path, reply.issue);
+        if (state !== 'open') await client.request('PATCH', path, reply.issue, { state: 'open' });
+      }),
   };
 }

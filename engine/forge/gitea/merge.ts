@@ -1,4 +1,6 @@
+import { withoutClosing } from '../../contract/references.ts';
 import type { MergeMethod } from '../../contract/settings.ts';
+import { creditLines } from '../../git/credit.ts';
 import { tryMerge } from '../../git/merge.ts';
 import type { Mirror } from '../../git/mirror.ts';
 import { asForgeError, closedPull, headMoved, methodNotAllowed, unmergeable } from '../failures.ts';
@@ -32,6 +34,8 @@ export async function mergePull(
     await client.request('POST', `~/pulls/${number}/merge`, reply.anything, {
       Do: style,
       head_commit_id: headSha,
+      // Gitea's squashed commit would otherwise name nobody but the pull request's author.
+      ...(style === 'squash' && { MergeMessageField: withoutClosing(creditLines(pull.body).join('\n')) }),
     });
   } catch (error) {
     if (isRefusal(error, 409) && /head out of date/i.test(error.words)) throw headMoved(number);

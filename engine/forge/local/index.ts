@@ -114,6 +114,9 @@ export function createLocalForge({ store, repoId, path, mirror, now }: LocalOpti
     close: inTurn((key) => {
       if (records.get(key).state === 'open') records.update(key.number, { state: 'closed' });
     }),
+    reopen: inTurn((key) => {
+      if (records.get(key).state === 'closed') records.update(key.number, { state: 'open' });
+    }),
     updateBranch: inTurn((number, headSha) => pulls.updateBranch(number, headSha)),
     merge: inTurn((number: number, headSha: string, method: MergeMethod = 'merge') => {
       // A merge is known here by the base containing the head, which the other methods would not leave true.

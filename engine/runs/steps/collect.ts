@@ -1,7 +1,8 @@
 import { findCopiedFile } from '../../git/copied-files.ts';
 import { sealCommits } from '../../git/seal.ts';
+import { pullsOfRun } from '../../ledger/lookup.ts';
 import { sealOf, titleFor } from '../conventions.ts';
-import { copiedFileNote, nestedRepositoryNote } from '../prompt.ts';
+import { adoptedCommitsNote, copiedFileNote, nestedRepositoryNote } from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
 import { sendBack } from '../send-back.ts';
 import { mayLeaveUnchanged } from '../turn/result.ts';
@@ -26,6 +27,8 @@ export async function collect(context: RunContext): Promise<void> {
       step: 'agent',
     });
   }
+  if (run.adoptedSha && !(await space.mirror.isAncestor(run.adoptedSha, headSha)))
+    return sendBack(context, "The contributor's commits were rewritten", adoptedCommitsNote(run.adoptedSha));
   const declared = (await space.mirror.readFile(headSha, '.gitmodules')) ?? '';
   const nested = (await workspace.nestedRepositories(baseSha)).find(
     (path) => !declared.includes(`= ${path}\n`),
@@ -48,8 +51,21 @@ async function handIn(context: RunContext, writtenSha: string): Promise<void> {
   const { run, space } = context;
   const seal = await sealOf(context);
   if (seal?.signing) context.narrate('Signing the commits.');
-  const series = { runId: run.id, baseSha: run.baseSha!, pushedSha: run.pushedSha };
+  const series = {
+    runId: run.id,
+    baseSha: run.baseSha!,
+    pushedSha: run.pushedSha,
+    adoptedSha: run.adoptedSha,
+    isPartial: Boolean(run.description?.remaining),
+  };
   const headSha = await context.untilAborted(sealCommits(space.mirror, series, writtenSha, seal));
+  // A question about merged work, in a workspace that was kept, must not open the same change again.
+  if (
+    pullsOfRun(context.ledger, run.id).some(
+      ({ state, pull }) => state === 'merged' && [headSha, writtenSha].includes(pull!.headSha),
+    )
+  )
+    return context.end('done', 'Finished with nothing to change.', { step: 'finished', headSha: null });
   // Skep never forces a push, so work that no longer follows from what it pushed takes a new branch.
   const diverged = run.pushedSha !== null && !(await space.mirror.isAncestor(run.pushedSha, headSha));
   const branch = diverged ? { branch: `${run.branch}-${headSha.slice(0, 4)}`, pushedSha: null } : {};

@@ -70,5 +70,5 @@ export async function setUp(context: RunContext): Promise<void> {
       );
     await context.workspace.setAsideSetupOutput();
   }
-  context.update({ step: 'agent' });
+  context.update({ step: context.run.readyMade ? 'collect' : 'agent' });
 }

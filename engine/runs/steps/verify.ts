@@ -91,12 +91,12 @@ async function closingConcerns({ run, ledger, space }: RunContext): Promise<Conc
   const { stdout } = await space.mirror.read(['log', '--format=%B', `${run.baseSha}..${run.headSha}`]);
   const own = run.itemId === null ? null : itemById(ledger, run.itemId).number;
   return closedIssues(stdout, repoById(ledger, run.repoId).name)
-    .filter((number) => number !== own)
+    .filter((number) => number !== own || run.description?.remaining)
     .slice(0, 20)
     .map((number) => ({
       kind: 'closes-others',
       path: null,
-      detail: `A commit message would close #${number}, which is not this run's issue.`,
+      detail: `A commit message would close #${number}, ${number === own ? 'of which something remains' : "which is not this run's issue"}.`,
     }));
 }
 
