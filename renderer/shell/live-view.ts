@@ -43,10 +43,11 @@ export function useLiveView<Name extends ViewName>(
   return { data, problem };
 }
 
-type PagedName = 'items' | 'runs';
+type PagedName = 'items' | 'runs' | 'reviewQueue' | 'deliveries' | 'unshipped';
 
 export interface PagedView<Name extends PagedName> {
   page: ComputedRef<Page<ViewRow<Name>> | null>;
+  meta: ComputedRef<ViewMeta<Name> | null>;
   /** Names the filter that `page` answers, to key a table by. */
   filterKey: ComputedRef<string>;
   problem: Ref<string | null>;
@@ -81,6 +82,7 @@ export function usePagedView<Name extends PagedName>(
           total: data.value.meta.total,
         },
     ),
+    meta: computed(() => data.value?.meta ?? null),
     filterKey: computed(() => JSON.stringify({ ...data.value?.params, offset: 0 })),
     problem,
     reach: (index) => (offset.value = Math.max(0, Math.floor(index / STRIDE) - 1) * STRIDE),
