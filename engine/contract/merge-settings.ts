@@ -47,7 +47,10 @@ export const sentinelSettings = z.strictObject({
 export const trainSettings = z.strictObject({
   test: z.boolean().optional().describe('Test each change on top of the current base before Skep merges it'),
   batch: z.int().min(1).max(50).optional().describe('The most pull requests to test together'),
-  soak: duration('0s').optional().describe('How long a commit must have been there before Skep merges it'),
+  soak: duration('0s')
+    .meta({ editor: 'duration' })
+    .optional()
+    .describe('How long a commit must have been there before Skep merges it'),
   updates: z
     .int()
     .min(0)

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { call, view } from './define.ts';
+import { reviewSettings, sentinelSettings, trainSettings } from './merge-settings.ts';
 import { MERGE_METHODS, type ForgeKind, type ForgeSettings, type MergeMethod } from './settings.ts';
 import type { OpenBand } from './stages.ts';
 
@@ -55,6 +56,11 @@ const options = z.strictObject({
     exempt_labels: names,
     hold_labels: names,
   }),
+  review: reviewSettings,
+  sentinel: sentinelSettings,
+  // As it is written, such as `30m`.
+  train: trainSettings.extend({ soak: z.string().trim().min(1).optional() }),
+  e2e: text,
 });
 
 export type RepoOptions = z.output<typeof options>;

@@ -185,7 +185,7 @@ export const reviewViews = {
   reviewQueue: view<ReviewRow, { total: number; bumps: number }>()({
     column: z.enum(BOARD_COLUMNS).optional(),
     repo: z.string().optional(),
-    bumps: z.boolean().optional().describe('Only those that change nothing but versions'),
+    bumps: z.boolean().optional().describe('Only the version bumps that are not yet on their way to merge'),
     ...page,
   }),
   reviewCounts: view<never, ReviewCounts>()({ repo: z.string().optional() }),

@@ -82,5 +82,9 @@ export async function propose(
     pull_template: found.templates[0] ?? null,
     coverage_badge: found.badge,
     work: {},
+    review: {},
+    sentinel: {},
+    train: {},
+    e2e: null,
   };
 }

@@ -1,4 +1,5 @@
 import { isPlainObject, pick } from 'es-toolkit';
+import prettyMs from 'pretty-ms';
 import { setSetting } from '../config/settings-file.ts';
 import { SkepError } from '../contract/errors.ts';
 import type { RepoOptions } from '../contract/repos.ts';
@@ -20,14 +21,16 @@ export function refuseDuplicate({ settings }: Ledger, address: Address): void {
 }
 
 /** What skep.yaml need not say. An empty list stays, since it overrides the top-level one. */
-function written(value: unknown): unknown {
+function written(value: unknown, isSaid: (inner: unknown) => boolean = Boolean): unknown {
   if (!isPlainObject(value)) return value || null;
-  const entries = Object.entries(value).filter(([, inner]) => inner);
+  const entries = Object.entries(value).filter(([, inner]) => isSaid(inner));
   return entries.length > 0 ? Object.fromEntries(entries) : null;
 }
 
 function writtenEntry(key: string, value: unknown): unknown {
   if (key === 'registries') return value ? null : false;
+  // Here `false` and 0 override the top-level value too.
+  if (key === 'review' || key === 'train') return written(value, (inner) => inner !== undefined);
   if ((key === 'hosts' || key === 'surveys') && (value as string[]).length === 0) return null;
   return key === 'title_style' && value === 'plain' ? null : written(value);
 }
@@ -65,7 +68,8 @@ export function optionsOf(repo: RepoSettings): RepoOptions {
     pull_template = null,
     coverage_badge = null,
   } = repo;
-  const { copy, commit, title_style, work, hosts, registries, surveys } = repo;
+  const { copy, commit, title_style, work, hosts, registries, surveys, review, sentinel } = repo;
+  const { soak, ...train } = repo.train;
   return {
     setup,
     verify,
@@ -80,6 +84,10 @@ export function optionsOf(repo: RepoSettings): RepoOptions {
     hosts,
     registries,
     surveys,
+    review,
+    sentinel,
+    train: soak === undefined ? train : { ...train, soak: prettyMs(soak, { secondsDecimalDigits: 3 }) },
+    e2e: repo.e2e ?? null,
   };
 }
 

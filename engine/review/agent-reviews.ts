@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { and, desc, eq, isNull, or } from 'drizzle-orm';
 import type { AgentReview } from '../contract/review.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { pulses } from '../store/tables/conversation.ts';
@@ -48,7 +48,9 @@ export function reviewsOf(
         ? db
             .select({ id, priority, title, detail, path, line })
             .from(findings)
-            .where(and(eq(findings.runId, run.id), eq(findings.reviewId, last.id)))
+            .where(
+              and(eq(findings.runId, run.id), or(isNull(findings.reviewId), eq(findings.reviewId, last.id))),
+            )
             .orderBy(priority, id)
             .all()
         : [],

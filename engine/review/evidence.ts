@@ -39,7 +39,8 @@ function writerOf(ledger: Ledger, pull: Item, head: Head): Evidence['writer'] {
   if (!run) return { name: pull.author, ...nobody };
   const isItsOwn = run.pushedSha === head.origin || verificationOf(ledger, run.id, head.origin) !== null;
   if (!isItsOwn) return { name: 'Someone other than its agent', ...nobody };
-  return { name: 'Skep', run: run.id, role: run.role, backend: run.backend, model: modelOf(ledger, run) };
+  const name = run.adopts === null ? 'Skep' : "Skep, on top of a contributor's commits";
+  return { name, run: run.id, role: run.role, backend: run.backend, model: modelOf(ledger, run) };
 }
 
 /** The record of every commit of a pull request that the sentinel has read. */

@@ -1,5 +1,5 @@
 import type { Ledger } from '../ledger/ledger.ts';
-import { findItemByRef, findRepo } from '../ledger/lookup.ts';
+import { findItemByRef, findRepo, pullsOfRun } from '../ledger/lookup.ts';
 import { agentReviews } from '../store/tables/findings.ts';
 import { marks } from '../store/tables/governor.ts';
 import { items, links, standings } from '../store/tables/items.ts';
@@ -10,9 +10,19 @@ import type { ViewSources } from '../views/subject.ts';
 import { countColumns, pullsThatAre } from './board.ts';
 import { pullDetail } from './evidence.ts';
 import { byTurn } from './queue-order.ts';
-import { placesOf, reviewRows } from './queue-rows.ts';
+import { placesOf, reviewRows, type Place } from './queue-rows.ts';
 
 const ORDER_TABLES = [items, standings, heads, marks, links, repos];
+
+function isBumpToApprove({ isBump, band, column }: Place): boolean {
+  return isBump === true && column !== 'approved' && band !== 'done';
+}
+
+/** An issue stands for Skep's pull request for it, also after that has ended. */
+function pullIdOf(ledger: Ledger, itemId: number): number | undefined {
+  const { pull, run } = ledger.facts.factsOf(itemId);
+  return pull?.id ?? (run ? pullsOfRun(ledger, run.id).at(-1)?.id : undefined);
+}
 
 export function reviewViews(ledger: Ledger): Pick<ViewSources, 'pull' | 'reviewQueue' | 'reviewCounts'> {
   // The board asks once for each column, and scrolling asks again.
@@ -29,8 +39,8 @@ export function reviewViews(ledger: Ledger): Pick<ViewSources, 'pull' | 'reviewQ
       tables: [items, heads, opinions, runs, agentReviews, verifications, trials],
       read({ item: ref }) {
         const item = findItemByRef(ledger, ref);
-        const pull = item && ledger.facts.factsOf(item.id).pull;
-        return { rows: [], meta: pull ? pullDetail(ledger, pull.id) : null };
+        const pull = item && pullIdOf(ledger, item.id);
+        return { rows: [], meta: pull ? pullDetail(ledger, pull) : null };
       },
     },
     reviewQueue: {
@@ -42,11 +52,11 @@ export function reviewViews(ledger: Ledger): Pick<ViewSources, 'pull' | 'reviewQ
           (place) => repoId === undefined || place.repoId === repoId,
         );
         const places = all.filter(
-          (place) => (!column || place.column === column) && (!bumps || place.isBump),
+          (place) => (!column || place.column === column) && (!bumps || isBumpToApprove(place)),
         );
         return {
           rows: reviewRows(ledger, places.slice(offset, offset + limit)),
-          meta: { total: places.length, bumps: all.filter(({ isBump }) => isBump).length },
+          meta: { total: places.length, bumps: all.filter(isBumpToApprove).length },
         };
       },
     },

@@ -9,14 +9,15 @@ type Place = Pick<SettingHit, 'path' | 'key'>;
 
 /** Other free text stays unseen: a command, a variable or a badge's address can hold a secret. */
 const SHOWN_TEXT =
-  /^(url|forge|backend|model|name|email|path|workdir|pull_template|hosts|read|trusted_authors|\w+_labels)$/;
+  /^(url|forge|backend|model|name|email|path|workdir|pull_template|hosts|read|trusted_authors|perspectives|off|paths|ignore|bots|\w+_labels)$/;
 
 const writtenSchema = once((): Schema =>
   z.toJSONSchema(settingsSchema, { io: 'input', unrepresentable: 'any' }),
 );
 
 function editorOf(schema: Schema, value: unknown): SettingEditor | null {
-  if (schema.editor === 'amount' || schema.editor === 'hours') return { kind: schema.editor };
+  if (schema.editor === 'amount' || schema.editor === 'hours' || schema.editor === 'duration')
+    return { kind: schema.editor };
   if (schema.enum) return { kind: 'choice', choices: schema.enum.map(String) };
   if (schema.type === 'boolean') return { kind: 'switch' };
   if (schema.type === 'integer' || schema.type === 'number') return { kind: 'number' };

@@ -21,9 +21,10 @@ const lead = computed(() => {
     class="lead"
     :kind="yours ? 'attention' : 'plain'"
     :disabled="lead.disabled"
+    :tip="lead.tip"
     :action="lead.run"
   >
-    {{ lead.label }}
+    {{ lead.id === 'approve' ? 'Approve' : lead.label }}
   </UiButton>
 </template>
 

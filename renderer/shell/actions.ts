@@ -9,14 +9,19 @@ import {
   FileDiff,
   GitMerge,
   GitPullRequestArrow,
+  HeartHandshake,
   MessageCircle,
   Pin,
   PinOff,
   RefreshCw,
+  Reply,
   RotateCcw,
   ScanEye,
+  ShieldCheck,
   SquareTerminal,
+  ThumbsUp,
   Trash2,
+  Undo2,
   Wrench,
 } from '@lucide/vue';
 import type { Component } from 'vue';
@@ -27,6 +32,8 @@ import { call, desktop } from '../bridge.ts';
 import type { Command } from '../ui/command.ts';
 import type { Menu } from '../ui/overlays/menu.ts';
 import { useOverlays } from '../ui/overlays/store.ts';
+import { shortRef } from '../ui/words.ts';
+import { PULL_ACTIONS, PULL_TIPS } from './pull/pull-actions.ts';
 import { askFirst } from './questions.ts';
 import { useNavigation } from './navigation.ts';
 
@@ -34,6 +41,8 @@ type ActionId = ItemActionId | RunActionId;
 
 export interface ActionCommand extends Command {
   id: ActionId;
+  /** What it does, where its label could be taken for another's. */
+  tip?: string;
 }
 
 /** What a run's actions need to know, which an item's row can also supply. */
@@ -53,6 +62,13 @@ const ICONS: Record<ActionId, Component> = {
   unpin: PinOff,
   'let-take': CirclePlay,
   merge: GitMerge,
+  approve: ThumbsUp,
+  withdraw: Undo2,
+  'clear-alerts': ShieldCheck,
+  'accept-pull': Check,
+  'ask-review': ScanEye,
+  repair: Reply,
+  adopt: HeartHandshake,
   diff: FileDiff,
   hold: CirclePause,
   release: CirclePlay,
@@ -101,14 +117,6 @@ function onItsRun(id: RunActionId): (item: ItemRow, label: string) => unknown {
     run && RUN_ACTIONS[id]({ id: run, title, why, needsYou: stage === 'needs-you' }, label);
 }
 
-/** A diff that the panel has shown outranks the row, which always follows the newest commit. */
-async function merge({ pull }: ItemRow): Promise<void> {
-  if (!pull) return;
-  const { shownPull } = useNavigation();
-  const { headSha, baseRef } = shownPull?.ref === pull.ref ? shownPull : pull;
-  await call('items.merge', { item: pull.ref, headSha, baseRef });
-}
-
 async function fix(item: string, anyway: boolean): Promise<void> {
   useNavigation().dockRun((await call('items.fix', { item, anyway })).run);
 }
@@ -127,7 +135,7 @@ const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) => unkno
   pin: ({ ref }) => call('governor.pin', { item: ref, pinned: true }),
   unpin: ({ ref }) => call('governor.pin', { item: ref, pinned: false }),
   'let-take': ({ ref }) => call('governor.release', { item: ref }),
-  merge,
+  ...PULL_ACTIONS,
   diff: ({ ref }) => useNavigation().showItem(ref, 'diff'),
   hold: ({ ref }) => call('items.hold', { item: ref }),
   release: ({ ref }) => call('items.release', { item: ref }),
@@ -148,11 +156,25 @@ const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) => unkno
 };
 
 function toCommand(action: Action<ActionId>, run: () => unknown): ActionCommand {
-  return { ...action, icon: ICONS[action.id], danger: DANGEROUS.includes(action.id), run };
+  return {
+    ...action,
+    icon: ICONS[action.id],
+    tip: PULL_TIPS[action.id],
+    danger: DANGEROUS.includes(action.id),
+    run,
+  };
 }
 
 export function itemCommands(item: ItemRow): ActionCommand[] {
   return item.actions.map((action) => toCommand(action, () => ITEM_ACTIONS[action.id](item, action.label)));
+}
+
+/** With the diff on screen, the move that follows a look at it. */
+export function leadBesideDiff({ lead, stage, mover }: ItemRow): ItemActionId | null {
+  if (mover !== 'owner') return null;
+  if (lead !== 'diff') return lead;
+  if (stage === 'sentinel') return 'clear-alerts';
+  return stage === 'ready' ? 'merge' : null;
 }
 
 export function runCommands({ id, title, why, state, actions }: RunRow): ActionCommand[] {
@@ -198,7 +220,11 @@ export function runMenu(run: RunRow): Menu {
   const { item, pull } = run;
   const commands: Command[] = [...runCommands(run), restartCommand(run) ?? []].flat();
   if (item)
-    commands.push({ label: 'Show issue', icon: ScanEye, run: () => useNavigation().showItem(item, 'text') });
+    commands.push({
+      label: `Show ${shortRef(item)}`,
+      icon: ScanEye,
+      run: () => useNavigation().showItem(item, 'text'),
+    });
   if (pull)
     commands.push({
       label: 'Show pull request',

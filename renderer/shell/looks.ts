@@ -13,6 +13,9 @@ import {
   GitMerge,
   Hourglass,
   ListTree,
+  ScanEye,
+  ShieldAlert,
+  TrainFront,
   UserCheck,
   UserRound,
 } from '@lucide/vue';
@@ -43,6 +46,9 @@ const STAGE_ICONS: Partial<Record<Stage, Look['icon']>> = {
   blocked: Ban,
   assigned: UserCheck,
   epic: ListTree,
+  reviewing: ScanEye,
+  sentinel: ShieldAlert,
+  train: TrainFront,
 };
 
 export const RUN_LOOKS: Record<RunState, Look> = {

@@ -3,7 +3,7 @@ import { computed, ref, shallowRef } from 'vue';
 import type { Destination } from '#contract/bridge.ts';
 import { remembered } from '../ui/remembered.ts';
 
-export type ItemTab = 'text' | 'diff' | 'checks' | 'history';
+export type ItemTab = 'text' | 'diff' | 'review' | 'checks' | 'evidence' | 'history';
 export type RunTab = 'chat' | 'terminal' | 'plan' | 'diff' | 'tests' | 'log' | 'history';
 
 export type PanelTarget =
@@ -18,7 +18,7 @@ export const useNavigation = defineStore('navigation', () => {
   const query = shallowRef<Record<string, string | undefined>>({});
   const panel = ref<PanelTarget | null>(null);
   const dock = shallowRef<{ run: string; focus: boolean } | null>(null);
-  /** The pull request whose diff the panel has shown, and at which commit. */
+  /** The pull request whose diff the panel or the review queue has shown, and at which commit. */
   const shownPull = shallowRef<{ ref: string; headSha: string; baseRef: string } | null>(null);
 
   /** A run fills the page when the owner has asked for that, or when there is no room beside it. */

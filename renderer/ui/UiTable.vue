@@ -10,11 +10,15 @@ import UiButton from './UiButton.vue';
 const ROW_HEIGHT = 52;
 
 /** Its columns come from the CSS variable `--columns`. */
-const { page, menu, arrangement } = defineProps<{
+const { page, menu, arrangement, browses, inUse, isOpen } = defineProps<{
   label: string;
   page: Page<Row>;
   /** Changes when the owner asked for other rows, which then show at once even under the pointer. */
   arrangement?: string;
+  /** Moving to a row opens it. */
+  browses?: boolean;
+  /** Rows keep their places wherever the pointer and the focus are. */
+  inUse?: boolean;
   isOpen: (row: Row) => boolean;
   menu: (row: Row) => Menu;
 }>();
@@ -23,7 +27,11 @@ defineSlots<{ head(): unknown; row(props: { row: Row; tabindex: number }): unkno
 
 const root = useTemplateRef<HTMLElement>('root');
 const scroller = useTemplateRef<HTMLElement>('scroller');
-const { shown, behind, catchUp, listeners } = useSteadyRows(() => page, root);
+const { shown, behind, catchUp, listeners } = useSteadyRows(
+  () => page,
+  root,
+  () => inUse,
+);
 
 watch(() => arrangement, catchUp);
 
@@ -58,6 +66,7 @@ const tabStop = computed(() => {
 });
 
 defineExpose({
+  step,
   rewind(): void {
     cursor.value = 0;
     scroller.value?.scrollTo(0, 0);
@@ -73,31 +82,38 @@ function focusCursor(): void {
     `[aria-rowindex="${cursor.value + 2}"]:not([inert])`,
   );
   if (!row) return;
+  if (browses && cursorWantsFocus) emit('open', shown.value.rows[cursor.value - shown.value.offset]!.row);
   cursorWantsFocus = false;
   row.focus({ preventScroll: true });
 }
 
-function move(event: KeyboardEvent): void {
-  const screenful = Math.floor(scroller.value!.clientHeight / ROW_HEIGHT);
+function step(by: number): void {
   const { rows, offset, total } = shown.value;
-  const steps: Record<string, number> = {
-    ArrowDown: 1,
-    ArrowUp: -1,
-    PageDown: screenful,
-    PageUp: -screenful,
-    End: total,
-    Home: -total,
-  };
-  const step = steps[event.key];
-  if (!step) return;
-  event.preventDefault();
-  let target = Math.max(0, Math.min(total - 1, cursor.value + step));
-  while (rows[target - offset]?.gone) target += Math.sign(step);
+  // The cursor moves on when its row leaves, but what comes next is counted from what is being read.
+  const open = browses ? rows.findIndex(({ row }) => isOpen(row)) : -1;
+  const from = open >= 0 ? open + offset : cursor.value - (browses ? Math.sign(by) : 0);
+  let target = Math.max(0, Math.min(total - 1, from + by));
+  while (rows[target - offset]?.gone) target += Math.sign(by);
   if (target < 0 || target >= total) return;
   cursor.value = target;
   cursorWantsFocus = true;
   virtualizer.value.scrollToIndex(target);
   void nextTick(focusCursor);
+}
+
+function move(event: KeyboardEvent): void {
+  const screenful = Math.floor(scroller.value!.clientHeight / ROW_HEIGHT);
+  const steps: Record<string, number> = {
+    ArrowDown: 1,
+    ArrowUp: -1,
+    PageDown: screenful,
+    PageUp: -screenful,
+    End: Infinity,
+    Home: -Infinity,
+  };
+  if (!steps[event.key]) return;
+  event.preventDefault();
+  step(steps[event.key]!);
 }
 
 watch(shown, async (after, before) => {

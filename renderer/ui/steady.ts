@@ -39,12 +39,17 @@ function keepOrder<Row extends Keyed>(shown: Page<Slot<Row>>, page: Page<Row>): 
 export function useSteadyRows<Row extends Keyed>(
   page: () => Page<Row>,
   root: Readonly<Ref<HTMLElement | null>>,
+  isInUse: () => boolean = () => false,
 ): Steady<Row> {
   const overlays = useOverlays();
   const pointed = ref(false);
   const focused = ref(false);
   const held = computed(
-    () => pointed.value || focused.value || Boolean(root.value?.contains(overlays.menu?.anchor ?? null)),
+    () =>
+      isInUse() ||
+      pointed.value ||
+      focused.value ||
+      Boolean(root.value?.contains(overlays.menu?.anchor ?? null)),
   );
   const shown = shallowRef<Page<Slot<Row>>>({ rows: [], offset: 0, total: 0 });
 

@@ -124,7 +124,7 @@ test.describe('on Gitea', () => {
     }).toPass();
     await expect(panel(page)).toContainText('There is a newer commit');
     await expect(panel(page)).toContainText('first version');
-    await button(panel(page), 'Merge').click();
+    await button(panel(page), 'Merge now').click();
     await expect(page.getByRole('dialog', { name: 'That did not work' })).toBeVisible();
     await expectAccessible(page);
     expect(await repo.pulls()).toMatchObject([{ merged: false }]);
@@ -134,7 +134,7 @@ test.describe('on Gitea', () => {
     await expect(panel(page)).toContainText('second version');
     await panel(page).getByRole('tab', { name: 'Checks' }).click();
     await expect(panel(page).getByRole('list', { name: 'Checks' })).toContainText('Skipped');
-    await button(panel(page), 'Merge').click();
+    await button(panel(page), 'Merge now').click();
     await expect.poll(() => repo.pulls()).toMatchObject([{ merged: true }]);
     expect(await repo.readFile('a.txt')).toBe('second version\n');
   });

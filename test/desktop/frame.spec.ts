@@ -44,14 +44,23 @@ test('the palette, rows, menus and panel work by keyboard', async ({ project: { 
 test('sections are moved and hidden by mouse and keyboard, and stay so', async ({ project: { page } }) => {
   const links = page.getByRole('navigation').getByRole('link');
   await link(page, 'Runs').press('Alt+ArrowUp');
-  await expect(links).toHaveText([/Home/, /Runs/, /Activity/, /Agents/, /Projects/, /Cost/, /Governor/]);
+  await expect(links).toHaveText([
+    /Home/,
+    /Runs/,
+    /Activity/,
+    /Agents/,
+    /Projects/,
+    /Review/,
+    /Cost/,
+    /Governor/,
+  ]);
   await expect(link(page, 'Runs')).toBeFocused();
   await link(page, 'Activity').dragTo(link(page, 'Home'));
   await link(page, 'Projects').press('Shift+F10');
   await page.getByRole('menuitem', { name: 'Hide' }).click();
 
   await page.reload();
-  await expect(links).toHaveText([/Activity/, /Home/, /Runs/, /Agents/, /Cost/, /Governor/]);
+  await expect(links).toHaveText([/Activity/, /Home/, /Runs/, /Agents/, /Review/, /Cost/, /Governor/]);
   await button(page, '1 hidden').click();
   await page.getByRole('menuitem', { name: 'Show Projects' }).click();
   await expect(link(page, 'Projects')).toBeVisible();

@@ -85,10 +85,10 @@ test('from first run to a merge on GitHub, with the token in a real keyring', as
   await button(row(page, 'The answer is wrong'), 'Fix').click();
   await page
     .getByRole('row')
-    .filter({ has: button(page, 'Merge') })
+    .filter({ has: button(page, 'Merge now') })
     .click({ timeout: 120_000 });
   await expect(panel(page).getByRole('group', { name: 'Diff' })).toContainText(/answer\.txt.*41.*42/s);
-  await button(panel(page), 'Merge').click();
+  await button(panel(page), 'Merge now').click();
   await expect.poll(() => repo.readFile('answer.txt'), { timeout: 30_000 }).toBe('42\n');
   await expect(row(page, 'The answer is wrong')).toHaveCount(0);
   await app.close();

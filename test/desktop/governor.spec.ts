@@ -17,7 +17,7 @@ test('the level is raised through its dry run, and only the ticked issue is take
   await page.getByRole('button', { name: 'Search or run a command' }).click();
   await dialog.getByRole('combobox').fill('level');
   await page.getByRole('option', { name: /^level/ }).click();
-  await expect(dialog).toContainText('does not yet review or merge by itself');
+  await expect(dialog).toContainText('Only level 6 merges with no click');
   await dialog.getByRole('radio', { name: 'L5' }).check();
   await expect(dialog).toContainText('At most $20 or 50M tokens');
   await dialog.getByRole('checkbox', { name: 'Rename the flag' }).uncheck();

@@ -90,7 +90,7 @@ test('Claude Code turns a Gitea issue into a merged change', async () => {
   await ready.click();
   await expect(panel(page).getByRole('group', { name: 'Diff' })).toContainText(/answer\.txt.*41.*42/s);
   await page.screenshot({ path: test.info().outputPath('diff.png') });
-  await button(panel(page), 'Merge').click();
+  await button(panel(page), 'Merge now').click();
 
   await expect.poll(async () => (await repo.issue(1)).state, SLOW).toBe('closed');
   expect(await repo.pulls()).toMatchObject([{ title: 'Answer with 42', merged: true }]);
@@ -148,16 +148,16 @@ for (const [machine, programs] of [
 
     await fixes.first().click();
     await expect(terminal(page)).toContainText(/scripted/i, SLOW);
-    await expect(button(page, 'Merge')).toBeVisible(SLOW);
+    await expect(button(page, 'Merge now')).toBeVisible(SLOW);
     expect(bugs()).toHaveLength(3);
     if (dunst) await (await dunst.next('Ready to merge')).click();
     else
       await page
         .getByRole('row')
-        .filter({ has: button(page, 'Merge') })
+        .filter({ has: button(page, 'Merge now') })
         .click();
     if (dunst) await expect(panel(page).getByRole('group', { name: 'Diff' })).toContainText('src/');
-    await button(panel(page), 'Merge').click();
+    await button(panel(page), 'Merge now').click();
 
     await expect.poll(bugs, SLOW).toHaveLength(2);
     await expect(page.getByRole('row').filter({ has: page.getByRole('gridcell') })).toHaveCount(2);

@@ -10,7 +10,7 @@ const DUTIES = [
     duty: 'queue',
     title: 'Queues',
     about:
-      'The time between two starts: such as 15m or 1d, continuous, or off. Empty is the default. Reviewer and adjudicator do not start by themselves yet.',
+      'The time between two starts: such as 15m or 1d, continuous, or off. Empty is the default. Reviewer starts when a pull request is due, and adjudicator only on request.',
   },
   {
     duty: 'survey',

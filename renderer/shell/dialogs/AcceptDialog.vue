@@ -9,10 +9,11 @@ import UiDialog from '../../ui/UiDialog.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
 import UiRevealed from '../../ui/UiRevealed.vue';
-import { counted } from '../../ui/words.ts';
+import { counted, shortSha } from '../../ui/words.ts';
 import { useLiveView } from '../live-view.ts';
 
-const { item } = defineProps<{ item: string }>();
+/** With a commit, the item is a pull request, and that commit is accepted together with its text. */
+const { item, headSha } = defineProps<{ item: string; headSha?: string }>();
 const { problem, perform } = useTask();
 const { data: live } = useLiveView('item', () => ({ item }));
 
@@ -33,6 +34,15 @@ const findings = computed(() => {
   ].filter(Boolean);
 });
 
+const description = headSha
+  ? `Agents will read exactly this text and commit ${shortSha(headSha)}, and its code will be run on this computer, as an agent's is. After a new commit, Skep asks you again.`
+  : 'Agents will read exactly this text and may act on it. If it is edited later, Skep asks you again.';
+
+async function accept(): Promise<void> {
+  const { digest } = shown.value!;
+  await (headSha ? call('pulls.accept', { item, headSha, digest }) : call('items.accept', { item, digest }));
+}
+
 function read(): Promise<void> {
   return perform(async () => (shown.value = await call('items.get', { item })));
 }
@@ -42,12 +52,12 @@ void read();
 <template>
   <UiDialog
     :title="`Accept ${item}?`"
-    description="Agents will read exactly this text and may act on it. If it is edited later, Skep asks you again."
-    confirm="Accept this text"
+    :description="description"
+    :confirm="headSha ? 'Accept and run its code' : 'Accept this text'"
     kind="attention"
     wide
     :disabled="shown ? null : 'The text has not been read yet.'"
-    :submit="() => shown && call('items.accept', { item, digest: shown.digest })"
+    :submit="accept"
   >
     <UiNotice v-if="problem">
       {{ problem }}
@@ -69,7 +79,7 @@ void read();
         <template #actions><UiButton small :action="read">Show the new text</UiButton></template>
       </UiNotice>
     </template>
-    <UiProgress v-else-if="!problem" label="Reading the issue" />
+    <UiProgress v-else-if="!problem" label="Reading its text" />
   </UiDialog>
 </template>
 

@@ -3,7 +3,12 @@ import { ref } from 'vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiField from '../../ui/UiField.vue';
 
-defineProps<{ action: string; why: string; send: (note?: string) => Promise<void> }>();
+const { hint = 'The agent goes on in the same workspace, with this note.' } = defineProps<{
+  action: string;
+  why: string;
+  hint?: string;
+  send: (note?: string) => Promise<void>;
+}>();
 const note = ref('');
 </script>
 
@@ -14,11 +19,6 @@ const note = ref('');
     :confirm="action"
     :submit="() => send(note.trim() || undefined)"
   >
-    <UiField
-      v-model="note"
-      label="Note for the agent"
-      :rows="5"
-      hint="The agent goes on in the same workspace, with this note."
-    />
+    <UiField v-model="note" label="Note for the agent" :rows="5" :hint="hint" />
   </UiDialog>
 </template>

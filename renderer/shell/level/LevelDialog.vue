@@ -70,7 +70,7 @@ onMounted(() => setTimeout(() => group.value?.querySelector<HTMLElement>(':check
 <template>
   <UiDialog
     :title="repo ? `Level of ${repo}` : 'Autonomy level'"
-    description="How much Skep does without being asked. It does not yet review or merge by itself at any level."
+    description="How much Skep does without being asked. Only level 6 merges with no click of yours."
     :confirm="confirm"
     :disabled="disabled"
     :submit="save"

@@ -4,10 +4,10 @@ import type { Right } from '#contract/levels.ts';
 export const LEVEL_ALLOWS = [
   'Guide alone may survey. Nothing is written to the forge.',
   'Surveys record findings. Nothing is written to the forge.',
-  'Issues about tests become pull requests, held for you.',
+  'Pull requests are reviewed. Issues about tests become pull requests, held for you.',
   'So do security and CI issues. Scanner and guide may file issues.',
   'Every actionable issue becomes a pull request, held for you.',
-  'Pull requests get no hold. Each day, Skep accepts a few issues that its agents filed.',
+  "Skep merges its own reviewed and tested work, and accepts a few of its agents' issues a day.",
 ] as const;
 
 export const RIGHT_NAMES: Record<Right | 'none', string> = {
@@ -17,5 +17,5 @@ export const RIGHT_NAMES: Record<Right | 'none', string> = {
   issues: 'May file issues',
   held: 'May open held pull requests',
   pulls: 'May open pull requests',
-  merge: 'May open pull requests, which you still merge',
+  merge: 'May open pull requests that Skep merges',
 };

@@ -1,10 +1,6 @@
 <script setup lang="ts">
-import { ExternalLink } from '@lucide/vue';
 import type { ItemDetail } from '#contract/items.ts';
-import { desktop } from '../../bridge.ts';
-import UiButton from '../../ui/UiButton.vue';
-import UiPill from '../../ui/UiPill.vue';
-import { RESULT_LOOKS } from './results.ts';
+import CheckList from './CheckList.vue';
 import VerificationResult from './VerificationResult.vue';
 
 defineProps<{ item: ItemDetail }>();
@@ -16,22 +12,7 @@ defineProps<{ item: ItemDetail }>();
     <p v-if="!item.pull && !item.checks" class="muted">
       Checks belong to an open pull request, and there is none.
     </p>
-    <p v-else-if="!item.checks" class="muted">Unknown: its checks have not been read yet.</p>
-    <p v-else-if="item.checks.length === 0" class="muted">The forge reports no checks for this commit.</p>
-    <ul v-else class="stack" aria-label="Checks">
-      <li v-for="({ name, state, url }, index) in item.checks" :key="index" class="row">
-        <UiPill :look="RESULT_LOOKS[state]" />
-        <span class="grow wrap">{{ name }}</span>
-        <UiButton
-          v-if="url"
-          kind="quiet"
-          small
-          :icon="ExternalLink"
-          :label="`Open ${name} in the browser`"
-          :action="() => desktop('openLink', { url })"
-        />
-      </li>
-    </ul>
+    <CheckList v-else :checks="item.checks" />
     <h3 class="apart">Verification by Skep</h3>
     <VerificationResult :verification="item.verification" :head-sha="item.pull?.headSha ?? null" />
   </div>

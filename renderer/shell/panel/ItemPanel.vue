@@ -1,36 +1,38 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, onUnmounted, shallowRef, watch } from 'vue';
-import type { Standing } from '#contract/items.ts';
+import { computed, defineAsyncComponent, useTemplateRef, watch } from 'vue';
 import { call } from '../../bridge.ts';
 import { useTask } from '../../ui/task.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
 import UiTabs from '../../ui/UiTabs.vue';
-import { itemCommands, itemMenu } from '../actions.ts';
+import { itemCommands, itemMenu, leadBesideDiff } from '../actions.ts';
 import { useLiveView } from '../live-view.ts';
 import { stageLook } from '../looks.ts';
-import { useNavigation, type ItemTab } from '../navigation.ts';
+import type { ItemTab } from '../navigation.ts';
+import { usePullDiff } from '../pull/pull-diff.ts';
 import DiffTab from './DiffTab.vue';
 import HistoryList from './HistoryList.vue';
 import ItemChecks from './ItemChecks.vue';
 import MovedNotice from './MovedNotice.vue';
 import PanelHead from './PanelHead.vue';
-import { usePinnedDiff } from './pinned-diff.ts';
 import UnsentWrites from './UnsentWrites.vue';
 
 const ItemText = defineAsyncComponent(() => import('./ItemText.vue'));
+const PullReview = defineAsyncComponent(() => import('../pull/PullReview.vue'));
+const PullEvidence = defineAsyncComponent(() => import('../pull/PullEvidence.vue'));
 
 const TABS: { id: ItemTab; label: string }[] = [
   { id: 'text', label: 'Text' },
   { id: 'diff', label: 'Changes' },
+  { id: 'review', label: 'Review' },
   { id: 'checks', label: 'Checks' },
+  { id: 'evidence', label: 'Evidence' },
   { id: 'history', label: 'History' },
 ];
 
 const { reference } = defineProps<{ reference: string }>();
 const tab = defineModel<ItemTab>('tab', { required: true });
-const navigation = useNavigation();
 const { data, problem } = useLiveView('item', () => ({ item: reference }));
 const item = computed(() => data.value?.meta ?? null);
 
@@ -38,20 +40,21 @@ const item = computed(() => data.value?.meta ?? null);
 const lookUp = useTask();
 watch(data, () => item.value ?? lookUp.perform(() => call('items.get', { item: reference })), { once: true });
 
-const shown = shallowRef<Standing['pull']>(null);
-const pinned = usePinnedDiff(
-  // The same commit aimed at another branch is another change.
-  () => (item.value?.pull ? `${item.value.pull.headSha} ${item.value.pull.baseRef}` : null),
+const { pinned, shown } = usePullDiff(
+  () => item.value?.pull ?? null,
   () => tab.value === 'diff',
-  async () => {
-    const pull = item.value!.pull!;
-    const diff = await call('items.diff', { item: pull.ref, headSha: pull.headSha });
-    shown.value = pull;
-    return diff;
-  },
 );
-watch(shown, (pull) => (navigation.shownPull = pull));
-onUnmounted(() => (navigation.shownPull = null));
+const { data: record } = useLiveView('pull', () => ({ item: reference }));
+const detail = computed(() => record.value?.meta ?? null);
+const tabs = computed(() =>
+  item.value?.pull || detail.value ? TABS : TABS.filter(({ id }) => id !== 'review' && id !== 'evidence'),
+);
+
+const changes = useTemplateRef<InstanceType<typeof DiffTab>>('changes');
+function reveal(path: string, line: number | null): void {
+  tab.value = 'diff';
+  watch(changes, (diff) => diff?.reveal(path, line), { once: true, flush: 'post' });
+}
 
 const caption = computed(() => {
   const pull = item.value?.pull;
@@ -60,8 +63,6 @@ const caption = computed(() => {
 const buttons = computed(() =>
   item.value ? itemCommands(item.value).filter(({ id }) => id !== 'diff' && id !== 'close') : [],
 );
-/** With the diff at hand, a pull request that is ready only lacks its merge. */
-const lead = computed(() => (item.value?.stage === 'ready' ? 'merge' : item.value?.lead));
 </script>
 
 <template>
@@ -77,9 +78,10 @@ const lead = computed(() => (item.value?.stage === 'ready' ? 'merge' : item.valu
         <UiButton
           v-for="command in buttons"
           :key="command.id"
-          :kind="command.id === lead && item.mover === 'owner' ? 'attention' : 'plain'"
+          :kind="command.id === leadBesideDiff(item) ? 'attention' : 'plain'"
           :icon="command.icon"
           :disabled="command.disabled"
+          :tip="command.tip"
           :action="command.run"
         >
           {{ command.label }}
@@ -88,11 +90,23 @@ const lead = computed(() => (item.value?.stage === 'ready' ? 'merge' : item.valu
       <MovedNotice :pinned="pinned" />
       <UnsentWrites :writes="item.unsent.filter(({ reason }) => reason)" />
     </PanelHead>
-    <UiTabs v-model="tab" label="Item details" :tabs="TABS">
+    <UiTabs v-model="tab" label="Item details" :tabs="tabs">
       <template #text><ItemText :item="item" /></template>
       <template #diff
-        ><DiffTab :pinned="pinned" when-empty="A diff shows here while there is an open pull request."
+        ><DiffTab
+          ref="changes"
+          :pinned="pinned"
+          when-empty="A diff shows here while there is an open pull request."
       /></template>
+      <template #review
+        ><PullReview
+          v-if="detail"
+          class="padded"
+          :pull="shown ?? item.pull"
+          :detail="detail"
+          @reveal="reveal"
+      /></template>
+      <template #evidence><PullEvidence v-if="detail" class="padded" :heads="detail.heads" /></template>
       <template #checks><ItemChecks :item="item" /></template>
       <template #history
         ><div class="padded"><HistoryList :entries="item.history" /></div

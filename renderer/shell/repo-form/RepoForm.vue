@@ -7,6 +7,7 @@ import CommandTest from './CommandTest.vue';
 import ConventionFields from './ConventionFields.vue';
 import CopyFields from './CopyFields.vue';
 import FormFold from './FormFold.vue';
+import MergeFields from './MergeFields.vue';
 import NetworkFields from './NetworkFields.vue';
 import { commandsOf, type Commands } from './options.ts';
 import WorkFields from './WorkFields.vue';
@@ -38,6 +39,12 @@ const network = computed(
     [...(options.value.registries ? ['package registries'] : []), ...options.value.hosts].join(', ') ||
     'only the model',
 );
+
+const merging = computed(() => {
+  const { review, sentinel, train, e2e } = options.value;
+  const hasOwn = [review, sentinel, train].flatMap(Object.values).some((value) => value !== undefined);
+  return `${hasOwn ? 'its own rules' : 'your general rules'}${e2e ? ', an end-to-end command' : ''}`;
+});
 
 function change(part: Partial<RepoOptions>): void {
   options.value = { ...options.value, ...part };
@@ -88,4 +95,5 @@ function chooseFolder(typed: string): void {
   >
     <WorkFields :model-value="options.work" @update:model-value="change({ work: $event })" />
   </FormFold>
+  <FormFold title="Review and merging" :gist="merging"><MergeFields v-model="options" /></FormFold>
 </template>

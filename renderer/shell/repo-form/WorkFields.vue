@@ -1,7 +1,6 @@
 <script setup lang="ts">
-import { reactive } from 'vue';
 import type { RepoOptions } from '#contract/repos.ts';
-import UiField from '../../ui/UiField.vue';
+import NamesField from './NamesField.vue';
 
 type List = keyof RepoOptions['work'];
 
@@ -17,26 +16,16 @@ const LISTS: { key: List; label: string; hint: string }[] = [
 ];
 
 const work = defineModel<RepoOptions['work']>({ required: true });
-const typed = reactive(Object.fromEntries(LISTS.map(({ key }) => [key, work.value[key]?.join(', ') ?? ''])));
-
-function change(key: List, text: string): void {
-  typed[key] = text;
-  const names = text
-    .split(',')
-    .map((name) => name.trim())
-    .filter(Boolean);
-  work.value = { ...work.value, [key]: names.length > 0 ? names : undefined };
-}
 </script>
 
 <template>
   <p class="muted small">Put commas between names. An empty field follows your general settings.</p>
-  <UiField
+  <NamesField
     v-for="{ key, label, hint } in LISTS"
     :key="key"
-    :model-value="typed[key]!"
+    :model-value="work[key]"
     :label="label"
     :hint="hint"
-    @update:model-value="change(key, $event)"
+    @update:model-value="work = { ...work, [key]: $event }"
   />
 </template>

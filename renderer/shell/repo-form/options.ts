@@ -9,7 +9,21 @@ export function commandsOf({ setup, verify, workdir, copy, hosts, registries }: 
 /** Only the settings, from a proposal. */
 export function optionsOf(options: RepoOptions): RepoOptions {
   const { merge, commit, title_style, pull_template, coverage_badge, work, surveys } = options;
-  return { ...commandsOf(options), merge, commit, title_style, pull_template, coverage_badge, work, surveys };
+  const { review, sentinel, train, e2e } = options;
+  return {
+    ...commandsOf(options),
+    review,
+    sentinel,
+    train,
+    e2e,
+    merge,
+    commit,
+    title_style,
+    pull_template,
+    coverage_badge,
+    work,
+    surveys,
+  };
 }
 
 /** Saving only these keeps the comments and edits that skep.yaml has elsewhere. */

@@ -24,6 +24,7 @@ const tab = defineModel<RunTab>('tab', { required: true });
 const navigation = useNavigation();
 
 const commands = computed(() => runCommands(run));
+const pull = computed(() => (run.outcome === 'review' ? run.item : run.pull));
 const inReview = computed(() => commands.value.some(({ id }) => id === 'review'));
 /** These lead to a tab here, so they are buttons only while the owner is needed on another. */
 const TAB_OF: Partial<Record<string, RunTab>> = { watch: 'terminal', answer: 'chat', review: 'diff' };
@@ -71,9 +72,9 @@ const buttons = computed(() =>
         >{{ run.concerns.length > 0 ? 'Push anyway' : 'Approve push' }}</UiButton
       >
       <UiButton
-        v-if="run.pull"
+        v-if="pull"
         :icon="GitPullRequestArrow"
-        :action="() => navigation.showItem(run.pull!, 'diff')"
+        :action="() => navigation.showItem(pull!, run.outcome === 'review' ? 'review' : 'diff')"
         >Pull request</UiButton
       >
       <UiButton

@@ -30,13 +30,17 @@ const { id } = defineProps<{ id: string }>();
 const tab = defineModel<RunTab>('tab', { required: true });
 const { data, problem } = useLiveView('run', () => ({ run: id }));
 const run = computed(() => data.value?.meta ?? null);
+/** A review changes and verifies nothing. */
+const tabs = computed(() =>
+  run.value?.outcome === 'review' ? TABS.filter(({ id }) => id !== 'diff' && id !== 'tests') : TABS,
+);
 const live = useLiveDiff(run, () => tab.value === 'diff');
 </script>
 
 <template>
   <template v-if="run">
     <RunHead v-model:tab="tab" :run="run" :seen-sha="live.diff.value?.headSha ?? null" />
-    <UiTabs v-model="tab" label="Run details" :tabs="TABS">
+    <UiTabs v-model="tab" label="Run details" :tabs="tabs">
       <template #chat><RunChat :run="run" /></template>
       <template #terminal><TerminalView :id="id" /></template>
       <template #plan><RunPlan :plan="run.plan" /></template>

@@ -1,0 +1,59 @@
+import type { ItemActionId, ItemRow, Standing } from '#contract/items.ts';
+import type { BulkResult } from '#contract/review.ts';
+import { call } from '../../bridge.ts';
+import { useOverlays } from '../../ui/overlays/store.ts';
+import { useNavigation } from '../navigation.ts';
+
+export type Pull = NonNullable<Standing['pull']>;
+
+interface Head {
+  item: string;
+  headSha: string;
+}
+
+type PullAction = (item: ItemRow, label: string) => unknown;
+
+export const PULL_TIPS: Partial<Record<string, string>> = {
+  merge: 'Merges this commit at once. It is not tested on top of its base first.',
+  approve: 'Skep merges this commit later, through the merge train. A new commit needs a new approval.',
+};
+
+/** A diff that has been shown outranks the row, which always follows the newest commit. */
+function onSeenHead(
+  act: (head: Head, more: { pull: Pull; why: string; label: string }) => unknown,
+): PullAction {
+  return ({ pull: newest, why }, label) => {
+    const { shownPull } = useNavigation();
+    const pull = shownPull && shownPull.ref === newest?.ref ? shownPull : newest;
+    return pull && act({ item: pull.ref, headSha: pull.headSha }, { pull, why, label });
+  };
+}
+
+function throwRefusal([result]: BulkResult[]): void {
+  if (result?.refusal) throw new Error(result.refusal);
+}
+
+/** The actions that belong to one commit. */
+export const PULL_ACTIONS = {
+  merge: onSeenHead((head, { pull }) => call('items.merge', { ...head, baseRef: pull.baseRef })),
+  approve: onSeenHead((head) => call('pulls.approve', { pulls: [head] }).then(throwRefusal)),
+  withdraw: onSeenHead((head) => call('pulls.reject', { pulls: [head] }).then(throwRefusal)),
+  'clear-alerts': onSeenHead((head) => useOverlays().showDialog(import('./ClearAlertsDialog.vue'), head)),
+  'accept-pull': onSeenHead((head) => useOverlays().showDialog(import('../dialogs/AcceptDialog.vue'), head)),
+  'ask-review': onSeenHead((head) => call('pulls.review', head)),
+  repair: onSeenHead((head, { why, label }) =>
+    useOverlays().showDialog(import('../dialogs/NoteDialog.vue'), {
+      action: label,
+      why,
+      send: async (note) => void (await call('pulls.repair', { ...head, note })),
+    }),
+  ),
+  adopt: onSeenHead((head, { label }) =>
+    useOverlays().showDialog(import('../dialogs/NoteDialog.vue'), {
+      action: label,
+      why: `An agent carries on ${head.item} in a new pull request. Its author's commits and credit are kept.`,
+      hint: 'What is left to do, if its checks and reviews do not say.',
+      send: async (note) => useNavigation().dockRun((await call('deliveries.adopt', { ...head, note })).run),
+    }),
+  ),
+} satisfies Partial<Record<ItemActionId, PullAction>>;
