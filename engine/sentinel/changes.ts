@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Mirror } from '../git/mirror.ts';
 import { ABSENT_MODE, holdsBlob, parseChanges, type Change } from '../git/objects.ts';
 import { compareLines, type ChangedFile, type Version } from './changed-file.ts';
+import { pace } from './pace.ts';
 import { OWNERS, fold, isMedia, isProse, isWorkflow } from './paths.ts';
 import { EXECUTABLE_MODE, type Blobs } from './tree.ts';
 
@@ -21,7 +22,7 @@ function isWorthReading(path: string, mode: string): boolean {
   return holdsBlob(mode) && (mode === EXECUTABLE_MODE || !isMedia(fold(path)));
 }
 
-export function blobsToRead({ path, from, oldMode, oldId, newMode, newId }: Change): string[] {
+function blobsToRead({ path, from, oldMode, oldId, newMode, newId }: Change): string[] {
   return [
     ...(isWorthReading(from ?? path, oldMode) ? [oldId] : []),
     ...(isWorthReading(path, newMode) ? [newId] : []),
@@ -38,7 +39,22 @@ function roleOf({ name, mode }: Version): string {
   ].join();
 }
 
-export async function readFile(change: Change, blobs: Blobs): Promise<ChangedFile> {
+export async function readFiles(changes: Change[], blobs: Blobs): Promise<ChangedFile[]> {
+  const ids: string[] = [];
+  for (const change of changes) {
+    await pace();
+    ids.push(...blobsToRead(change));
+  }
+  await blobs.load(ids);
+  const files: ChangedFile[] = [];
+  for (const change of changes) {
+    await pace();
+    files.push(await readFile(change, blobs));
+  }
+  return files;
+}
+
+async function readFile(change: Change, blobs: Blobs): Promise<ChangedFile> {
   const version = async (path: string, mode: string, id: string): Promise<Version | null> =>
     mode === ABSENT_MODE
       ? null

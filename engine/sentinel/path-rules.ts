@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SUBMODULE_MODE } from '../git/objects.ts';
 import { isUnread, linesWhere, type ChangedFile, type Finding } from './changed-file.ts';
-import { lineOfKey, parseManifest, tableOf } from './json.ts';
-import { AGENT_INSTRUCTIONS, HOOKS, OWNERS, POLICY, SCANNERS, sensitiveKind } from './paths.ts';
+import { lineOfKey, parseManifest, tableOf } from './tables.ts';
+import { AGENT_INSTRUCTIONS, HOOKS, MANIFEST, OWNERS, POLICY, SCANNERS, sensitiveKind } from './paths.ts';
 import { LINK_MODE } from './tree.ts';
 
 /** The scripts that a package manager runs unasked when it installs. */
@@ -61,23 +61,31 @@ function verb({ before, after }: ChangedFile): string {
   return before.name === after.name ? 'changes' : 'renames';
 }
 
-export function sensitivePath(file: ChangedFile): Finding[] {
+interface Places {
+  isListed: (path: string) => boolean;
+  isIgnored: (path: string) => boolean;
+  /** Names that several paths fold to. */
+  clashes: Set<string>;
+}
+
+export function sensitivePath(file: ChangedFile, { isListed, isIgnored, clashes }: Places): Finding[] {
   const { after } = file;
+  const names = namesOf(file).filter((name) => !isIgnored(name));
+  if (names.length === 0) return [];
+  if (names.some((name) => isListed(name)))
+    return [{ detail: `It ${verb(file)} a path that you listed as sensitive.` }];
+  if (after && clashes.has(file.name))
+    return [{ detail: 'Another file has this name but for its case or spelling, and may be overwritten.' }];
   // What these lead to is not in the change, so no rule can look at it.
   if (after?.mode === LINK_MODE) return [{ detail: `It ${verb(file)} a symbolic link.` }];
   if (after?.mode === SUBMODULE_MODE) return [{ detail: `It ${verb(file)} a submodule.` }];
-  const kind = namesOf(file).map(sensitiveKind).find(Boolean);
+  const kind = names.map(sensitiveKind).find(Boolean);
   return kind ? (manifestFindings(file) ?? [{ detail: `It ${verb(file)} ${kind}.` }]) : [];
 }
 
 /** Null unless this is an edit of a package.json that can be read. */
 function manifestFindings({ name, before, after }: ChangedFile): Finding[] | null {
-  if (
-    !/(^|\/)package\.json$/.test(name) ||
-    !after?.text ||
-    before?.name !== name ||
-    before.mode !== after.mode
-  )
+  if (!MANIFEST.test(name) || !after?.text || before?.name !== name || before.mode !== after.mode)
     return null;
   const { text } = after;
   const [old, now] = [parseManifest(before.text), parseManifest(text)];
@@ -108,7 +116,7 @@ export function securityPolicyEdit(file: ChangedFile): Finding[] {
   return kind ? [{ detail: `It ${verb(file)} ${kind}.` }] : [];
 }
 
-export function agentInstructions(file: ChangedFile): Finding[] {
-  if (!namesOf(file).some((name) => AGENT_INSTRUCTIONS.test(name))) return [];
+export function agentInstructions(file: ChangedFile, imported: Set<string>): Finding[] {
+  if (!namesOf(file).some((name) => AGENT_INSTRUCTIONS.test(name) || imported.has(name))) return [];
   return [{ detail: `It ${verb(file)} a file that instructs or configures coding agents.` }];
 }

@@ -44,7 +44,9 @@ export const SCANNERS = named(`
 export const HOOKS = named(`
   .husky .huskyrc* .githooks .git-hooks .pre-commit-config.y*ml lefthook*.y*ml .lefthook* .simple-git-hooks*`);
 
-export const LOCKS = named(`
+export const MANIFEST = /(^|\/)package\.json$/;
+
+const LOCKS = named(`
   package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock uv.lock poetry.lock
   pdm.lock pipfile.lock pylock*.toml cargo.lock go.sum gemfile.lock composer.lock mix.lock flake.lock`);
 
@@ -113,6 +115,10 @@ export function isNamedAsTest(name: string): boolean {
   return CODE.test(name) && /(^|\/)(tests?\.|test[_-])[^/]*$|[._-](tests?|spec|test-d|cy)\.\w+$/.test(name);
 }
 
+export function isTestData(name: string): boolean {
+  return TEST_DATA.test(name);
+}
+
 export function isTest(name: string): boolean {
-  return !TEST_DATA.test(name) && (isNamedAsTest(name) || (CODE.test(name) && TEST_FOLDER.test(name)));
+  return !isTestData(name) && (isNamedAsTest(name) || (CODE.test(name) && TEST_FOLDER.test(name)));
 }

@@ -120,5 +120,5 @@ export class Tree {
 
 /** The folded path that `relative` names from `folder`. The top folder is `.`. */
 export function within(folder: string, relative: string): string {
-  return posix.join(folder, fold(relative), '.');
+  return posix.join(folder, fold(relative), '.').replace(/(?<=.)\/$/, '');
 }

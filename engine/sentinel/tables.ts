@@ -1,7 +1,10 @@
+import { parse } from 'smol-toml';
+
 export type Table = Record<string, unknown>;
 
 /** Parsing cannot be paced, and more than this would hold the event loop. */
 const MOST_CHARACTERS = 3 * 1024 * 1024;
+const MANIFEST_CHARACTERS = 128 * 1024;
 
 export function isTable(value: unknown): value is Table {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -23,7 +26,15 @@ export function parseTable(text: string | null, limit: number = MOST_CHARACTERS)
 }
 
 export function parseManifest(text: string | null): Table | null {
-  return parseTable(text, 256 * 1024);
+  return parseTable(text, MANIFEST_CHARACTERS);
+}
+
+export function parseToml(text: string): Table | null {
+  try {
+    return text.length > MANIFEST_CHARACTERS ? null : parse(text);
+  } catch {
+    return null;
+  }
 }
 
 /** The line on which the last of these nested keys most likely stands. */
