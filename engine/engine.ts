@@ -29,11 +29,13 @@ import { keepStandings } from './ledger/standings.ts';
 import { logCalls } from './logs/log-calls.ts';
 import { ReaderThread } from './logs/reader-thread.ts';
 import { startRetention } from './logs/retention.ts';
+import { startTrains } from './merge/subject.ts';
 import { startNotices } from './notices/notices.ts';
 import { startOutbox } from './outbox/outbox.ts';
 import { startCoverage } from './overview/coverage.ts';
 import { overviewViews } from './overview/overview-views.ts';
 import { startSampling } from './overview/trends.ts';
+import { trainObstacle } from './policy/governor/obstacles.ts';
 import { surveyRecipe } from './policy/surveys.ts';
 import { workRulesOf } from './policy/work-rules.ts';
 import { projectViews } from './projects/project-views.ts';
@@ -41,6 +43,8 @@ import { filterCalls } from './projects/saved-filters.ts';
 import { RepoJobs } from './repos/jobs.ts';
 import { repoCalls } from './repos/repo-calls.ts';
 import { repoViews } from './repos/repo-views.ts';
+import { startReview } from './review/subject.ts';
+import { startRepairs } from './runs/repair.ts';
 import { hostCalls } from './runs/refused-hosts.ts';
 import { conversationCalls, conversationView } from './runs/conversation-calls.ts';
 import { workspaceCalls } from './runs/open-workspace.ts';
@@ -92,10 +96,12 @@ export async function startEngine(host: Host): Promise<Engine> {
   const scheduler = new Scheduler(services);
   const logReader = new ReaderThread(installation.logReaderScript);
   const laptop = new LaptopWatch(ledger, host, sleep);
+  const requireReadyIn = (repoId: number, backend: string): Promise<void> =>
+    requireReady(services, repoById(ledger, repoId), backend);
   const governor: Governor = new Governor(ledger, {
     laptop: () => laptop.read(),
     labelOf: (backend) => services.backends.labelOf(backend),
-    requireReady: (repoId, backend) => requireReady(services, repoById(ledger, repoId), backend),
+    requireReady: requireReadyIn,
     surveySkip: (repoId, role) => recipeSkip(services, repoById(ledger, repoId), surveyRecipe(role)),
   });
   const repoJobs = new RepoJobs();
@@ -110,12 +116,20 @@ export async function startEngine(host: Host): Promise<Engine> {
   const cost = costSubject(ledger);
   const approvals = approvalSubject(ledger, (): Handlers => handlers);
   const deliveries = startDeliveries(services, (repo, backend) => requireReady(services, repo, backend));
+  const review = startReview(services, { requireReady: requireReadyIn });
+  const repairs = startRepairs(services);
+  const trains = startTrains(services, {
+    obstacle: (repoId, unattended) => trainObstacle(services.governorState(), repoId, unattended),
+  });
   const standings = keepStandings(ledger.store, ledger.facts, ledger.now);
 
   const handlers: Handlers = {
     ...appCalls(services),
     ...agents.calls,
     ...cost.calls,
+    ...review.calls,
+    ...repairs.calls,
+    ...trains.calls,
     ...approvals.calls,
     ...deliveries.calls,
     ...accountCalls(services, deviceSignIn),
@@ -139,6 +153,8 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...settingsView(ledger),
     ...agents.views,
     ...cost.views,
+    ...review.views,
+    ...trains.views,
     ...approvals.views,
     ...deliveries.views,
     ...forgeView(services),
@@ -185,6 +201,9 @@ export async function startEngine(host: Host): Promise<Engine> {
     startRetention(ledger, home.terminals),
     () => logReader.close(),
     agents.close,
+    review.close,
+    repairs.close,
+    trains.close,
     deliveries.close,
     () => standings.close(),
     () => repoJobs.close(),
@@ -192,7 +211,10 @@ export async function startEngine(host: Host): Promise<Engine> {
   ];
   startNotices(services, (notice) => host.notify(notice));
   Promise.all([scheduler.start(), laptop.ready])
-    .then(() => governor.start())
+    .then(() => {
+      governor.start();
+      trains.start();
+    })
     .catch(logFailure);
 
   return {

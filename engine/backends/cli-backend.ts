@@ -114,7 +114,13 @@ export function createCliBackend(
       const isUnused = setup.ownerEnv[keyVariable] && !setup.gateway && !payment?.env[keyVariable];
       const unusedKeyEnv = isUnused ? keyVariable : null;
       if (payment)
-        return { ...found, unusedKeyEnv, state: 'ready', detail: `${named}, using ${payment.description}.` };
+        return {
+          ...found,
+          unusedKeyEnv,
+          isSignedIn: payment.isSignIn,
+          state: 'ready',
+          detail: `${named}, using ${payment.description}.`,
+        };
       const detail = `${named} needs a sign-in for Skep, which leaves your own untouched.`;
       return { ...found, unusedKeyEnv, state: 'signed-out', detail };
     } catch (error) {

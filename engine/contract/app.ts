@@ -42,6 +42,8 @@ export interface BackendStatus {
   detail: string;
   installCommand: string | null;
   canSignIn: boolean;
+  /** It pays by a sign-in that the owner made in Skep. */
+  isSignedIn?: boolean;
   /** What the CLI takes as its effort, lowest first. */
   efforts: string[];
   /** A variable in the owner's environment that holds an API key which the backend is not using. */

@@ -75,11 +75,18 @@ export class Mirror {
     return (await this.read(['merge-base', '--end-of-options', a, b], { expect: [1] })).stdout.trim() || null;
   }
 
+  async treeOf(sha: string): Promise<string> {
+    return (await this.read(['rev-parse', '--verify', '--end-of-options', `${sha}^{tree}`])).stdout.trim();
+  }
+
+  async parentsOf(sha: string): Promise<string[]> {
+    const { stdout } = await this.read(['rev-list', '--parents', '--max-count=1', '--end-of-options', sha]);
+    return stdout.trim().split(' ').slice(1);
+  }
+
   async sameTree(a: string, b: string): Promise<boolean> {
-    const [first, second] = await Promise.all(
-      [a, b].map((sha) => this.read(['rev-parse', '--verify', '--end-of-options', `${sha}^{tree}`])),
-    );
-    return first!.stdout === second!.stdout;
+    const [first, second] = await Promise.all([this.treeOf(a), this.treeOf(b)]);
+    return first === second;
   }
 
   async setRef(ref: string, sha: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { SkepError } from '../contract/errors.ts';
 import type { Write } from '../contract/intents.ts';
 import { readDiff } from '../git/diff.ts';
-import { record } from '../ledger/audit.ts';
+import { acceptText } from '../ledger/acceptance.ts';
 import { outcomeOf, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById, repoById, repoNamed, runById, settingsOfRepo } from '../ledger/lookup.ts';
@@ -9,9 +9,10 @@ import { mark } from '../ledger/marks.ts';
 import { HOLD_LABEL, heldEntries, holdLabels } from '../policy/holds.ts';
 import { folded, labelAmong } from '../policy/work-rules.ts';
 import { itemNamed } from '../remotes/find-item.ts';
+import { inspectHead } from '../remotes/inspect-head.ts';
 import type { Remotes } from '../remotes/remotes.ts';
 import type { Intent } from '../store/tables/intents.ts';
-import { acceptances, type Item } from '../store/tables/items.ts';
+import type { Item } from '../store/tables/items.ts';
 import type { HandlersOf } from '../views/subject.ts';
 import { itemDetail, openItemRows } from './item-rows.ts';
 
@@ -72,24 +73,7 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
 
     async 'items.accept'({ item: ref, digest }) {
       const { item } = await named(ref);
-      if (item.digest !== digest)
-        throw new SkepError('refused', 'Its text has changed since you read it. Read it again.');
-      const version = { digest, title: item.title, body: item.body };
-      ledger.store.write(() => {
-        ledger.db
-          .insert(acceptances)
-          .values({ itemId: item.id, ...version })
-          .onConflictDoUpdate({ target: acceptances.itemId, set: version })
-          .run();
-        const text = `Accepted ${item.author}'s text for agents to read.`;
-        record(ledger, {
-          actor: 'owner',
-          action: 'item.accepted',
-          repoId: item.repoId,
-          itemId: item.id,
-          text,
-        });
-      });
+      acceptText(ledger, item, digest);
     },
 
     async 'items.comment'({ item: ref, body }) {
@@ -134,7 +118,9 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
     },
 
     async 'items.merge'({ item: ref, headSha, baseRef }) {
-      const { id, repoId, runId } = pullOf((await named(ref)).item);
+      const { item, remote } = await named(ref);
+      const { id, repoId, runId } = pullOf(item);
+      await inspectHead(ledger, remote, id);
       // Never the stored target, which may have been changed since the owner looked.
       const repo = repoById(ledger, repoId);
       const expected = runId ? runById(ledger, runId).baseBranch : repo.defaultBranch;

@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, inArray, isNotNull, isNull, min, sql } from 'drizzle-orm';
+import { and, desc, eq, exists, inArray, isNotNull, isNull, min, ne, sql } from 'drizzle-orm';
 import { once } from 'es-toolkit';
 import type { Laptop } from '../contract/governor.ts';
 import { itemRef } from '../contract/references.ts';
@@ -82,7 +82,7 @@ export function createStateReader(ledger: Ledger): (outside: Outside) => Governo
   const latestRuns = db
     .select({ state: runs.state, createdAt: runs.createdAt, endedAt: runs.endedAt })
     .from(runs)
-    .where(and(unasked, eq(runs.repoId, value('repoId'))))
+    .where(and(unasked, eq(runs.repoId, value('repoId')), ne(runs.outcome, 'review')))
     .orderBy(desc(runs.createdAt))
     .limit(ROW_OF_FAILURES)
     .prepare();

@@ -1,7 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import { isDeepStrictEqual } from 'node:util';
 import { items, standings } from '../store/tables/items.ts';
-import { bases, heads, type Base, type Head } from '../store/tables/merging.ts';
+import { bases, heads, trials, type Base, type Head } from '../store/tables/merging.ts';
 import type { Todo } from '../contract/stages.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { Ledger } from './ledger.ts';
@@ -46,6 +46,11 @@ export function updateBase(ledger: Ledger, repoId: number, branch: string, chang
     const open = and(eq(items.repoId, repoId), eq(items.state, 'open'), eq(items.kind, 'pr'));
     for (const { id } of db.select({ id: items.id }).from(items).where(open).all()) store.touchItem(id);
   });
+}
+
+export function forgetFailedTrials({ db, store }: Ledger, repoId: number): void {
+  const failed = and(eq(trials.repoId, repoId), eq(trials.passed, false), eq(trials.counts, true));
+  store.write(() => db.update(trials).set({ counts: false }).where(failed).run());
 }
 
 /** The pull requests for which the derivation says that this is Skep's next move, oldest first. */

@@ -1,6 +1,7 @@
 import { and, desc, eq, sql } from 'drizzle-orm';
 import type { Perspective } from '../contract/review.ts';
 import type { Entry, HeadFacts, ItemFacts } from '../policy/facts.ts';
+import { failedChecks } from '../policy/obstacles.ts';
 import type { WorkRules } from '../policy/work-rules.ts';
 import type { Store } from '../store/store.ts';
 import { agentReviews } from '../store/tables/findings.ts';
@@ -12,7 +13,9 @@ const value = sql.placeholder;
 
 export interface PullReader {
   headOf(itemId: number, pull: Entry['pull'], work: WorkRules): HeadFacts | null;
-  aroundOf(pull: (Entry & { repoId: number }) | null): Pick<ItemFacts, 'reviews' | 'base'>;
+  aroundOf(
+    pull: (Entry & { repoId: number; runId: string | null }) | null,
+  ): Pick<ItemFacts, 'reviews' | 'base'>;
 }
 
 /** What Skep itself has found and decided about a pull request's present head. */
@@ -73,9 +76,9 @@ export function createPullReader({ db }: Store): PullReader {
         base: row
           ? {
               tree: row.tree,
-              failing: row.checks.filter(({ state }) => state === 'failed').map(({ name }) => name),
+              failing: failedChecks(row.checks),
               hasChecks: row.checks.length > 0,
-              stopped: row.stopped?.why ?? null,
+              stopped: row.stopped && row.stopped.revertRun !== entry.runId ? row.stopped.why : null,
             }
           : null,
       };

@@ -28,6 +28,8 @@ export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
   const { db } = ledger;
   const item = itemById(ledger, run.itemId);
   const ref = itemRef(repoById(ledger, item.repoId).name, item.number);
+  // What a reviewer may read of a pull request was settled when its run was made.
+  if (run.outcome === 'review') return { item: ref, title: run.title, body: run.task ?? '', comments: [] };
   const text = ledger.facts.factsOf(item.id).item.authorTrusted
     ? item
     : db.select().from(acceptances).where(eq(acceptances.itemId, item.id)).get();

@@ -2,6 +2,7 @@ import { messageOf } from '../contract/errors.ts';
 import { failureOf } from '../forge/failures.ts';
 import { ForgeError } from '../forge/forge.ts';
 import { tidyAfterMerge } from '../ledger/after-merge.ts';
+import { updateHead } from '../ledger/heads.ts';
 import { askGate, intentById, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { holdForOwner } from '../ledger/level-hold.ts';
@@ -21,7 +22,7 @@ function mayPass(error: unknown): error is ForgeError {
 function jobOf(ledger: Ledger, remotes: Remotes, intent: Intent): Job {
   const facts = intent.itemId === null ? null : ledger.facts.factsOf(intent.itemId);
   const remote = remotes.of(repoById(ledger, intent.repoId));
-  return { intent, remote, item: facts?.item as Job['item'], issue: facts?.issue ?? null };
+  return { ledger, intent, remote, item: facts?.item as Job['item'], issue: facts?.issue ?? null };
 }
 
 /** While it is unknown whether a write happened, no failure is final: asking again could repeat it. */
@@ -62,7 +63,7 @@ async function attempt(ledger: Ledger, job: Job): Promise<void> {
   const earlier = await lookFor(job);
   if (earlier !== undefined) return finish(ledger, job, earlier);
 
-  await performer.prepare?.(job);
+  await performer.prepare?.(job, write);
   const intent = intentById(ledger, id);
   if (intent.state === 'refused') return;
   const verdict = askGate(ledger, intent);
@@ -82,7 +83,8 @@ async function attempt(ledger: Ledger, job: Job): Promise<void> {
 /** Takes one intent as far as it will go now, and stores what became of it. */
 export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent): Promise<void> {
   try {
-    await attempt(ledger, jobOf(ledger, remotes, queued));
+    const job = jobOf(ledger, remotes, queued);
+    await (queued.write.kind === 'merge' ? job.remote.merges(attempt, ledger, job) : attempt(ledger, job));
   } catch (error) {
     const intent = intentById(ledger, queued.id);
     if (intent.state === 'refused') return;
@@ -103,6 +105,9 @@ export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent):
       });
     } else {
       updateIntent(ledger, intent, { state: 'failed', failures, reason });
+      // If it is merged after all, someone did that on the forge.
+      if (intent.write.kind === 'merge')
+        updateHead(ledger, intent.itemId!, intent.write.headSha, { mergedBy: null });
     }
   }
 }

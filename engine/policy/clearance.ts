@@ -6,8 +6,8 @@ import { faultsOf } from './faults.ts';
 import { alertObstacle, mergeObstacle } from './obstacles.ts';
 import { isTrustedBump, reviewStateOf, strangerObstacle } from './reviews.ts';
 
-/** How long a new commit may go without a check before the repository is taken to have none. */
-const FIRST_CHECK_MS = 10 * 60_000;
+/** How long a new commit is given for a check that is bound to come, and for one that only may. */
+export const FIRST_CHECK_MS = { expected: 10 * 60_000, possible: 2 * 60_000 };
 
 /**
  * Whether Skep may merge the present head with nobody there. The derivation, the train and the gate all ask this.
@@ -22,9 +22,10 @@ export type Clearance =
   | { is: 'asks' }
   | { is: 'no'; why: string | null };
 
-export function nothingTests({ work }: ItemFacts, { checks }: Entry): string | null {
-  if (work.hasVerify || checks?.some(({ state }) => state !== 'skipped')) return null;
-  return 'Nothing tests it: the repository has no verify command, and no check has run.';
+export function nothingTests({ work, verified }: ItemFacts, { checks }: Entry): string | null {
+  const isVerified = work.hasVerify && (work.train.test || verified === 'passed');
+  if (isVerified || checks?.some(({ state }) => state !== 'skipped')) return null;
+  return `Nothing tests it: ${work.hasVerify ? '`train.test` is off' : 'the repository has no verify command'}, and no check has run.`;
 }
 
 function reviewDoubt(facts: ItemFacts): string | null {
@@ -61,6 +62,14 @@ function objector({ opinions }: Entry): string | undefined {
   return [...latest].find(([, verdict]) => verdict === 'changes-requested')?.[0];
 }
 
+/** A check that has not begun looks just like one that there will never be. */
+function checkPatience({ base, work }: ItemFacts, { checks }: Entry, { expects }: HeadFacts): number {
+  const reported = (checks ?? []).map(({ name }) => name);
+  if (expects.some((name) => !reported.includes(name))) return FIRST_CHECK_MS.expected;
+  if (reported.length > 0 || !base?.hasChecks) return 0;
+  return work.hasVerify ? FIRST_CHECK_MS.possible : FIRST_CHECK_MS.expected;
+}
+
 export function clearanceOf(facts: ItemFacts, now: number): Clearance {
   const { pull, work, base, run } = facts;
   const no = (why: string): Clearance => ({ is: 'no', why: why || null });
@@ -86,9 +95,9 @@ export function clearanceOf(facts: ItemFacts, now: number): Clearance {
     gates.flatMap((gate) => (gate.mode === mode && gate.doubt(facts)) || []);
   if (doubts('on')[0]) return no(doubts('on')[0]!);
 
+  const until = head.at + checkPatience(facts, pull, head);
+  if (now < until) return { is: 'waits', why: 'Waits for its checks to report.', until };
   const untested = nothingTests(facts, pull);
-  if (untested && now < head.at + FIRST_CHECK_MS && base?.hasChecks !== false)
-    return { is: 'waits', why: 'Waits for a check to report.', until: head.at + FIRST_CHECK_MS };
   if (untested) return no(untested);
   const obstacle = mergeObstacle(facts, { evenIfBehind: true });
   if (obstacle) return no(obstacle);

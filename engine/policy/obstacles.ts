@@ -1,3 +1,4 @@
+import type { ForgeCheck } from '../contract/items.ts';
 import { LIVE_STATES, type RunState } from '../contract/runs.ts';
 import { SENTINEL_RULES } from '../contract/sentinel.ts';
 import type { Entry, ItemFacts } from './facts.ts';
@@ -46,6 +47,10 @@ export function workObstacle(facts: ItemFacts): string | null {
   if (facts.item.kind === 'pr') return `#${facts.item.number} is a pull request, not an issue.`;
   if (facts.pull) return `Skep's pull request #${facts.pull.number} is open for it.`;
   return supersededObstacle(facts, true) ?? holdObstacle(facts) ?? trustObstacle(facts.item);
+}
+
+export function failedChecks(checks: ForgeCheck[]): string[] {
+  return checks.filter(({ state }) => state === 'failed').map(({ name }) => name);
 }
 
 export function checksNamed(pull: Entry, state: 'failed' | 'pending'): string[] {

@@ -23,23 +23,35 @@ export function perspectivesOf({ review }: WorkRules): Perspective[] {
   return review.perspectives.length > 0 ? [...new Set(review.perspectives)] : ['whole'];
 }
 
-/** Where the reviews of the present head stand. Of each perspective, only the latest counts. */
-export function reviewStateOf({ reviews, work }: ItemFacts): ReviewState {
+/** Of each perspective, the latest review that gave a verdict. Taking one out of the settings takes nothing back. */
+export function latestVerdicts({ reviews }: ItemFacts): ReviewFacts[] {
+  return [
+    ...new Map(
+      reviews.filter(({ verdict }) => verdict).map((review) => [review.perspective, review]),
+    ).values(),
+  ];
+}
+
+/** For the owner's click: the first that is missing, or else the first that did not approve. */
+export function perspectiveToAsk(facts: ItemFacts): Perspective {
+  const given = latestVerdicts(facts);
+  const wanted = perspectivesOf(facts.work);
+  const missing = wanted.find((one) => !given.some(({ perspective }) => perspective === one));
+  return missing ?? given.find(({ verdict }) => verdict !== 'approve')?.perspective ?? wanted[0]!;
+}
+
+export function reviewStateOf(facts: ItemFacts): ReviewState {
+  const { reviews, work } = facts;
   const live = reviews.find(({ run }) => run.endedAt === null);
   if (live) return { state: 'reviewing', by: live };
-  const of = (perspective: Perspective): ReviewFacts[] =>
-    reviews.filter((review) => review.perspective === perspective);
-  // Taking a perspective out of the settings does not take back what it found.
-  const all = [...new Set([...perspectivesOf(work), ...reviews.map(({ perspective }) => perspective)])];
-  const verdicts = all.map((perspective) => of(perspective).findLast(({ verdict }) => verdict)?.verdict);
-  const missing = perspectivesOf(work).find((perspective) => !verdicts[all.indexOf(perspective)]);
-  const tries = missing ? of(missing) : [];
-  const isSpent =
-    tries.at(-1)?.run.final || tries.filter(({ run }) => run.state === 'failed').length >= MOST_TRIES;
+  const given = latestVerdicts(facts);
+  const missing = perspectivesOf(work).find((one) => !given.some(({ perspective }) => perspective === one));
+  const tries = reviews.filter(({ perspective }) => perspective === missing).map(({ run }) => run);
+  const isSpent = tries.at(-1)?.final || tries.filter(({ state }) => state === 'failed').length >= MOST_TRIES;
   if (missing && !isSpent) return { state: 'due', perspective: missing };
-  const gravest = GRAVEST_FIRST.find((verdict) => verdicts.includes(verdict));
+  const gravest = GRAVEST_FIRST.find((grave) => given.some(({ verdict }) => verdict === grave));
   if (gravest) return { state: gravest };
-  return missing ? { state: 'failed', why: tries.at(-1)!.run.why } : { state: 'approve' };
+  return missing ? { state: 'failed', why: tries.at(-1)!.why } : { state: 'approve' };
 }
 
 export function isTrustedBot({ author, pull }: Entry, work: WorkRules): boolean {
@@ -55,6 +67,18 @@ export function isTrustedBump(pull: Entry, work: WorkRules): boolean {
 export function strangerObstacle(pull: Entry, work: WorkRules): string | null {
   if (pull.own || pull.authorTrusted || isTrustedBot(pull, work) || pull.head?.acceptedAt) return null;
   return `${pull.author} has no write access, so this commit is reviewed and run only after you accept it.`;
+}
+
+/** Why a review of this commit may not start or go on. */
+export function reviewRunObstacle(
+  { item, work }: ItemFacts,
+  run: { headSha: string | null; baseBranch: string | null },
+): string | null {
+  if (item.state !== 'open') return `#${item.number} is ${item.state}.`;
+  if (item.pull?.baseRef !== run.baseBranch) return `#${item.number} now targets ${item.pull?.baseRef}.`;
+  // Until the sentinel has read a new head, it may turn out to be the same change.
+  if (!item.head) return null;
+  return item.head.origin === run.headSha ? strangerObstacle(item, work) : `#${item.number} has new commits.`;
 }
 
 export function isReviewedUnasked({ work, reviews }: ItemFacts, pull: Entry, now: number): boolean {

@@ -83,7 +83,7 @@ function readRules(settings: Settings, repo: string): WorkRules {
     review,
     reviewsUnasked: review.auto !== 'off' && !isSwitchedOff(settings, 'reviewer', level),
     sentinel,
-    sentinelKey: JSON.stringify([sentinel, own?.verify, own?.workdir]),
+    sentinelKey: JSON.stringify([sentinel, own?.verify, own?.setup, own?.workdir]),
     train: { ...USUAL_TRAIN, ...settings.train, ...own?.train },
     approvals: settings.approvals.filter(
       ({ repos }) => !repos?.length || repos.map(folded).includes(folded(repo)),

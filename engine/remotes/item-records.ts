@@ -5,6 +5,7 @@ import { omit } from 'es-toolkit';
 import { closedIssues, prose } from '../contract/references.ts';
 import type { ForgeComment, ForgeItem } from '../forge/forge.ts';
 import { tidyAfterMerge } from '../ledger/after-merge.ts';
+import { updateHead } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem } from '../ledger/lookup.ts';
 import { noncesIn, withoutNonces } from '../ledger/nonce.ts';
@@ -92,7 +93,10 @@ export function saveItem(ledger: Ledger, repo: Repo, read: ForgeItem, authorCanW
       !labelAmong(saved.labels, [HOLD_LABEL])
     )
       mark(ledger, saved.id, { levelHold: false });
-    if (saved.state === 'merged' && known?.state === 'open') tidyAfterMerge(ledger, saved.id);
+    if (saved.state === 'merged' && known?.state === 'open') {
+      updateHead(ledger, saved.id, saved.pull!.headSha, { mergedAt: ledger.now() });
+      tidyAfterMerge(ledger, saved.id);
+    }
     return saved;
   });
 }

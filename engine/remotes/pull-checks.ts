@@ -3,12 +3,14 @@ import { and, eq } from 'drizzle-orm';
 import { partition } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { MergeRules } from '../contract/items.ts';
-import type { ForgeReader } from '../forge/forge.ts';
+import type { ForgeReader, ForgeReview } from '../forge/forge.ts';
 import { isBackground } from '../forge/priority.ts';
+import { updateHead } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById } from '../ledger/lookup.ts';
 import { items, type Item } from '../store/tables/items.ts';
 import { updateItem } from './item-records.ts';
+import { saveOpinions } from './opinions.ts';
 import type { Writers } from './writers.ts';
 
 /** Per pass. A repository with hundreds of pull requests must not cost hundreds of requests a minute. */
@@ -68,8 +70,17 @@ export class PullChecks {
     if (!item.pull) return;
     const { headSha, baseRef } = item.pull;
     const read = ++this.#reads;
-    const checks = await this.#forge.checks(headSha);
-    const rules = await this.#withApprovals(item, await this.#rulesOf(baseRef, rulesAgeMs));
+    const [checks, branchRules] = await Promise.all([
+      this.#forge.checks(headSha),
+      this.#rulesOf(baseRef, rulesAgeMs),
+    ]);
+    const countsApprovals = branchRules.requiredApprovals > 0 && !item.pull.review;
+    // A review of a person's pull request matters only to a merge, which reads everything afresh.
+    const wantsReviews = countsApprovals || item.runId !== null || rulesAgeMs === 0;
+    const reviews = wantsReviews ? await this.readReviews(item, RULES_KEEP_MS) : [];
+    const rules = countsApprovals
+      ? { ...branchRules, approvals: await this.#approvals(reviews, headSha) }
+      : branchRules;
     const now = itemById(this.#ledger, itemId);
     if (
       now.pull?.headSha !== headSha ||
@@ -78,8 +89,16 @@ export class PullChecks {
     )
       return;
     this.#storedBy.set(itemId, read);
-    if (!isDeepStrictEqual([now.checks, now.rules], [checks, rules]))
+    if (isDeepStrictEqual([now.checks, now.rules], [checks, rules])) return;
+    this.#ledger.store.write(() => {
       updateItem(this.#ledger, itemId, { checks, rules });
+      updateHead(this.#ledger, itemId, headSha, { checks });
+    });
+  }
+
+  async readReviews({ id, number }: Item, trustAgeMs: number): Promise<ForgeReview[]> {
+    const read = await this.#forge.reviews(number);
+    return saveOpinions(this.#ledger, id, read, await this.#writers.among(read, trustAgeMs));
   }
 
   #rulesOf(branch: string, maxAgeMs: number): Promise<MergeRules> {
@@ -96,11 +115,10 @@ export class PullChecks {
   }
 
   /** Only each person's latest verdict counts, only from people with write access, and only on this commit. */
-  async #withApprovals({ number, pull }: Item, rules: MergeRules): Promise<MergeRules> {
-    if (rules.requiredApprovals === 0 || pull?.review) return rules;
-    const verdicts = (await this.#forge.reviews(number)).filter(({ verdict }) => verdict !== 'commented');
+  async #approvals(reviews: ForgeReview[], headSha: string): Promise<number> {
+    const verdicts = reviews.filter(({ verdict }) => verdict !== 'commented');
     const latest = [...new Map(verdicts.map((review) => [review.author, review])).values()];
-    const approving = latest.filter(({ verdict, sha }) => verdict === 'approved' && sha === pull?.headSha);
-    return { ...rules, approvals: (await this.#writers.among(approving, RULES_KEEP_MS)).size };
+    const approving = latest.filter(({ verdict, sha }) => verdict === 'approved' && sha === headSha);
+    return (await this.#writers.among(approving, RULES_KEEP_MS)).size;
   }
 }

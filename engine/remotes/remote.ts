@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { messageOf } from '../contract/errors.ts';
 import { LOCAL_FORGE } from '../contract/settings.ts';
 import { failureOf } from '../forge/failures.ts';
-import type { Forge, ForgeItem, ItemKey, RepoFacts } from '../forge/forge.ts';
+import type { Forge, ForgeItem, ForgeReview, ItemKey, RepoFacts } from '../forge/forge.ts';
 import { isBackground } from '../forge/priority.ts';
 import type { Mirror } from '../git/mirror.ts';
 import { hurryIntents } from '../ledger/intents.ts';
@@ -30,8 +30,11 @@ const DESCRIBE_EVERY_MS = 10 * 60_000;
 export class Remote {
   readonly forge: Forge;
   readonly mirror: Mirror;
+  readonly repoId: number;
+  readonly baseReads = pLimit(1);
+  /** A merge moves the base that the next one was tested on. */
+  readonly merges = pLimit(1);
   readonly #ledger: Ledger;
-  readonly #repoId: number;
   readonly #writers: Writers;
   readonly #checks: PullChecks;
   readonly #oneAtATime = pLimit(1);
@@ -47,7 +50,7 @@ export class Remote {
 
   constructor(ledger: Ledger, repoId: number, parts: { forge: Forge; mirror: Mirror }) {
     this.#ledger = ledger;
-    this.#repoId = repoId;
+    this.repoId = repoId;
     this.forge = parts.forge;
     this.mirror = parts.mirror;
     this.#writers = new Writers(parts.forge, ledger.now);
@@ -56,7 +59,7 @@ export class Remote {
 
   async describe(): Promise<RepoFacts> {
     const facts = await this.forge.describe();
-    followIdentity(this.#ledger, this.#repoId, facts);
+    followIdentity(this.#ledger, this.repoId, facts);
     this.#updateRepo({ defaultBranch: facts.defaultBranch, private: facts.private, viewer: facts.viewer });
     this.#describedAt = this.#ledger.now();
     return facts;
@@ -64,7 +67,7 @@ export class Remote {
 
   /** Numbers mean other things in another repository that has taken the name, so every write and pass checks first. */
   async confirmIdentity(): Promise<void> {
-    if (repoById(this.#ledger, this.#repoId).forge !== LOCAL_FORGE) await this.describe();
+    if (repoById(this.#ledger, this.repoId).forge !== LOCAL_FORGE) await this.describe();
   }
 
   /** Reads what changed, in a pass that begins after this call. A failure keeps the last good data. */
@@ -89,7 +92,7 @@ export class Remote {
     const read = ++this.#reads;
     const fresh = await this.forge.item(key);
     if (fresh) await this.#save([fresh], read, FRESH_TRUST_MS);
-    const item = findItem(this.#ledger, this.#repoId, key.number);
+    const item = findItem(this.#ledger, this.repoId, key.number);
     if (!item) return undefined;
     if (!fresh && item.kind === key.kind && item.state === 'open') {
       updateItem(this.#ledger, item.id, { state: 'closed' });
@@ -109,6 +112,11 @@ export class Remote {
     saveComments(this.#ledger, item.id, read, new Set([...writers, ...allowListed]));
   }
 
+  /** Trusted people's reviews of a pull request, read afresh. */
+  trustedReviews(item: Item): Promise<ForgeReview[]> {
+    return this.#checks.readReviews(item, FRESH_TRUST_MS);
+  }
+
   async #recordingProblem(work: () => Promise<unknown>): Promise<void> {
     try {
       await work();
@@ -119,7 +127,7 @@ export class Remote {
   }
 
   async #readChanges(): Promise<void> {
-    const { cursor, problem, syncedAt, key } = repoById(this.#ledger, this.#repoId);
+    const { cursor, problem, syncedAt, key } = repoById(this.#ledger, this.repoId);
     if (problem || this.#ledger.now() - this.#describedAt > DESCRIBE_EVERY_MS) await this.describe();
     else await this.confirmIdentity();
     const read = ++this.#reads;
@@ -133,7 +141,7 @@ export class Remote {
     this.#doubts -= doubts;
     this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null, failure: null });
     if (syncedAt === null) await touchLinksInto(this.#ledger, key);
-    if (problem) hurryIntents(this.#ledger, this.#repoId);
+    if (problem) hurryIntents(this.#ledger, this.repoId);
     if (this.#ledger.now() - this.#labelsAt > DESCRIBE_EVERY_MS) {
       this.#updateRepo({ labels: await this.forge.labels() });
       this.#labelsAt = this.#ledger.now();
@@ -144,7 +152,7 @@ export class Remote {
     // Whether a pull request is Skep's own depends on who Skep is.
     if (this.#describedAt === -Infinity) await this.describe();
     const writers = await this.#writers.among(fresh, trustAgeMs);
-    const repo = repoById(this.#ledger, this.#repoId);
+    const repo = repoById(this.#ledger, this.repoId);
     // Oldest first, so that row ids follow age and lists can sort by them.
     const inOrder = fresh.toSorted((a, b) => a.number - b.number);
     for (let start = 0; start < inOrder.length; start += SLICE) {
@@ -162,19 +170,19 @@ export class Remote {
   /** A slow list must not undo a read that began later. Timestamps alone cannot tell, being whole seconds. */
   #isOvertaken(item: ForgeItem, read: number): boolean {
     if (read >= (this.#storedBy.get(item.number) ?? 0)) return false;
-    return item.updatedAt <= (findItem(this.#ledger, this.#repoId, item.number)?.updatedAt ?? -1);
+    return item.updatedAt <= (findItem(this.#ledger, this.repoId, item.number)?.updatedAt ?? -1);
   }
 
   #openItems(): (ItemKey & { id: number })[] {
     return this.#ledger.db
       .select({ id: items.id, kind: items.kind, number: items.number })
       .from(items)
-      .where(and(eq(items.repoId, this.#repoId), eq(items.state, 'open')))
+      .where(and(eq(items.repoId, this.repoId), eq(items.state, 'open')))
       .all();
   }
 
   #updateRepo(change: Partial<Repo>): void {
     const { db, store } = this.#ledger;
-    store.write(() => db.update(repos).set(change).where(eq(repos.id, this.#repoId)).run());
+    store.write(() => db.update(repos).set(change).where(eq(repos.id, this.repoId)).run());
   }
 }

@@ -76,7 +76,7 @@ export function pullDetail(ledger: Ledger, pullId: number): PullDetail {
       clearedAt: head.clearedAt,
       approvedAt: head.approvedAt,
       wouldHold: head.wouldHold,
-      merged: head.mergedBy && head.mergedAt ? { by: head.mergedBy, at: head.mergedAt } : null,
+      merged: head.mergedAt ? { by: head.mergedBy ?? 'forge', at: head.mergedAt } : null,
     })),
     lastSeen: seen && seen.sha !== present ? seen.sha : null,
     rounds: { used: facts.run?.repairs ?? 0, most: facts.work.review.rounds },

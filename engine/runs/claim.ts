@@ -4,6 +4,8 @@ import { insertRun, lastRunOf, newRunId } from '../ledger/run-records.ts';
 import { startObstacle } from '../policy/eligibility.ts';
 import { pathsNamedIn } from '../policy/leases.ts';
 import { isLive } from '../policy/obstacles.ts';
+import { reviewRunObstacle } from '../policy/reviews.ts';
+import type { Run } from '../store/tables/runs.ts';
 import { removeFolder } from '../workspaces/folders.ts';
 import { attachmentFolder, storeAttachments, type Upload } from './attachments.ts';
 import type { RunServices } from './services.ts';
@@ -12,10 +14,14 @@ import type { Work } from './work.ts';
 /** Why this run, or a new one, may not take the item. */
 export function claimObstacle(
   ledger: Ledger,
-  claimant: { id?: string; itemId: number | null; anyway: boolean },
+  claimant: Pick<Run, 'itemId' | 'anyway'> & Partial<Run>,
 ): string | null {
   if (claimant.itemId === null) return null;
   const facts = ledger.facts.factsOf(claimant.itemId);
+  if (claimant.outcome === 'review') {
+    const isTaken = facts.reviews.some(({ run }) => run.id !== claimant.id && isLive(run.state));
+    return reviewRunObstacle(facts, claimant as Run) ?? (isTaken ? 'It is being reviewed.' : null);
+  }
   const holder = facts.run && isLive(facts.run.state) ? facts.run.id : null;
   if (holder !== null && holder !== claimant.id) return `Run ${holder} already has ${facts.item.ref}.`;
   const hasItsOwnPull = facts.pull && facts.run?.id === claimant.id;

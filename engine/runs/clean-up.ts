@@ -57,7 +57,7 @@ async function uniqueWork(services: RunServices, run: Run, signal: AbortSignal):
   if (!workspace.exists()) return null;
   await disarmGit(space.work.checkout);
   // A branch that was pushed but never got its pull request is still to be finished from here.
-  const pushedSha = run.state === 'done' ? run.pushedSha : null;
+  const pushedSha = run.outcome === 'review' ? run.headSha : run.state === 'done' ? run.pushedSha : null;
   const originals = await pushedOriginals(space.mirror, { runId: run.id, baseSha: run.baseSha!, pushedSha });
   return workspace.uniqueWork(run.baseSha!, pushedSha ? [pushedSha, ...originals] : []);
 }

@@ -30,7 +30,8 @@ export async function openSpace(services: RunServices, run: Run): Promise<RunSpa
   return new RunSpace({
     home,
     runId: run.id,
-    cacheName: String(repo.id),
+    // A reviewer may run an outsider's code.
+    cacheName: run.outcome === 'review' ? `${repo.id}-review` : String(repo.id),
     mirror: services.remotes.mirrorOf(repo),
     binFolders: repo.location === home.sample ? [shims.skep, shims.node] : [shims.skep],
     ...(await surroundings(ownerEnv, confined, () => findRepoSettings(ledger, repo))),

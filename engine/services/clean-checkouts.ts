@@ -21,7 +21,7 @@ export interface CleanRun {
   branch: string;
   sha: string;
   /** Follows the repository's set-up command. */
-  command: string | undefined;
+  command: string | null | undefined;
   /** Named by `trialTerminal`, so that its log goes at the next start. */
   terminal: string;
   /** Runs that give the same name share package caches. With none, it starts cold and leaves nothing. */

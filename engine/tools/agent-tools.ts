@@ -79,7 +79,10 @@ export function agentTools(services: Services): UseTool {
       return { recorded: true };
     },
 
-    submit_review(run, { verdict, summary, findings: found }) {
+    submit_review(run, { verdict: given, summary, findings: found }) {
+      const isGrave = found.some(({ priority }) => priority === 'P0' || priority === 'P1');
+      // An approval may merge with nobody looking, so it cannot stand beside a finding that should stop a merge.
+      const verdict = given === 'approve' && isGrave ? 'changes' : given;
       const review = { runId: run.id, sha: run.headSha ?? run.baseSha!, verdict, summary, at: ledger.now() };
       store.write(() => {
         addFindings(run, found, db.insert(agentReviews).values(review).returning().get().id);

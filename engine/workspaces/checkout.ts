@@ -83,8 +83,24 @@ export class Checkout {
     // The repository's own .gitignore outranks ours, and the agent may have staged one by force.
     const copied = await this.copiedPaths('literal');
     if (copied.length > 0) await this.git(['reset', '--quiet', '--', ...copied]);
-    if ((await this.git(['diff', '--cached', '--name-only'])) !== '')
+    if (this.isMerging() || (await this.git(['diff', '--cached', '--name-only'])) !== '')
       await this.git(['commit', '--quiet', '--message', message]);
+  }
+
+  isMerging(): boolean {
+    return existsSync(join(this.seat.checkout, '.git', 'MERGE_HEAD'));
+  }
+
+  /** Returns the files that conflict, which are left as git leaves them. */
+  async merge(sha: string, message: string): Promise<string[]> {
+    await this.commitLeftovers('Keep work in progress');
+    return this.git(['merge', '--quiet', '--no-edit', '--message', message, sha]).then(
+      () => [],
+      async (error: unknown) => {
+        if (!this.isMerging()) throw error;
+        return (await this.git(['diff', '--name-only', '-z', '--diff-filter=U'])).split('\0').filter(Boolean);
+      },
+    );
   }
 
   /**

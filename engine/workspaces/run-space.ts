@@ -38,6 +38,8 @@ export interface Extras {
   access?: Partial<Confinement>;
   /** For Skep's own commands, which need neither the repository's hosts nor its packages. */
   offline?: boolean;
+  /** The checkout cannot be written to. */
+  readOnly?: boolean;
 }
 
 export function workspacePath(home: Home, runId: string): string {
@@ -94,7 +96,7 @@ export class RunSpace {
   async spec(
     { checkout, scratch }: Seat,
     argv: string[],
-    { env, access = {}, offline = false }: Extras = {},
+    { env, access = {}, offline = false, readOnly = false }: Extras = {},
   ): Promise<ProcessSpec> {
     const { baseEnv, binFolders, registries, confined } = this.#options;
     const [home, tmp] = [join(scratch, 'home'), join(scratch, 'tmp')];
@@ -111,8 +113,13 @@ export class RunSpace {
     const repoHosts = offline ? [] : this.hosts();
     const readable = [this.mirror.objects, this.#gitConfig, this.excludesFile, ...binFolders];
     const confinement: Confinement = {
-      read: [...readable, ...(offline ? [] : [packages.settings]), ...(access.read ?? [])],
-      write: [checkout, ...writable, ...(access.write ?? [])],
+      read: [
+        ...readable,
+        ...(readOnly ? [checkout] : []),
+        ...(offline ? [] : [packages.settings]),
+        ...(access.read ?? []),
+      ],
+      write: [...(readOnly ? [] : [checkout]), ...writable, ...(access.write ?? [])],
       protect: access.protect ?? [],
       hosts: access.hosts ?? [],
       repoHosts,

@@ -83,6 +83,14 @@ if (!test || !existsSync(fix.file)) {
   );
 }
 
+if (process.env.SKEP_ROLE === 'reviewer') {
+  await step('Running the test that the issue names');
+  const passes = runTest(test);
+  const summary = `Its test ${passes ? 'passes' : 'fails'}. The scripted practice agent checks nothing else.`;
+  callTool('submit_review', { verdict: passes ? 'approve' : 'human', summary });
+  process.exit(0);
+}
+
 await step('Running the test that the issue names');
 runTest(test);
 

@@ -20,7 +20,12 @@ const review = z.object({
   submitted_at: reply.time,
   comments_count: z.number(),
 });
-const reviewComment = z.object({ path: z.string(), position: z.number(), body: z.string() });
+const reviewComment = z.object({
+  user: reply.user.nullable(),
+  path: z.string(),
+  position: z.number(),
+  body: z.string(),
+});
 
 const VERDICTS: Record<string, ForgeReview['verdict']> = {
   APPROVED: 'approved',
@@ -45,7 +50,10 @@ export async function readReviews(client: GiteaClient, number: number): Promise<
       sha: row.commit_id || null,
       body: row.body,
       createdAt: row.submitted_at,
-      comments: comments.map(({ path, position, body }) => ({ path, line: position || null, body })),
+      // Anyone's reply to a comment is filed under the review that it answers.
+      comments: comments
+        .filter(({ user }) => user?.login === row.user?.login)
+        .map(({ path, position, body }) => ({ path, line: position || null, body })),
     });
   }
   return reviews;

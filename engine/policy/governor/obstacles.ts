@@ -10,10 +10,10 @@ export const SETTLE_AFTER_WAKE_MS = MINUTE_MS;
 /** After a row of failures in one repository. */
 const REST_MS = 60 * MINUTE_MS;
 
-export function pauseOn(state: GovernorState, repo: RepoState, role: Role): Obstacle | null {
+export function pauseOn(state: GovernorState, repo: RepoState, role: Role | null): Obstacle | null {
   if (state.paused) return { why: 'Waits because Skep is paused.' };
   if (repo.paused) return { why: `Waits because ${repo.name} is paused.` };
-  return state.pausedRoles.includes(role) ? { why: `Waits because ${role} is paused.` } : null;
+  return role && state.pausedRoles.includes(role) ? { why: `Waits because ${role} is paused.` } : null;
 }
 
 export function spentBudget({ budgets, settings }: GovernorState, repo: RepoState): Obstacle | null {
@@ -111,4 +111,12 @@ export function unattendedObstacle(
   if (now < restedAt)
     return { why: `Rests for an hour, since run after run has failed in ${repo.name}.`, until: restedAt };
   return quietHours(state);
+}
+
+/** A merge train uses no model, but its tests take the computer's means like any run. */
+export function trainObstacle(state: GovernorState, repoId: number, unattended: boolean): string | null {
+  const repo = state.repos.find(({ id }) => id === repoId);
+  if (!repo) return 'Waits for skep.yaml to be mended.';
+  const means = unattended ? (shortage(state) ?? unattendedObstacle(state, repo, 0)) : null;
+  return (pauseOn(state, repo, null) ?? means)?.why ?? null;
 }

@@ -19,6 +19,7 @@ export interface LiveRun {
   authority: Authority;
   startReason: string;
   anyway: boolean;
+  repairs?: number;
   why: string;
   outcome: Outcome;
   isSurvey: boolean;

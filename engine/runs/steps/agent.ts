@@ -11,6 +11,8 @@ import type { RunContext } from '../run-context.ts';
 import { Follower, type TurnEnd } from '../turn/follower.ts';
 import { prepareLaunch } from '../turn/launch.ts';
 import { Recorder } from '../turn/recorder.ts';
+import { catchUp } from './catch-up.ts';
+import { finishReview } from './review.ts';
 
 /** How long to stay away from a model that has reached a limit. The longest allowance is a week. */
 const LIMIT_WAIT_MS = { least: 1_000, unstated: 5 * 60_000, most: 8 * 24 * 60 * 60_000 };
@@ -73,6 +75,7 @@ export async function takeTurn(context: RunContext): Promise<void> {
   // The owner may have answered on the issue. With the forge away, the agent goes on with what is known.
   if (itemId !== null && turns > 0)
     await context.untilAborted(context.remote.refreshComments(itemById(ledger, itemId)).catch(() => {}));
+  await catchUp(context);
   releaseQueue(ledger, id);
 
   const end = await runAgent(context);
@@ -87,6 +90,7 @@ export async function takeTurn(context: RunContext): Promise<void> {
     return context.waitForOwner('answer', `${label} was closed before it had finished. Its work is kept.`);
   const working = { state: 'working', waitsFor: null } as const;
   if (hasNews(ledger, context.run)) context.update(working);
+  else if (outcome === 'review') finishReview(context);
   else if (outcome === 'report')
     context.end(
       'done',

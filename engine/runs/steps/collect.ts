@@ -2,10 +2,11 @@ import { findCopiedFile } from '../../git/copied-files.ts';
 import { sealCommits } from '../../git/seal.ts';
 import { pullsOfRun } from '../../ledger/lookup.ts';
 import { sealOf, titleFor } from '../conventions.ts';
-import { adoptedCommitsNote, copiedFileNote, nestedRepositoryNote } from '../prompt.ts';
+import { adoptedCommitsNote, copiedFileNote, nestedRepositoryNote, unresolvedNote } from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
 import { sendBack } from '../send-back.ts';
 import { mayLeaveUnchanged } from '../turn/result.ts';
+import { unresolvedFile } from './catch-up.ts';
 
 /** Looks at git to see what the agent did. What it said, and how it exited, prove nothing. */
 export async function collect(context: RunContext): Promise<void> {
@@ -39,6 +40,8 @@ export async function collect(context: RunContext): Promise<void> {
       `The files in ${nested} are missing from the commit`,
       nestedRepositoryNote(nested),
     );
+  const unresolved = await unresolvedFile(context, headSha);
+  if (unresolved) return sendBack(context, `${unresolved} still has a conflict`, unresolvedNote(unresolved));
   // Not a concern, which the owner could approve: the commit never becomes the run's head.
   const copied = await findCopiedFile(space.mirror, baseSha, headSha, await space.copies());
   if (copied)

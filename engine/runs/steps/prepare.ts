@@ -9,6 +9,7 @@ import { startFolder } from '../../workspaces/workdir.ts';
 import { runCommand } from '../attempts.ts';
 import { claimObstacle } from '../claim.ts';
 import type { RunContext } from '../run-context.ts';
+import { reviewBase } from './review.ts';
 
 async function readForge({
   remote,
@@ -22,6 +23,10 @@ async function readForge({
       `${viewer} may not push to this repository. Use a token with write access.`,
     );
   const item = run.itemId === null ? null : itemById(ledger, run.itemId);
+  if (run.outcome === 'review') {
+    const [tip] = await Promise.all([remote.forge.fetchBranch(run.baseBranch!), remote.refresh(item!)]);
+    return { baseBranch: run.baseBranch!, baseSha: await reviewBase(remote.mirror, run, tip) };
+  }
   const [baseSha] = await Promise.all([
     remote.forge.fetchBranch(defaultBranch),
     item && remote.sync(),
@@ -45,7 +50,9 @@ export async function prepare(context: RunContext): Promise<void> {
   if (obstacle) return context.end('stopped', `Not started. ${obstacle}`);
 
   const { repoSettings } = context;
-  const copies = await readCopies(repoSettings.copy);
+  // A reviewer only reads, so nothing is set up, and it has no need of the owner's files.
+  const isReview = context.run.outcome === 'review';
+  const copies = isReview ? [] : await readCopies(repoSettings.copy);
   // Commits from a workspace that has since gone are still in the mirror.
   const base = headSha && baseSha ? { baseSha, baseBranch } : latest;
   context.update({ ...base, workspace: 'present', keptWork: null, turns: 0, sessionId: randomUUID() });
@@ -55,7 +62,7 @@ export async function prepare(context: RunContext): Promise<void> {
   await context.workspace.ignore(copies.map(({ path }) => path));
   await context.workspace.create(branch, headSha ?? base.baseSha, copies);
   await startFolder(space.work.checkout, repoSettings.workdir);
-  context.update({ step: 'setup' });
+  context.update({ step: isReview ? 'agent' : 'setup' });
 }
 
 export async function setUp(context: RunContext): Promise<void> {

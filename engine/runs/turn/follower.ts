@@ -178,7 +178,8 @@ export class Follower {
         this.#recorder.workedFor(TICK_MS);
         this.#judgeSilence(ticks * TICK_MS, stillMs);
       }
-      if (ticks % FILE_COUNT_TICKS === 2 && this.#filesMayDiffer) void this.#countFiles();
+      if (ticks % FILE_COUNT_TICKS === 2 && this.#filesMayDiffer && this.#context.run.outcome !== 'review')
+        void this.#countFiles();
     }
   }
 

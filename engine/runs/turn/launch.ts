@@ -11,6 +11,7 @@ import { gatherGuidance } from '../guidance.ts';
 import { buildPrompt, carryOn } from '../prompt.ts';
 import { followUpsToTell } from '../queue.ts';
 import type { RunContext } from '../run-context.ts';
+import { changeNote } from '../steps/review.ts';
 import { rightNote, surveyNotes } from './role-notes.ts';
 
 /** Writes the prompt, and has the backend say what to start. */
@@ -21,6 +22,7 @@ export async function prepareLaunch(
 ): Promise<{ spec: ProcessSpec; follow: Launch['follow'] }> {
   const { run, space, services, repoSettings, ledger } = context;
   const { role, outcome } = run;
+  const isReview = outcome === 'review';
   const followUps = followUpsToTell(ledger, run);
   const text = trustedTextOf(ledger, run);
   const [instructions, conventions, guidance, port] = await Promise.all([
@@ -35,13 +37,14 @@ export async function prepareLaunch(
   const notes = [
     rightNote(run, repoSettings.level ?? ledger.settings.current.level),
     ...conventions,
+    ...(isReview ? [changeNote(run)] : []),
     ...guidance.sections,
     ...surveyNotes(ledger, run, repoSettings.name),
   ];
-  const request = run.itemId === null ? null : run.task;
+  const request = run.itemId === null || isReview ? null : run.task;
   await writeFile(
     space.promptFile,
-    buildPrompt({ instructions, verify, notes, text, request, attachments, followUps }),
+    buildPrompt({ isReview, instructions, verify, notes, text, request, attachments, followUps }),
   );
 
   const serverUrl = `http://127.0.0.1:${port}`;
@@ -67,6 +70,7 @@ export async function prepareLaunch(
       SKEP_RUN_URL: serverUrl,
       ...env,
     },
+    readOnly: isReview,
     access: {
       ...access,
       read: [space.folder, ...(attachments ? [attached] : []), ...guidance.read, ...access.read],

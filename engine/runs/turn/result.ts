@@ -9,6 +9,6 @@ export function mayLeaveUnchanged({ ledger, run }: RunContext): boolean {
 /** Whether a turn that has ended leaves Skep something to go on with. */
 export async function hasResult(context: RunContext): Promise<boolean> {
   const { blocker, outcome, baseSha } = context.run;
-  if (blocker || outcome === 'report' || mayLeaveUnchanged(context)) return true;
+  if (blocker || outcome !== 'change' || mayLeaveUnchanged(context)) return true;
   return context.workspace.differsFrom(baseSha!);
 }

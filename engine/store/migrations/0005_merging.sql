@@ -70,9 +70,10 @@ CREATE TABLE `trials` (
 	`recipe` text NOT NULL,
 	`command` text NOT NULL,
 	`passed` integer NOT NULL,
+	`counts` integer DEFAULT true NOT NULL,
 	`cars` text NOT NULL,
 	`at` integer NOT NULL,
-	`ms` integer NOT NULL,
+	`ms` integer,
 	`output` text NOT NULL,
 	FOREIGN KEY (`repo_id`) REFERENCES `repos`(`id`) ON UPDATE no action ON DELETE no action
 );

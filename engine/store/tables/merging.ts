@@ -34,6 +34,8 @@ export const heads = sqliteTable(
     /** The faults for which it has gone back to its agent. */
     sentBack: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     checks: text({ mode: 'json' }).$type<ForgeCheck[]>(),
+    /** The checks that ran on the commit that it brings up to date. */
+    expects: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     opinions: text({ mode: 'json' }).$type<Evidence['opinions']>().notNull().default([]),
     wouldHold: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     mergedBy: text().$type<NonNullable<Evidence['merged']>['by']>(),
@@ -56,11 +58,12 @@ export interface Landing {
   /** The base before the first of them, and the checks that failed there already. */
   before: string;
   failing: string[];
+  hadChecks: boolean;
   /** The base after the last. Null until it has been read. */
   after: string | null;
   pulls: number[];
-  /** The tree that was tested. Any other, as when a batch was cut short, is verified afterwards. */
-  tested: string | null;
+  /** Not all were the owner's own clicks, so the result is verified if it has not been. */
+  byTrain: boolean;
   at: number;
 }
 
@@ -95,9 +98,12 @@ export const trials = sqliteTable(
     recipe: text().notNull(),
     command: text().notNull(),
     passed: integer({ mode: 'boolean' }).notNull(),
+    /** False once the owner has asked for another try. It stays on record. */
+    counts: integer({ mode: 'boolean' }).notNull().default(true),
     cars: text({ mode: 'json' }).$type<{ number: number; sha: string }[]>().notNull(),
     at: integer().notNull(),
-    ms: integer().notNull(),
+    /** Null for a run's own verification of the same files. */
+    ms: integer(),
     output: text().notNull(),
   },
   (table) => [
