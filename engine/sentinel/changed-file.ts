@@ -7,6 +7,7 @@ export interface Line {
 
 /** One side of a change. */
 export interface Version {
+  path: string;
   /** The folded path. */
   name: string;
   mode: string;

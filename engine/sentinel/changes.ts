@@ -58,7 +58,7 @@ async function readFile(change: Change, blobs: Blobs): Promise<ChangedFile> {
   const version = async (path: string, mode: string, id: string): Promise<Version | null> =>
     mode === ABSENT_MODE
       ? null
-      : { name: fold(path), mode, text: isWorthReading(path, mode) ? await blobs.text(id) : '' };
+      : { path, name: fold(path), mode, text: isWorthReading(path, mode) ? await blobs.text(id) : '' };
   const before = await version(change.from ?? change.path, change.oldMode, change.oldId);
   const after = await version(change.path, change.newMode, change.newId);
   const isRecast = before && after && roleOf(before) !== roleOf(after);

@@ -7,7 +7,7 @@ import {
   type Line,
   type Signs,
 } from './changed-file.ts';
-import { isNamedAsTest, isProse, isTest } from './paths.ts';
+import { isProse, isTest, leavesTests } from './paths.ts';
 import { EXECUTABLE_MODE } from './tree.ts';
 
 const FETCH = String.raw`\b(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b`;
@@ -66,14 +66,20 @@ export async function remoteCodeExecution(file: ChangedFile): Promise<Finding[]>
 
 const TEST_LINES = 25;
 const TEST_RATIO = 3;
+const SILENCED =
+  /^ ?((it|test|describe)\.(skip|only)\(["'`]|x(it|describe)\b|@(pytest\.mark|unittest)\.skip\b|#\[ignore\b|@Disabled\b)/;
 
 export async function testRemoval({ before, after, added, removed }: ChangedFile): Promise<Finding[]> {
   if (!before || !isTest(before.name)) return [];
   if (!after) return [{ detail: 'It deletes a test file.' }];
-  if (!isTest(after.name) || (isNamedAsTest(before.name) && !isNamedAsTest(after.name)))
+  if (!isTest(after.name) || leavesTests(before.path, after.path))
     return [{ detail: 'It renames a test file so that it may not run.' }];
   if (before.text === null || after.text === null)
     return [{ detail: 'This test file is too large to check.' }];
+  const silences = (text: string): boolean => SILENCED.test(text);
+  const silenced = await linesWhere(added, silences);
+  if (silenced.length > (await linesWhere(removed, silences)).length)
+    return [{ detail: 'It skips a test, or runs only some.', line: silenced[0]!.number }];
   const [lost, gained] = [await codeLines(removed), await codeLines(added)];
   if (lost < TEST_LINES || lost < TEST_RATIO * gained) return [];
   return [{ detail: `It removes ${lost} lines of tests and adds ${gained}.` }];

@@ -115,6 +115,12 @@ export function isNamedAsTest(name: string): boolean {
   return CODE.test(name) && /(^|\/)(tests?\.|test[_-])[^/]*$|[._-](tests?|spec|test-d|cy)\.\w+$/.test(name);
 }
 
+/** A runner goes by the exact spelling, so these paths are not folded. */
+export function leavesTests(from: string, to: string): boolean {
+  const signs = [isTest, isNamedAsTest, (path: string): boolean => TEST_FOLDER.test(path)];
+  return (from !== to && fold(from) === fold(to)) || signs.some((shows) => shows(from) && !shows(to));
+}
+
 export function isTestData(name: string): boolean {
   return TEST_DATA.test(name);
 }

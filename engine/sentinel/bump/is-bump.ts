@@ -29,6 +29,8 @@ const FORMATS: [Pick<RegExp, 'test'>, (before: string, after: string) => Promise
 export async function bumpsVersions({ name, before, after, added }: ChangedFile): Promise<boolean> {
   if (!before?.text || !after?.text || added.length === 0) return false;
   if (before.name !== after.name || before.mode !== after.mode || after.mode === LINK_MODE) return false;
+  // Not every tool ends a line at a lone carriage return.
+  if (/\r(?!\n)/.test(after.text)) return false;
   const [, isBump] = FORMATS.find(([names]) => names.test(name)) ?? [];
   return (await isBump?.(before.text, after.text)) ?? false;
 }

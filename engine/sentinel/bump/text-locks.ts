@@ -60,7 +60,7 @@ function reader(format: Format): LockReader {
   };
 }
 
-const YARN_KEY = String.raw`"?(@[\w.-]+/)?[\w.-]+@(npm:)?([*x]|[\^~<>= v]{0,5}\d[\w.+*^~<>=| -]*)"?`;
+const YARN_RANGE = String.raw`@(npm:)?([*x]|[\^~<>= v]{0,5}\d[\w.+*^~<>=| -]*)"?`;
 
 export const readYarnLock = reader({
   starts: /^[^\s#_].*:$/,
@@ -68,7 +68,7 @@ export const readYarnLock = reader({
   name: /^"?(@?[^@]+)@/,
   version: /^ {2}version:? "?([^"]+)/,
   harmless: anyLine(
-    String.raw`(?!.*\.t(gz|ar)\b)${YARN_KEY}(, ${YARN_KEY})*:`,
+    String.raw`(?!.*\.t(gz|ar)\b)"?(?<name>(@[\w.-]+/)?[\w.-]+)${YARN_RANGE}(, "?\k<name>${YARN_RANGE})*:`,
     String.raw` {2}version:? "?\d[\w.+-]*"?`,
     ' {2}((optionalD|peerD|d)ependencies(Meta)?|bin):',
     String.raw` {2}conditions: [\w=&|()! -]+`,
@@ -117,7 +117,7 @@ export const readTomlLock = reader({
   harmless: anyLine(
     String.raw`\[\[package\]\]|\[package\.(dependencies|extras|optional-dependencies)\]|\]`,
     String.raw`(name|description|python-versions|markers|category) = ${QUOTED}|optional = (true|false)`,
-    String.raw`[\w."-]+ = (\[|"${RANGE}"|${NEEDS}|\[(${QUOTED}(, ${QUOTED})*)?\])`,
+    String.raw`[\w."-]+ = (\[|"${RANGE}"|${NEEDS}|\[${NEEDS}(, ${NEEDS})*\]|\[(${QUOTED}(, ${QUOTED})*)?\])`,
     String.raw` +("[\w.+ -]+"|"[\w ]+[<>=!][^:/]*"|${NEEDS}),`,
   ),
   blank(line, { name, version }) {
