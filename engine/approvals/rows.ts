@@ -13,7 +13,7 @@ import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 
-function writeRows({ db }: Ledger): ApprovalRow[] {
+function writeRows({ db }: Ledger, limit: number): ApprovalRow[] {
   return db
     .select({
       intent: intents,
@@ -28,7 +28,7 @@ function writeRows({ db }: Ledger): ApprovalRow[] {
     .leftJoin(runs, eq(runs.id, intents.runId))
     .where(ASKS_YES)
     .orderBy(intents.id)
-    .limit(MOST_APPROVALS_SHOWN)
+    .limit(limit)
     .all()
     .map(({ intent: { id, write, runId, createdAt }, repo, number, about, role }) => ({
       id: String(id),
@@ -75,10 +75,13 @@ export function mergeRows(ledger: Ledger): ApprovalRow[] {
     }));
 }
 
-export function readApprovals(ledger: Ledger): { rows: ApprovalRow[]; meta: { total: number } } {
+export function readApprovals(
+  ledger: Ledger,
+  limit: number = MOST_APPROVALS_SHOWN,
+): { rows: ApprovalRow[]; meta: { total: number } } {
   const merges = mergeRows(ledger);
   return {
-    rows: [...writeRows(ledger), ...merges].sort((a, b) => a.since - b.since).slice(0, MOST_APPROVALS_SHOWN),
+    rows: [...writeRows(ledger, limit), ...merges].sort((a, b) => a.since - b.since).slice(0, limit),
     meta: { total: countAsking(ledger, ASKS_YES) + merges.length },
   };
 }

@@ -43,6 +43,8 @@ export function approvalSubject(
       'approvals.approve': ({ ids }) => answerAll(ledger, pulls(), 'approve', ids),
       'approvals.reject': ({ ids }) => answerAll(ledger, pulls(), 'reject', ids),
     },
-    views: { approvals: { tables: [intents, standings, repos], read: () => readApprovals(ledger) } },
+    views: {
+      approvals: { tables: [intents, standings, repos], read: ({ limit }) => readApprovals(ledger, limit) },
+    },
   };
 }

@@ -42,5 +42,7 @@ export const approvalCalls = {
 };
 
 export const approvalViews = {
-  approvals: view<ApprovalRow, { total: number }>()({}),
+  approvals: view<ApprovalRow, { total: number }>()({
+    limit: z.int().min(1).max(MOST_APPROVALS_SHOWN).default(MOST_APPROVALS_SHOWN),
+  }),
 };

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Check, ListChecks, Settings2, X } from '@lucide/vue';
+import { Check, Settings2, Stamp, X } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import type { ApprovalRow } from '#contract/approvals.ts';
 import { call } from '../../bridge.ts';
@@ -65,11 +65,14 @@ function onKey(event: KeyboardEvent): void {
   const control = event.target as HTMLElement;
   const id = idAt(event);
   const onTicked = (answer: typeof approve) => () => chosen.value.length > 0 && answer(chosen.value);
+  const tickRow = id ? () => tick(id) : undefined;
   const keys: Record<string, (() => unknown) | undefined> =
     event.ctrlKey || event.metaKey
-      ? { a: tickAll, Enter: onTicked(approve), Backspace: onTicked(reject) }
-      : { ' ': id && control.role === 'row' ? () => tick(id) : undefined };
-  const act = keys[event.key];
+      ? { a: tickAll }
+      : event.shiftKey
+        ? { a: onTicked(approve), w: onTicked(reject) }
+        : { x: tickRow, ' ': control.role === 'row' ? tickRow : undefined };
+  const act = keys[event.key.toLowerCase()];
   if (!act) return;
   event.preventDefault();
   event.stopPropagation();
@@ -90,10 +93,10 @@ async function editRules(): Promise<void> {
   <UiProgress v-else-if="!data" label="Reading approvals" />
   <div v-else-if="rows.length > 0" class="approvals">
     <div class="row bar">
-      <UiButton :icon="Check" :disabled="noneTicked" tip="Ctrl/Cmd-Enter" :action="() => approve(chosen)"
+      <UiButton :icon="Check" :disabled="noneTicked" tip="Shift A" :action="() => approve(chosen)"
         >Approve ticked</UiButton
       >
-      <UiButton :icon="X" :disabled="noneTicked" tip="Ctrl/Cmd-Backspace" :action="() => reject(chosen)"
+      <UiButton :icon="X" :disabled="noneTicked" tip="Shift W" :action="() => reject(chosen)"
         >Reject ticked</UiButton
       >
       <span class="grow truncate muted small" role="status"
@@ -144,7 +147,7 @@ async function editRules(): Promise<void> {
   </div>
   <UiEmpty
     v-else
-    :icon="ListChecks"
+    :icon="Stamp"
     title="Nothing waits for your yes"
     text="A rule makes Skep ask before it merges, pushes, comments, opens an issue or changes a label. What it asks for shows here."
   >
