@@ -13,9 +13,8 @@ const run = z.object({
   details_url: text,
   check_suite: z.object({ id: z.number() }).nullish(),
   app: z.object({ slug: text }).nullish(),
-  output: z.object({ title: text, summary: text, text, annotations_count: z.number().optional() }).optional(),
 });
-export type CheckRun = z.output<typeof run>;
+type CheckRun = z.output<typeof run>;
 const runs = z.object({ check_runs: z.array(run) }).transform((page) => page.check_runs);
 const status = z.object({
   id: z.number(),

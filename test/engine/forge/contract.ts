@@ -193,6 +193,7 @@ export function forgeContract(create: () => Promise<Subject>): void {
     });
     expect(await forge.fetchPull(pull.number)).toBe(sha);
     expect(await forge.checks(sha)).toEqual([]);
+    expect(await forge.checkLogs(sha, ['build'])).toEqual([{ name: 'build', text: null }]);
     const again = { title: 'Again', body: '', head: 'skep/fix', base: 'main' };
     await expectFailure(forge.openPull(again), 'rejected', 'already exists');
     await expectFailure(forge.openPull({ ...again, head: 'absent' }), 'missing', 'absent');

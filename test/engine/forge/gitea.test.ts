@@ -6,6 +6,7 @@ import { Mirror } from '../../../engine/git/mirror.ts';
 import { startFlakyProxy, type FlakyProxy } from '../../support/flaky-proxy.ts';
 import { removeTemporaryFolders, temporaryFolder } from '../../support/git.ts';
 import { giteaSkipReason, startGitea, type Gitea } from '../../support/gitea.ts';
+import { failJobs } from '../../support/gitea-runner.ts';
 import { commitOn, expectFailure, forgeContract, mergeWhenReady, propose } from './contract.ts';
 
 const skip = await giteaSkipReason('The Gitea forge');
@@ -43,6 +44,25 @@ describe.skipIf(skip)('the Gitea forge', () => {
     const repo = await gitea.createRepo(options);
     return { repo, ...connect(repo.name) };
   }
+
+  it("reads a failed job's log, and else the description of its status", async () => {
+    const { forge, repo } = await create({ private: true });
+    const job = '{ runs-on: test, steps: [{ run: "false" }] }';
+    const workflow = `{ name: CI, on: push, jobs: { lint: ${job}, test: ${job} } }`;
+    const sha = await repo.commit('main', { '.gitea/workflows/ci.yml': workflow });
+    const failure = ['\x1b[31mFAIL\x1b[0m', '  ❌  Failure - Main false'];
+    await failJobs(gitea, repo.name, { lint: ['Unused name'], test: [...failure, 'Cleaning up container'] });
+    const deploy = { context: 'deploy', state: 'error', description: 'No disk space' };
+    const target = `${proxy.url}/elsewhere/actions/runs/99/jobs/0`;
+    await gitea.api('POST', `/repos/${repo.name}/statuses/${sha}`, { ...deploy, target_url: target });
+    const names = ['CI / test (push)', 'CI / lint (push)', 'deploy'];
+    const texts = async () => (await forge.checkLogs(sha, names)).map(({ text }) => text);
+    expect(await texts()).toEqual(['FAIL\n  ❌  Failure - Main false', 'Unused name', 'No disk space']);
+    expect(JSON.stringify(proxy.requests)).not.toContain('elsewhere');
+
+    void proxy.inject(/actions/, { refuse: 404 });
+    expect((await texts())[0]).toMatch(/^Failing after/);
+  });
 
   it("reads a branch's protection and a pull request's reviews", async () => {
     const subject = await create();

@@ -10,6 +10,7 @@ import { Mirror } from '../../../engine/git/mirror.ts';
 import { openStore } from '../../../engine/store/store.ts';
 import { removeTemporaryFolders, temporaryFolder, type Files } from '../../support/git.ts';
 import { startGitHub, type GitHub } from '../../support/github/index.ts';
+import { startLogStore } from '../../support/github/log-store.ts';
 import { commitOn, expectFailure, forgeContract, mergeWhenReady, propose } from './contract.ts';
 
 afterAll(removeTemporaryFolders);
@@ -82,6 +83,41 @@ describe('the GitHub forge, on the stand-in', () => {
     expect(await forge.reviews(number)).toMatchObject([{ verdict: 'changes-requested', sha: headSha }]);
     expect((await forge.checks(headSha)).map(({ state }) => state)).toEqual(['pending', 'failed']);
     expect([await forge.canWrite('outsider'), await forge.canWrite('collaborator')]).toEqual([false, true]);
+  });
+
+  it("reads a failed job's log without handing the token on, and else what GitHub says of the check", async () => {
+    const { forge, repo } = await create();
+    const store = await startLogStore();
+    onTestFinished(() => store.stop());
+    const sha = await forge.fetchBranch('main');
+    const annotations = [{ path: 'sum.ts', line: 3, message: 'Off by one' }];
+    await repo.failJob(sha, 'test', { logUrl: store.put('An earlier try') });
+    await repo.failJob(sha, 'test', { logUrl: store.put('FAIL\nPost job cleanup.\ngit'), annotations });
+    await repo.failJob(sha, 'expired', { annotations });
+    await repo.failJob(sha, 'silent');
+    await repo.checkRun(sha, 'cover', 'failure', store.put('Not to be read'), 'Coverage fell');
+    await repo.checkRun(sha, 'lint', 'success', null, 'Fine');
+    await repo.status(sha, 'deploy', 'error', store.put('Not to be read'), 'No disk space');
+    const texts = async (...names: string[]) => (await forge.checkLogs(sha, names)).map(({ text }) => text);
+    expect(await texts('test', 'expired', 'silent', 'cover', 'lint', 'deploy')).toEqual([
+      'FAIL',
+      'sum.ts:3: Off by one',
+      null,
+      expect.stringContaining('Coverage fell'),
+      null,
+      'No disk space',
+    ]);
+    expect(store.requests).toHaveLength(1);
+    expect(store.requests[0]).not.toHaveProperty('authorization');
+
+    github.inject({
+      match: '/logs',
+      status: 403,
+      body: { message: 'Resource not accessible by integration' },
+    });
+    expect(await texts('test')).toEqual(['sum.ts:3: Off by one']);
+    const narrow = connect(github.url, await github.createToken('maintainer', { readOnly: true }), repo.name);
+    expect(await narrow.forge.checkLogs(sha, ['test'])).toEqual([{ name: 'test', text: null }]);
   });
 
   it('reads sub-issues and dependencies, and writes on after a rename', async () => {

@@ -122,6 +122,8 @@ export interface CheckRun {
   conclusion: string | null;
   link: string | null;
   summary: string | null;
+  /** Only a job of GitHub Actions. `logUrl` is null once the log has expired. */
+  job?: { logUrl: string | null; annotations: { path: string; line: number; message: string }[] };
   at: number;
 }
 

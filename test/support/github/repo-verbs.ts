@@ -4,6 +4,7 @@ import * as items from './items.ts';
 import { fullName, isPull, pullsOf } from './model.ts';
 import type {
   Account,
+  CheckRun,
   Item,
   Method,
   Protection,
@@ -169,14 +170,20 @@ export function repoVerbs(world: World, repo: Repo, api: Api) {
     removeDependency: async (number: number, blockedBy: IssueRef) =>
       items.removeDependency(itemAt(number), itemAt(blockedBy)),
 
-    async status(sha: string, context: string, state: Status['state'], link: string | null = null) {
+    async status(
+      sha: string,
+      context: string,
+      state: Status['state'],
+      link: string | null = null,
+      description: string | null = null,
+    ) {
       repo.statuses.push({
         id: world.nextId(),
         sha,
         context,
         state,
         link,
-        description: null,
+        description,
         at: world.now(),
       });
     },
@@ -193,6 +200,13 @@ export function repoVerbs(world: World, repo: Repo, api: Api) {
         ? { status: state, conclusion: null }
         : { status: 'completed', conclusion: state };
       repo.checkRuns.push({ id: world.nextId(), sha, name, ...progress, link, summary, at: world.now() });
+    },
+    /** A failed job of GitHub Actions, whose log is at an address from a log store. */
+    async failJob(sha: string, name: string, job: Partial<CheckRun['job']> = {}) {
+      repo.checkRuns.push({
+        ...{ id: world.nextId(), sha, name, status: 'completed', conclusion: 'failure' },
+        ...{ link: null, summary: null, at: world.now(), job: { logUrl: null, annotations: [], ...job } },
+      });
     },
     merge: async (number: number, method?: Method, as: Account = 'maintainer') =>
       pulls.merge(world, pullAt(number), world.user(as), { method }),

@@ -74,7 +74,8 @@ const BASIC_ERROR = { $ref: 'basic-error' };
 /** The description leaves out many errors that GitHub gives, such as 401, so any may come as a basic error. */
 export function replyProblems(operation: Operation, status: number, body: unknown): string[] {
   const schema = describe(operation)?.replies[status];
-  if (status >= 300) return problemsOf(`reply ${status}`, schema ?? BASIC_ERROR, body);
+  if (status >= 300 && !(status === 302 && schema === null))
+    return problemsOf(`reply ${status}`, schema ?? BASIC_ERROR, body);
   if (schema === undefined) return [`reply ${status} is not described`];
   if (schema === null) return body === undefined ? [] : [`reply ${status} should have no body`];
   return problemsOf(`reply ${status}`, schema, body);

@@ -60,13 +60,28 @@ const checkRunShape = ({ world, repo }: Call, run: CheckRun) => ({
     title: run.summary,
     summary: run.summary,
     text: null,
-    annotations_count: 0,
+    annotations_count: run.job?.annotations.length ?? 0,
     annotations_url: `${repoUrl(world, repo)}/check-runs/${run.id}/annotations`,
   },
   check_suite: { id: repo.id },
-  app: null,
+  app: run.job
+    ? {
+        ...{
+          id: 15368,
+          node_id: 'A_15368',
+          slug: 'github-actions',
+          name: 'GitHub Actions',
+          description: null,
+        },
+        ...{ owner: userShape(world, repo.owner), external_url: world.url, html_url: world.url },
+        ...{ created_at: timestamp(0), updated_at: timestamp(0), permissions: {}, events: [] },
+      }
+    : null,
   pull_requests: [],
 });
+
+const checkRunOf = ({ repo, params }: Call) =>
+  found(repo.checkRuns.find(({ id }) => id === Number(params.check_run_id ?? params.job_id)));
 
 function commitOf({ repo }: Call, ref = '', status = 422): string {
   const sha = repo.git.resolve(ref);
@@ -125,6 +140,20 @@ export const commitRoutes = [
       .sort((one, other) => other.id - one.id);
     const wrap = (shown: unknown[]) => ({ total_count: rows.length, check_runs: shown });
     return paged(call, rows, (run) => checkRunShape(call, run), wrap);
+  }),
+  route('GET ~/check-runs/{check_run_id}', 'checks', (call) => checkRunShape(call, checkRunOf(call))),
+  route('GET ~/check-runs/{check_run_id}/annotations', 'checks', (call) => {
+    const run = checkRunOf(call);
+    return paged(call, run.job?.annotations ?? [], ({ path, line, message }) => ({
+      ...{ path, message, start_line: line, end_line: line, start_column: null, end_column: null },
+      ...{ annotation_level: 'failure', title: null, raw_details: null },
+      blob_href: `${repoPage(call.world, call.repo)}/blob/${run.sha}/${path}`,
+    }));
+  }),
+  route('GET ~/actions/jobs/{job_id}/logs', 'actions', (call) => {
+    const { logUrl } = found(checkRunOf(call).job);
+    if (!logUrl) throw new Refusal(410, 'Gone');
+    return new Reply(302, undefined, { location: logUrl });
   }),
   route('POST ~/statuses/{sha}', 'statuses', (call) => {
     const { world, repo, token, body } = call;
