@@ -166,7 +166,7 @@ test('a merge passes only for the commit that was shown, with nothing against it
   let allowed = 0;
   await fc.assert(
     fc.property(itemFacts, fc.boolean(), (item, paused) => {
-      const { outcome } = judge(click(MERGE), { now: NOW, level: 1, paused, item, run: null });
+      const { outcome } = judge(click(MERGE), { now: NOW, level: 1, approvals: [], paused, item, run: null });
       const button = derive(item, NOW).standing.actions.find(({ id }) => id === 'merge');
       if (
         button?.disabled === null &&
@@ -187,11 +187,13 @@ test('a merge passes only for the commit that was shown, with nothing against it
       const { rules, checks, pull } = item.pull!;
       expect(checks!.map(({ name }) => name)).toEqual(expect.arrayContaining(rules?.requiredChecks ?? []));
       if (rules?.requiredApprovals) expect(pull!.review).toBe('approved');
-      const later = { now: NOW + MERGE_EXPIRY_MS + 1, level: 6, paused, item, run: null };
+      const later = { now: NOW + MERGE_EXPIRY_MS + 1, level: 6, approvals: [], paused, item, run: null };
       expect(judge(click(MERGE), later).outcome).toBe('refuse');
       for (const level of [1, 2, 3, 4, 5]) {
         const unasked = { ...click(MERGE), actor: 'skep', authority: 'level' } as const;
-        expect(judge(unasked, { now: NOW, level, paused: false, item, run: null }).outcome).toBe('refuse');
+        expect(
+          judge(unasked, { now: NOW, level, approvals: [], paused: false, item, run: null }).outcome,
+        ).toBe('refuse');
       }
     }),
     SEEDED,
@@ -215,8 +217,8 @@ test('a push with concerns needs approval of that very commit, and never comes f
       mostly(false, true),
       (item, asking, actor, paused) => {
         if (
-          judge({ ...click(write), actor }, { now: NOW, level: 2, paused, item, run: asking }).outcome !==
-          'allow'
+          judge({ ...click(write), actor }, { now: NOW, level: 2, approvals: [], paused, item, run: asking })
+            .outcome !== 'allow'
         )
           return;
         allowed += 1;
@@ -314,7 +316,8 @@ test('unasked, a role writes only what its level gives it', () => {
           createdAt: NOW,
         } as const;
         return (
-          judge(request, { now: NOW, level, paused: false, item: null, run: asking }).outcome === 'allow'
+          judge(request, { now: NOW, level, approvals: [], paused: false, item: null, run: asking })
+            .outcome === 'allow'
         );
       })
       .join(' ');
