@@ -43,7 +43,9 @@ export function actionOf({ kind }: Write): ApprovalRule['action'] | undefined {
 /** The level's hold and the stage labels only show where things stand, and would be wrong if they came late. */
 function isBookkeeping(write: Write, actor: Actor): boolean {
   return (
-    actor === 'skep' && 'label' in write && (write.label === HOLD_LABEL || write.label.startsWith('skep/'))
+    actor === 'skep' &&
+    'label' in write &&
+    (folded(write.label) === HOLD_LABEL || write.label.startsWith('skep/'))
   );
 }
 

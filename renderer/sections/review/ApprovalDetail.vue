@@ -15,7 +15,7 @@ defineEmits<{ showChanges: [] }>();
     <template v-if="row">
       <h2 class="wrap">
         <UiRevealed :pieces="revealCharacters(row.what)" />
-        <span class="muted">· {{ row.item ?? row.repo }}</span>
+        <span class="muted">{{ row.item ?? row.repo }}</span>
       </h2>
       <strong v-if="row.title" class="wrap"><UiRevealed :pieces="revealCharacters(row.title)" /></strong>
       <pre v-if="row.text" class="verbatim"><UiRevealed :pieces="revealMarkdown(row.text)" /></pre>
@@ -41,6 +41,7 @@ defineEmits<{ showChanges: [] }>();
   border-top: 1px solid var(--line-strong);
 }
 h2 .muted {
+  margin-left: 8px;
   font-weight: 400;
 }
 </style>
