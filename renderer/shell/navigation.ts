@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
 import type { Destination } from '#contract/bridge.ts';
+import type { Standing } from '#contract/items.ts';
 import { remembered } from '../ui/remembered.ts';
 
 export type ItemTab = 'text' | 'diff' | 'review' | 'checks' | 'evidence' | 'history';
@@ -19,7 +20,7 @@ export const useNavigation = defineStore('navigation', () => {
   const panel = ref<PanelTarget | null>(null);
   const dock = shallowRef<{ run: string; focus: boolean } | null>(null);
   /** The pull request whose diff the panel or the review queue has shown, and at which commit. */
-  const shownPull = shallowRef<{ ref: string; headSha: string; baseRef: string } | null>(null);
+  const shownPull = shallowRef<Standing['pull']>(null);
 
   /** A run fills the page when the owner has asked for that, or when there is no room beside it. */
   const expanded = remembered<boolean>('panel.expanded', false);

@@ -107,7 +107,7 @@ test('the queue is cleared by keyboard, and no key acts on a commit that is not 
   await button(page.getByRole('region', { name: 'Merged' }), 'Moving').click();
   await panel(page).getByRole('tab', { name: 'Evidence' }).click();
   await expect(panel(page).getByRole('region', { name: `Commit ${newer.slice(0, 7)}` })).toContainText(
-    /collaborator.*mine: approves.*true passed on top of its base.*By Skep, on your approval/s,
+    /collaborator.*mine: approves.*passed on top of its base.*By Skep, on your approval/s,
   );
   await expectAccessible(page);
 });
@@ -122,7 +122,7 @@ test("a repository's rules for merging are saved, those that say no included", a
   await page.getByLabel('Rounds of repair').selectOption('0');
   await page.getByLabel('Test on top of the base').selectOption('No');
   await page.getByLabel('More sensitive paths').fill('billing/**, *.{pem,key}');
-  await page.getByLabel("Choose the sentinel's rules").check();
+  await page.getByRole('checkbox', { name: "Choose the sentinel's rules" }).check();
   await page.getByLabel('Removes tests').check();
   await page.getByLabel('End-to-end command').fill('npm run e2e');
   await page.getByLabel('Soak time').fill('soon');

@@ -25,7 +25,7 @@ const WORDS = {
 const { verb, picks, done } = defineProps<{
   verb: 'approve' | 'reject';
   picks: Chosen[];
-  /** Hears of each that was not refused. */
+  /** Hears of each that has its result. */
   done?: (item: string) => void;
 }>();
 const words = WORDS[verb];
@@ -42,7 +42,7 @@ async function send(): Promise<'stay'> {
     const pulls = part.map(({ item, headSha }) => ({ item, headSha }));
     for (const { item, refusal } of await call(`pulls.${verb}`, { pulls })) {
       results.set(item, refusal);
-      if (!refusal) done?.(item);
+      done?.(item);
     }
   }
   return 'stay';
@@ -58,7 +58,7 @@ async function send(): Promise<'stay'> {
     wide
   >
     <slot />
-    <ul v-if="picks.length > 0" class="stack" aria-label="Pull requests" tabindex="0">
+    <ul v-if="picks.length > 0" class="stack pulls" aria-label="Pull requests" tabindex="0">
       <li v-for="{ item, headSha, title, author } in picks" :key="item" class="row">
         <div class="grow">
           <p class="wrap">{{ title }}</p>
@@ -76,3 +76,10 @@ async function send(): Promise<'stay'> {
     >
   </UiDialog>
 </template>
+
+<style scoped>
+.pulls {
+  outline-offset: 3px;
+  margin-block: 2px;
+}
+</style>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, useTemplateRef } from 'vue';
+import { computed, reactive, useTemplateRef } from 'vue';
 import type { ReviewRow } from '#contract/review.ts';
 import { itemCommands, itemMenu, leadBesideDiff, type ActionCommand } from '../../shell/actions.ts';
 import { useLiveView } from '../../shell/live-view.ts';
@@ -37,6 +37,8 @@ const { pinned, shown } = usePullDiff(
 const changes = useTemplateRef<InstanceType<typeof DiffTab>>('changes');
 const diffBox = useTemplateRef<HTMLElement>('diffBox');
 const { problem, perform } = useTask();
+/** The keys whose actions have not been answered yet. */
+const pending = reactive(new Set<string | undefined>());
 
 const unseen = computed(() => {
   if (!shown.value) return 'Its changes are not on screen yet.';
@@ -62,11 +64,14 @@ async function press(key: Key): Promise<void> {
   if (key === 'D') return diffBox.value?.querySelector<HTMLElement>('[aria-label="Diff"]')?.focus();
   const command = commands.value.find(({ shortcut }) => shortcut === key);
   const { ref } = row;
+  if (pending.has(key)) return;
+  pending.add(key);
   await perform(() => {
     if (!command) throw new Error(`“${KEYS[key]}” does not apply to ${ref} now.`);
     if (command.disabled) throw new Error(command.disabled);
     return command.run();
   });
+  pending.delete(key);
   // The owner may have moved on before the answer came.
   if (problem.value && !diffBox.value) overlays.toast(`${ref}: ${problem.value}`, true);
 }
@@ -99,6 +104,7 @@ defineExpose({ press });
           :icon="command.icon"
           :disabled="command.disabled"
           :tip="command.tip"
+          :pending="pending.has(command.shortcut)"
           :action="command.run"
           :aria-keyshortcuts="command.shortcut?.replace(' ', '+')"
           >{{ command.label

@@ -40,10 +40,7 @@ function open(row: ReviewRow): void {
 function tick(row: ReviewRow): void {
   const { shownPull } = navigation;
   if (!ticked.delete(row.ref))
-    ticked.set(
-      row.ref,
-      asChosen(shownPull?.ref === row.ref ? { ...row, pull: { ...row.pull!, ...shownPull } } : row),
-    );
+    ticked.set(row.ref, asChosen(shownPull?.ref === row.ref ? { ...row, pull: shownPull } : row));
 }
 
 function decide(verb: 'approve' | 'reject'): Promise<void> {

@@ -21,7 +21,8 @@ const UnshippedTab = defineAsyncComponent(() => import('./UnshippedTab.vue'));
 const navigation = useNavigation();
 const overview = useOverview();
 const { counts } = storeToRefs(useReviewCounts());
-const { data: approvals } = useLiveView('approvals', () => ({ limit: 1 }));
+const { data: approvals } = useLiveView('approvals', () => ({}));
+const { data: deliveries } = useLiveView('deliveries', () => ({ limit: 1 }));
 const { data: trains } = useLiveView('trains', () => ({}));
 
 const tab = computed(() => TABS.find(({ id }) => id === navigation.query.tab)?.id ?? 'queue');
@@ -29,6 +30,7 @@ const repo = computed(() => overview.repos.find(({ name }) => name === navigatio
 const tabs = computed(() => {
   const waiting: Record<string, number | undefined> = {
     approvals: approvals.value?.meta.total,
+    delivered: deliveries.value?.meta.failed,
     trains: trains.value?.rows.filter(({ stopped }) => stopped).length,
   };
   return TABS.map(({ id, label }) => ({ id, label, needsYou: waiting[id] }));

@@ -47,7 +47,7 @@ function keyOf({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): Key 
 /** Hears the queue's keys wherever the focus is, unless they could be meant for something else. */
 export function useQueueKeys(press: (key: Key) => unknown): void {
   const overlays = useOverlays();
-  let isBusy = false;
+  let awaitsNote = false;
 
   async function onKey(event: KeyboardEvent): Promise<void> {
     const key = keyOf(event);
@@ -56,12 +56,11 @@ export function useQueueKeys(press: (key: Key) => unknown): void {
     );
     if (!key || event.defaultPrevented || isElsewhere || overlays.dialog || overlays.menu) return;
     event.preventDefault();
-    if (key === 'J' || key === 'K') return void press(key);
-    // What is typed while a dialog is still loading is a note, not a row of commands.
-    if (isBusy || event.repeat) return;
-    isBusy = true;
+    // What is typed while the dialog for a note is still loading is that note, not a row of commands.
+    if (awaitsNote || (event.repeat && key !== 'J' && key !== 'K')) return;
+    awaitsNote = key === ACTION_KEYS.repair;
     await overlays.attempt(null, () => press(key));
-    isBusy = false;
+    if (key === ACTION_KEYS.repair) awaitsNote = false;
   }
 
   const listener = (event: KeyboardEvent): void => void onKey(event);

@@ -16,7 +16,7 @@ function orElse(lines: string[], none: string): string[] {
 function verified({ result, command, where, with: others }: Evidence['verifications'][number]): string {
   if (result === 'skipped') return 'Skipped: there is no verify command';
   const company = others.length > 0 ? `, with ${others.map((number) => `#${number}`).join(', ')}` : '';
-  return `${command} ${result} ${where === 'alone' ? 'on its branch' : `on top of its base${company}`}`;
+  return `“${command}” ${result} ${where === 'alone' ? 'on its branch' : `on top of its base${company}`}`;
 }
 
 /** One commit's record, as headings with their lines. What never came up has no heading. */

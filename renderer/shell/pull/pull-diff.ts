@@ -1,3 +1,4 @@
+import { noop } from 'es-toolkit';
 import { onUnmounted, shallowRef, type ShallowRef } from 'vue';
 import { call } from '../../bridge.ts';
 import { useNavigation } from '../navigation.ts';
@@ -19,6 +20,8 @@ export function usePullDiff(
     async () => {
       const pull = newest()!;
       const diff = await call('items.diff', { item: pull.ref, headSha: pull.headSha });
+      // Has the sentinel read a commit that Skep has had no reason to. Until it has, the Review tab says so.
+      call('pulls.get', { item: pull.ref }).catch(noop);
       if (!isGone) navigation.shownPull = shown.value = pull;
       return diff;
     },

@@ -9,13 +9,13 @@ function toggle(value: Value): void {
 </script>
 
 <template>
-  <div role="group" :aria-label="label">
+  <div>
     <label class="row"
       ><input type="checkbox" :checked="ticked !== undefined" @change="ticked = ticked ? undefined : []" />{{
         label
       }}</label
     >
-    <div v-if="ticked" class="choices">
+    <div v-if="ticked" class="choices" role="group" :aria-label="label">
       <label v-for="[value, name] in choices" :key="value" class="row"
         ><input type="checkbox" :checked="ticked.includes(value)" @change="toggle(value)" />{{ name }}</label
       >

@@ -5,7 +5,11 @@ import { call } from '../../../bridge.ts';
 import { useTask } from '../../../ui/task.ts';
 import ChoiceList from './ChoiceList.vue';
 
-const ENDINGS = { change: 'Ends in a pull request.', report: 'Ends in a report.' };
+const ENDINGS = {
+  change: 'Ends in a pull request.',
+  report: 'Ends in a report.',
+  review: 'Ends in a verdict.',
+};
 
 const chosen = defineModel<string>({ required: true });
 const recipes = shallowRef<Recipe[]>([]);
