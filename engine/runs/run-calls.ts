@@ -77,6 +77,14 @@ export function runCalls(
     throw new SkepError('refused', `Run ${id} ${otherwise}; it is ${run.state}.`);
   }
 
+  /** The governor was quicker. The click still counts, so the run no longer waits as unattended work does. */
+  function takeOverRunOf(issueId: number): string | null {
+    const { run } = ledger.facts.factsOf(issueId);
+    if (run?.authority !== 'level' || !isLive(run.state)) return null;
+    const text = 'Asked for the run that Skep had begun.';
+    return updateRun(ledger, run.id, { authority: 'owner' }, { actor: 'owner', action: 'adopted', text }).id;
+  }
+
   async function start({
     anyway,
     attachments,
@@ -85,24 +93,17 @@ export function runCalls(
     const uploads = await checkAttachments(attachments);
     const work = await resolveWork(services, asked);
     const { repo, issue, recipe } = work;
-    const taken = issue && ledger.facts.factsOf(issue.id).run;
     const addsNothing = !asked.task && !asked.role && !asked.backend && !asked.model && uploads.length === 0;
-    // The governor was quicker. The click still counts, so the run no longer waits as unattended work does.
-    if (taken?.authority === 'level' && isLive(taken.state) && addsNothing) {
-      const event = {
-        actor: 'owner',
-        action: 'adopted',
-        text: 'Asked for the run that Skep had begun.',
-      } as const;
-      return { run: updateRun(ledger, taken.id, { authority: 'owner' }, event).id };
-    }
+    const takeOver = (): string | null => (issue && addsNothing ? takeOverRunOf(issue.id) : null);
+    const begun = takeOver();
+    if (begun) return { run: begun };
     // A refusal should not rest on old news.
     if (issue && claimObstacle(ledger, { itemId: issue.id, anyway }))
       await Promise.all([remotes.of(repo).sync(), remotes.of(repo).refresh(issue)]);
     await requireReady(services, repo, work.backend);
     const skip = recipe && !anyway && (await recipeSkip(services, repo, recipe.id));
     if (skip) throw new SkepError('refused', `Not started. ${skip}`);
-    return { run: await claim(services, work, { anyway, uploads }) };
+    return { run: takeOver() ?? (await claim(services, work, { anyway, uploads })) };
   }
 
   /** Until a change is collected, it is whatever the workspace holds. */
