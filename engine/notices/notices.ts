@@ -14,12 +14,14 @@ import { pulses } from '../store/tables/conversation.ts';
 import { deliveries } from '../store/tables/deliveries.ts';
 import { intents } from '../store/tables/intents.ts';
 import { items, standings } from '../store/tables/items.ts';
+import { bases } from '../store/tables/merging.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 import { notices } from '../store/tables/state.ts';
 import { usageHours } from '../store/tables/usage.ts';
 import { failedTests } from './failed-tests.ts';
 import type { Need } from './need.ts';
+import { trainNeeds } from './train-needs.ts';
 
 /** Older failures have been announced, or are no longer news. */
 const FAILURE_NEWS_MS = 24 * 60 * 60_000;
@@ -158,6 +160,7 @@ export function startNotices(services: Services, notify: (notice: Notice) => voi
       ...runNeeds(ledger),
       ...approvalNeeds(ledger),
       ...stalls(ledger),
+      ...trainNeeds(ledger),
       ...failedTests(ledger),
       ...refusedSignIns(services),
       ...budgetNeeds(ledger),
@@ -189,7 +192,7 @@ export function startNotices(services: Services, notify: (notice: Notice) => voi
     });
     for (const { title, body, destination } of news) notify({ title, body, destination });
   }
-  store.watch([standings, runs, pulses, backendHolds, usageHours, deliveries, intents], announce);
+  store.watch([standings, runs, pulses, backendHolds, usageHours, deliveries, intents, bases], announce);
   ledger.settings.onChange(announce);
   announce();
 }

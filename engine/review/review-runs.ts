@@ -53,12 +53,12 @@ export function insertReview(
   );
 }
 
-/** A few wait in the governor's queue, so that none of them is out of date by the time it starts. */
+/** Only as many as can start join the governor's queue, so that none is out of date by its turn. */
 function nextTurnAt(ledger: Ledger, pull: PinnedPull['pull'], repoId: number): number {
   const { db, now, settings, store } = ledger;
   const busy = liveReviews(ledger).filter((run) => run.repoId === repoId && run.state !== 'needs-you');
   // People's pull requests go one at a time, or a long backlog of them would stop all other work.
-  const isFull = pull.own ? busy.length >= settings.current.limits.agents : busy.length > 0;
+  const isFull = pull.own ? busy.length >= settings.current.limits.reviews : busy.length > 0;
   const { mode } = JSON.parse(readFlag(store, 'mode') ?? '{"mode":"idle"}') as ModeState;
   const cadence = queueCadence(settings.current, REVIEWER, mode);
   if (isFull || cadence === null) return now() + TURN_MS * (pull.own ? 1 : 15);
