@@ -35,6 +35,8 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [vue()],
+    // So that the diff's worker can load each grammar when it first needs it.
+    worker: { format: 'es' },
     build: {
       target: CHROMIUM,
       minify: true,

@@ -1,9 +1,12 @@
 import { computed, ref, shallowRef, watch, type ComputedRef, type Ref, type ShallowRef } from 'vue';
 import type { Diff } from '#contract/diff.ts';
 import { useTask } from '../../ui/task.ts';
+import { useNavigation } from '../navigation.ts';
 
 export interface PinnedDiff {
   diff: ShallowRef<Diff | null>;
+  /** The pull request that `read` named as shown. The queue and the panel can each show another. */
+  item: Ref<string | null>;
   pending: Ref<boolean>;
   problem: Ref<string | null>;
   /** Whether there is a newer commit than the one shown. */
@@ -19,6 +22,8 @@ export function usePinnedDiff(
 ): PinnedDiff {
   const { pending, problem, perform } = useTask();
   const diff = shallowRef<Diff | null>(null);
+  const navigation = useNavigation();
+  const item = ref<string | null>(null);
   const askedFor = ref<string | null>(null);
 
   async function load(): Promise<void> {
@@ -26,6 +31,7 @@ export function usePinnedDiff(
     if (!headSha || pending.value) return;
     await perform(async () => {
       diff.value = await read(headSha);
+      item.value = navigation.shownPull?.ref ?? null;
       askedFor.value = headSha;
     });
   }
@@ -35,5 +41,5 @@ export function usePinnedDiff(
     () => diff.value !== null && ![null, askedFor.value, diff.value.headSha].includes(head()),
   );
 
-  return { diff, pending, problem, moved, load };
+  return { diff, item, pending, problem, moved, load };
 }

@@ -3,9 +3,9 @@ import { ChevronDown, ChevronRight } from '@lucide/vue';
 import type { FileDiff } from '#contract/diff.ts';
 import { revealCharacters } from '../reveal.ts';
 import UiRevealed from '../UiRevealed.vue';
-import { formatCount } from '../words.ts';
+import { counted, formatCount } from '../words.ts';
 
-defineProps<{ file: FileDiff; collapsed: boolean; invisible: boolean }>();
+defineProps<{ file: FileDiff; collapsed: boolean; invisible: boolean; findings: number }>();
 </script>
 
 <template>
@@ -16,6 +16,7 @@ defineProps<{ file: FileDiff; collapsed: boolean; invisible: boolean }>();
       <span v-if="file.status !== 'modified'" class="muted tag">{{ file.status }}</span>
       <span v-if="file.mode" class="tag flag">{{ file.mode }}</span>
       <span v-if="invisible" class="tag flag">invisible characters</span>
+      <span v-if="findings" class="tag">{{ counted(findings, 'finding') }}</span>
     </span>
     <span v-if="file.additions" class="tone-good toned numeric">+{{ formatCount(file.additions) }}</span>
     <span v-if="file.deletions" class="tone-bad toned numeric">−{{ formatCount(file.deletions) }}</span>

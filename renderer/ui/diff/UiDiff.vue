@@ -1,74 +1,103 @@
 <script setup lang="ts">
-import { ListTree, MessageSquarePlus } from '@lucide/vue';
 import { useVirtualizer } from '@tanstack/vue-virtual';
-import { computed, reactive, ref, useTemplateRef } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { Diff } from '#contract/diff.ts';
-import { openMenu } from '../overlays/menu.ts';
-import { hasInvisible, revealCharacters } from '../reveal.ts';
-import UiButton from '../UiButton.vue';
+import { revealCharacters } from '../reveal.ts';
 import UiRevealed from '../UiRevealed.vue';
-import { counted, formatCount, shortSha } from '../words.ts';
+import { useInks } from './colour/use-inks.ts';
 import DiffFileHead from './DiffFileHead.vue';
-import { keyedLinesOf, type CodeLine } from './lines.ts';
+import DiffLine from './DiffLine.vue';
+import DiffRemark from './DiffRemark.vue';
+import DiffSummary from './DiffSummary.vue';
+import type { CodeLine } from './lines.ts';
 import { keepReadingPlace } from './reading-place.ts';
+import { endsLine, type Remark, type Row } from './rows.ts';
+import { useJumps, type Place } from './use-jumps.ts';
+import { useRows } from './use-rows.ts';
 
-const LINE_HEIGHT = 20;
-const SIGNS = { added: '+', removed: '−', same: '' };
+const HEIGHTS = { code: 20, note: 24, file: 34, remark: 88 };
+/** About as many as fit before a line wraps. */
+const COLUMNS = 80;
+const KEYS: Record<string, ['file' | 'remark', 1 | -1]> = {
+  ']': ['file', 1],
+  '[': ['file', -1],
+  n: ['remark', 1],
+  p: ['remark', -1],
+};
 
-const { diff } = defineProps<{
+const { diff, remarks = [] } = defineProps<{
   diff: Diff;
+  remarks?: Remark[];
   /** It shows work in progress, so its commit is only a snapshot. */
   unfinished?: boolean;
   commentable?: boolean;
 }>();
+/** A place to scroll to, cleared once that is done. */
+const wanted = defineModel<Place | null>('wanted', { default: null });
 const emit = defineEmits<{ comment: [line: CodeLine] }>();
 defineSlots<{ tools(): unknown; under(props: { line: CodeLine }): unknown }>();
 const scroller = useTemplateRef<HTMLElement>('scroller');
-const collapsed = reactive(new Set<string>());
 
-const files = computed(() => diff.files.map((file) => ({ path: file.path, lines: keyedLinesOf(file) })));
-const lines = computed(() =>
-  files.value.flatMap((file) => (collapsed.has(file.path) ? file.lines.slice(0, 1) : file.lines)),
+const layout = useRows(
+  () => diff,
+  () => remarks,
 );
-const suspect = computed(
-  () => new Set(diff.files.filter((file) => hasInvisible(file.path + file.patch)).map((file) => file.path)),
-);
-const omitted = computed(() => diff.files.filter((file) => file.omitted).length);
+const { rows, files, remarksByFile, collapsed } = layout;
+const suspect = computed(() => [...files.value.values()].filter(({ invisible }) => invisible).length);
 
 // Long lines wrap, and so are measured: nothing can hide beyond the right edge.
 const virtualizer = useVirtualizer(
-  computed(() => ({
-    count: lines.value.length,
-    getItemKey: (index: number) => lines.value[index]?.key ?? index,
-    getScrollElement: () => scroller.value,
-    estimateSize: () => LINE_HEIGHT,
-    overscan: 20,
-  })),
+  computed(() => {
+    const list = rows.value;
+    return {
+      count: list.length,
+      getItemKey: (index: number) => list[index]?.key ?? index,
+      getScrollElement: () => scroller.value,
+      estimateSize: (index: number) => guessHeight(list[index]),
+      overscan: 20,
+    };
+  }),
 );
 const shown = computed(() =>
-  virtualizer.value
-    .getVirtualItems()
-    .map(({ index, start }) => ({ index, start, line: lines.value[index]! })),
+  virtualizer.value.getVirtualItems().map(({ index, start }) => ({ index, start, row: rows.value[index]! })),
 );
+const inksOf = useInks(() => shown.value.flatMap(({ row }) => (row.kind === 'code' ? row.line.hunk : [])));
 
-keepReadingPlace(() => diff, lines, virtualizer);
+keepReadingPlace(() => [diff, remarks], rows, virtualizer);
+
+const { marked, step, goToFile, reveal } = useJumps(layout, virtualizer);
+const announcement = computed(() => {
+  const row = marked.value;
+  if (row?.kind === 'remark') return `${row.remark.look.label}: ${row.remark.title}`;
+  return row?.kind === 'file' ? row.file.path : '';
+});
+watch([wanted, scroller], async ([place]) => {
+  if (!place) return;
+  await reveal(place);
+  wanted.value = null;
+});
 
 /** One line's comment button is in the tab order; the arrow keys reach the others. */
 const cursor = ref<string | null>(null);
 const tabStop = computed(() => {
   const first = virtualizer.value.range?.startIndex ?? 0;
-  const code = shown.value.filter(({ line }) => 'after' in line);
-  return (code.find(({ line }) => line.key === cursor.value) ?? code.find(({ index }) => index >= first))
+  const code = shown.value.filter(({ row }) => row.kind === 'code' && endsLine(row));
+  return (code.find(({ row }) => row.key === cursor.value) ?? code.find(({ index }) => index >= first))
     ?.index;
 });
 
-function step(event: KeyboardEvent, by: 1 | -1): void {
-  const buttons = [...scroller.value!.querySelectorAll<HTMLElement>('.add')];
-  buttons[buttons.indexOf(event.target as HTMLElement) + by]?.focus();
+function guessHeight(row: Row | undefined): number {
+  const wraps = row?.kind === 'code' ? Math.floor((row.to - row.from) / COLUMNS) : 0;
+  return HEIGHTS[row?.kind ?? 'code'] * (1 + wraps);
 }
 
-function total(key: 'additions' | 'deletions'): string {
-  return formatCount(diff.files.reduce((sum, file) => sum + file[key], 0));
+function onKey(event: KeyboardEvent): void {
+  const move = KEYS[event.key];
+  // Many keyboards need AltGr or Option for a bracket.
+  const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
+  if (!move || isShortcut || event.target instanceof HTMLTextAreaElement) return;
+  event.preventDefault();
+  void step(...move);
 }
 
 function measure(element: unknown): void {
@@ -78,166 +107,94 @@ function measure(element: unknown): void {
 function toggle(path: string): void {
   if (!collapsed.delete(path)) collapsed.add(path);
 }
-
-function listFiles(event: MouseEvent): void {
-  const commands = lines.value.flatMap((line, index) =>
-    line.kind === 'file'
-      ? [{ label: line.file.path, run: () => virtualizer.value.scrollToIndex(index, { align: 'start' }) }]
-      : [],
-  );
-  openMenu(event, { label: 'Files', commands });
-}
 </script>
 
 <template>
-  <div class="diff">
-    <div class="row summary small">
-      <span>{{ counted(diff.files.length, 'file') }}</span>
-      <span class="tone-good toned numeric">+{{ total('additions') }}</span>
-      <span class="tone-bad toned numeric">−{{ total('deletions') }}</span>
-      <span class="grow muted">
-        <template v-if="unfinished">so far</template
-        ><template v-else
-          >at <code>{{ shortSha(diff.headSha) }}</code></template
-        >
-        <span v-if="omitted" class="flag"> · {{ omitted }} not shown</span>
-        <span v-if="suspect.size" class="flag">
-          · invisible characters in {{ counted(suspect.size, 'file') }}</span
-        >
-      </span>
+  <div class="diff" @keydown="onKey">
+    <DiffSummary
+      :diff="diff"
+      :unfinished="unfinished"
+      :suspect="suspect"
+      :findings="remarks.length"
+      @file="goToFile"
+      @finding="step('remark', $event)"
+    >
       <slot name="tools" />
-      <UiButton
-        v-if="diff.files.length > 1"
-        kind="quiet"
-        small
-        :icon="ListTree"
-        aria-haspopup="menu"
-        :action="listFiles"
-        >Go to file</UiButton
-      >
-    </div>
-    <div ref="scroller" class="scroll inset-focus" role="group" aria-label="Diff" tabindex="0">
+    </DiffSummary>
+    <div
+      ref="scroller"
+      class="scroll"
+      role="group"
+      aria-label="Diff"
+      aria-keyshortcuts="] [ N P"
+      tabindex="0"
+    >
       <div class="sheet" :style="{ height: `${virtualizer.getTotalSize()}px` }">
         <div :style="{ translate: `0 ${shown[0]?.start ?? 0}px` }">
           <div
-            v-for="{ index, line } in shown"
-            :key="line.key"
+            v-for="{ index, row } in shown"
+            :key="row.key"
             :ref="measure"
-            :data-key="line.key"
+            :data-key="row.key"
             :data-index="index"
+            :aria-current="row.key === marked?.key || undefined"
           >
+            <template v-if="row.kind === 'code'">
+              <DiffLine
+                :row="row"
+                :inks="inksOf(row.line.hunk)"
+                :commentable="commentable"
+                :tab-stop="commentable && index === tabStop"
+                @focused="cursor = $event"
+                @comment="emit('comment', $event)"
+              />
+              <slot v-if="endsLine(row)" name="under" :line="row.line" />
+            </template>
             <DiffFileHead
-              v-if="line.kind === 'file'"
-              :file="line.file"
-              :collapsed="collapsed.has(line.file.path)"
-              :invisible="suspect.has(line.file.path)"
-              @click="toggle(line.file.path)"
+              v-else-if="row.kind === 'file'"
+              :file="row.file"
+              :collapsed="collapsed.has(row.file.path)"
+              :invisible="files.get(row.file.path)!.invisible"
+              :findings="remarksByFile.get(row.file.path)?.length ?? 0"
+              @click="toggle(row.file.path)"
             />
-            <div v-else-if="line.kind === 'note'" class="note mono muted wrap">
-              <UiRevealed :pieces="revealCharacters(line.text)" />
-            </div>
-            <template v-else
-              ><div class="line mono" :class="line.kind">
-                <button
-                  v-if="commentable"
-                  type="button"
-                  class="add inset-focus"
-                  :aria-label="`Comment on ${line.kind === 'removed' ? 'removed ' : ''}line ${line.after ?? line.before} of ${line.path}`"
-                  :tabindex="index === tabStop ? 0 : -1"
-                  @focus="cursor = line.key"
-                  @keydown.up.prevent="step($event, -1)"
-                  @keydown.down.prevent="step($event, 1)"
-                  @click="emit('comment', line)"
-                >
-                  <MessageSquarePlus />
-                </button>
-                <span class="number">{{ line.before }}</span>
-                <span class="number">{{ line.after }}</span>
-                <span class="sign">{{ SIGNS[line.kind] }}</span>
-                <span class="code" :class="{ crlf: line.crlf }"
-                  ><UiRevealed :pieces="revealCharacters(line.text)"
-                /></span>
-              </div>
-              <slot name="under" :line="line"
-            /></template>
+            <DiffRemark v-else-if="row.kind === 'remark'" :remark="row.remark" :astray="row.astray" />
+            <div v-else class="note mono muted wrap"><UiRevealed :pieces="revealCharacters(row.text)" /></div>
           </div>
         </div>
       </div>
     </div>
+    <span class="unseen" aria-live="polite">{{ announcement }}</span>
   </div>
 </template>
 
 <style scoped>
 .diff {
+  position: relative;
   display: flex;
   flex: 1;
   flex-direction: column;
   min-height: 0;
 }
-.summary {
-  flex: none;
-  min-height: 36px;
-  padding: 4px 10px 4px 18px;
-}
-.flag {
-  color: var(--violet);
-}
 .scroll {
+  outline: none;
   overflow-anchor: none;
+}
+/* The rows would paint over an outline. */
+.diff:has(> .scroll:focus-visible)::after {
+  content: '';
+  position: absolute;
+  inset: 0;
+  border: 2px solid var(--blue);
+  pointer-events: none;
 }
 .note {
   padding: 2px 18px;
   background: var(--hover);
   line-height: 20px;
 }
-.add {
-  position: absolute;
-  inset: 0 auto 0 0;
-  width: 104px;
-  padding: 2px 0 0 3px;
-  display: flex;
-  color: var(--blue);
-  opacity: 0;
-}
-.line:hover .add,
-.add:focus-visible {
-  opacity: 1;
-}
-.line {
-  position: relative;
-  display: grid;
-  grid-template-columns: 42px 42px 20px minmax(0, 1fr);
-  min-height: 20px;
-  line-height: 20px;
-}
-.number {
-  color: var(--muted);
-  font-size: 11px;
-  text-align: end;
-  user-select: none;
-}
-.sign {
-  color: var(--tone);
-  text-align: center;
-  user-select: none;
-}
-.code {
-  padding-right: 10px;
-  white-space: break-spaces;
-  overflow-wrap: anywhere;
-  tab-size: 4;
-}
-.crlf::after {
-  content: ' CR';
-  color: var(--muted);
-  font-size: 9px;
-}
-.added {
-  --tone: var(--green);
-  background: var(--green-wash);
-}
-.removed {
-  --tone: var(--red);
-  background: var(--red-wash);
+[aria-current] > :first-child {
+  outline: 1px solid var(--blue);
+  outline-offset: -1px;
 }
 </style>

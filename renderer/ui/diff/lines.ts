@@ -1,4 +1,5 @@
 import type { FileDiff } from '#contract/diff.ts';
+import type { Hunk } from './colour/inks.ts';
 
 export interface CodeLine {
   kind: 'added' | 'removed' | 'same';
@@ -8,6 +9,9 @@ export interface CodeLine {
   after: number | null;
   /** Ends in CR LF. Shown, or a change of line ends would look like no change. */
   crlf: boolean;
+  hunk: Hunk;
+  /** Where `text` starts in the hunk's. */
+  offset: number;
 }
 
 export type DiffLine = { kind: 'file'; file: FileDiff } | { kind: 'note'; text: string } | CodeLine;
@@ -22,37 +26,31 @@ export function linesOf(file: FileDiff): DiffLine[] {
   if (file.from) lines.push({ kind: 'note', text: `Renamed from ${file.from}` });
   if (file.omitted) lines.push({ kind: 'note', text: OMITTED[file.omitted] });
 
-  let before = 0;
-  let after = 0;
-  for (const line of file.patch.split('\n')) {
-    const hunk = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(line);
-    if (hunk) [before, after] = [Number(hunk[1]), Number(hunk[2])];
-    if (hunk || line.startsWith('\\')) lines.push({ kind: 'note', text: line.replace(/^\\ |\r$/, '') });
-    else if (line !== '') {
-      const kind = line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : 'same';
-      const crlf = line.endsWith('\r');
-      lines.push({
-        kind,
-        path: file.path,
-        text: line.slice(1, crlf ? -1 : undefined),
-        before: kind === 'added' ? null : before++,
-        after: kind === 'removed' ? null : after++,
-        crlf,
-      });
+  for (const section of file.patch.split(/\n(?=@@ )/)) {
+    const [header = '', ...body] = section.split('\n');
+    const starts = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(header);
+    if (!starts) continue;
+    lines.push({ kind: 'note', text: header.replace(/\r$/, '') });
+    const hunk = { path: file.path, text: section.slice(header.length + 1) };
+    let [before, after, offset] = [Number(starts[1]), Number(starts[2]), 1];
+    for (const line of body) {
+      if (line.startsWith('\\')) lines.push({ kind: 'note', text: line.slice(2) });
+      else if (line !== '') {
+        const kind = line[0] === '+' ? 'added' : line[0] === '-' ? 'removed' : 'same';
+        const crlf = line.endsWith('\r');
+        lines.push({
+          kind,
+          path: file.path,
+          text: line.slice(1, crlf ? -1 : undefined),
+          before: kind === 'added' ? null : before++,
+          after: kind === 'removed' ? null : after++,
+          crlf,
+          hunk,
+          offset,
+        });
+      }
+      offset += line.length + 1;
     }
   }
   return lines;
-}
-
-export type KeyedLine = DiffLine & { key: string };
-
-/** A key names a line by its content and which repeat of that it is, so it holds when lines are added above. */
-export function keyedLinesOf(file: FileDiff): KeyedLine[] {
-  const repeats = new Map<string, number>();
-  return linesOf(file).map((line) => {
-    const content = line.kind === 'file' ? 'file' : `${line.kind} ${line.text.slice(0, 200)}`;
-    const repeat = (repeats.get(content) ?? 0) + 1;
-    repeats.set(content, repeat);
-    return { ...line, key: `${repeat} ${file.path}\n${content}` };
-  });
 }

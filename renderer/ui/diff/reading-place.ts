@@ -1,11 +1,10 @@
 import type { Virtualizer } from '@tanstack/vue-virtual';
 import { nextTick, watch, type Ref } from 'vue';
-import type { KeyedLine } from './lines.ts';
 
 /** When a diff changes under the reader, scrolls so that the lines in view stay where they are. */
 export function keepReadingPlace(
   changing: () => unknown,
-  lines: Readonly<Ref<KeyedLine[]>>,
+  lines: Readonly<Ref<{ key: string }[]>>,
   virtualizer: Ref<Virtualizer<HTMLElement, Element>>,
 ): void {
   // The virtualizer already knows the new lines by now, so the old places are read from the page.

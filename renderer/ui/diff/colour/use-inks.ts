@@ -1,0 +1,40 @@
+import { onScopeDispose, shallowReactive, watch } from 'vue';
+import type { Hunk, Inks } from './inks.ts';
+
+/** A grammar can backtrack without end. Its hunk then stays plain, and the others get a new worker. */
+const PATIENCE_MS = 10_000;
+
+/** Colours the hunks on screen in a worker, one at a time, so that those scrolled past are never started. */
+export function useInks(onScreen: () => Hunk[]): (hunk: Hunk) => Inks | null {
+  const finished = shallowReactive(new WeakMap<Hunk, Inks | null>());
+  let worker: Worker | null = null;
+  let deadline: ReturnType<typeof setTimeout> | undefined;
+
+  function stop(): void {
+    clearTimeout(deadline);
+    if (worker) worker.onmessage = worker.onerror = null;
+    worker?.terminate();
+    worker = null;
+  }
+
+  function startNext(): void {
+    const hunk = onScreen().find((hunk) => !finished.has(hunk));
+    if (!hunk || deadline) return;
+    const finish = (inks: Inks | null): void => {
+      if (!inks) stop();
+      clearTimeout(deadline);
+      deadline = undefined;
+      finished.set(hunk, inks);
+      startNext();
+    };
+    worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+    worker.onmessage = ({ data }: MessageEvent<Inks>) => finish(data);
+    worker.onerror = () => finish(null);
+    deadline = setTimeout(() => finish(null), PATIENCE_MS);
+    worker.postMessage(hunk);
+  }
+
+  watch(onScreen, startNext, { immediate: true, flush: 'post' });
+  onScopeDispose(stop);
+  return (hunk) => finished.get(hunk) ?? null;
+}
