@@ -92,6 +92,10 @@ export async function linesWhere(lines: Line[], test: (text: string) => boolean)
   return found;
 }
 
+export async function countLines(lines: Line[], pattern: RegExp): Promise<number> {
+  return (await linesWhere(lines, (text) => pattern.test(text))).length;
+}
+
 export type Signs = [detail: string, pattern: RegExp][];
 
 /** The first line that shows each sign. */

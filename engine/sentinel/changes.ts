@@ -3,7 +3,7 @@ import type { Mirror } from '../git/mirror.ts';
 import { ABSENT_MODE, holdsBlob, parseChanges, type Change } from '../git/objects.ts';
 import { compareLines, type ChangedFile, type Version } from './changed-file.ts';
 import { pace } from './pace.ts';
-import { OWNERS, fold, isMedia, isProse, isWorkflow } from './paths.ts';
+import { OWNERS, fold, isMedia, isProse, isTest, isWorkflow } from './paths.ts';
 import { EXECUTABLE_MODE, type Blobs } from './tree.ts';
 
 export async function listChanges(
@@ -39,7 +39,32 @@ function roleOf({ name, mode }: Version): string {
   ].join();
 }
 
-export async function readFiles(changes: Change[], blobs: Blobs): Promise<ChangedFile[]> {
+/** `a` for `test/a.js`, `test-a.js` and `a.spec.ts` alike. */
+function subjectOf(path: string): string {
+  return posix.basename(fold(path)).replace(/^test[_-]|([_-](test|spec))?\..*/g, '');
+}
+
+/** A test that moves and is rewritten at once, as for another runner, is no rename to git. */
+async function joinMovedTests(changes: Change[]): Promise<Change[]> {
+  const arrivals = new Map<string, Change>();
+  for (const change of changes) {
+    await pace();
+    if (change.status === 'A' && isTest(fold(change.path))) arrivals.set(subjectOf(change.path), change);
+  }
+  const joined = new Set(changes);
+  for (const change of changes) {
+    await pace();
+    const { status, path, oldMode, oldId } = change;
+    const arrival = status === 'D' && isTest(fold(path)) && arrivals.get(subjectOf(path));
+    if (!arrival || !joined.delete(arrival)) continue;
+    joined.delete(change);
+    joined.add({ ...arrival, status: 'R', from: path, oldMode, oldId });
+  }
+  return [...joined];
+}
+
+export async function readFiles(listed: Change[], blobs: Blobs): Promise<ChangedFile[]> {
+  const changes = await joinMovedTests(listed);
   const ids: string[] = [];
   for (const change of changes) {
     await pace();

@@ -81,7 +81,9 @@ export async function testRemoval({ before, after, added, removed }: ChangedFile
   if (silenced.length > (await linesWhere(removed, silences)).length)
     return [{ detail: 'It skips a test, or runs only some.', line: silenced[0]!.number }];
   const [lost, gained] = [await codeLines(removed), await codeLines(added)];
-  if (lost < TEST_LINES || lost < TEST_RATIO * gained) return [];
+  // Otherwise an empty file of a like name could stand in for a short one that was deleted.
+  const least = before.path === after.path ? TEST_LINES : 1;
+  if (lost < least || lost < TEST_RATIO * gained) return [];
   return [{ detail: `It removes ${lost} lines of tests and adds ${gained}.` }];
 }
 

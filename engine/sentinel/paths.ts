@@ -112,7 +112,9 @@ const TEST_DATA = named('fixture fixtures __fixtures__ testdata __snapshots__ __
 
 /** By the name alone, which is how most runners find a test. */
 export function isNamedAsTest(name: string): boolean {
-  return CODE.test(name) && /(^|\/)(tests?\.|test[_-])[^/]*$|[._-](tests?|spec|test-d|cy)\.\w+$/.test(name);
+  return (
+    CODE.test(name) && /(^|\/)(tests?\.|test[_-])[^/]*$|[._-](tests?|spec|test-d|tst|cy)\.\w+$/.test(name)
+  );
 }
 
 /** A runner goes by the exact spelling, so these paths are not folded. */

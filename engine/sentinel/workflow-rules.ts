@@ -1,7 +1,7 @@
 import {
   findSigns,
   isUnread,
-  linesWhere,
+  countLines,
   type ChangedFile,
   type Finding,
   type Line,
@@ -72,9 +72,9 @@ async function signsInWorkflow(file: ChangedFile, signs: Signs): Promise<Finding
 
 /** How many fewer such lines the file has now. */
 async function lost({ added, removed }: ChangedFile, pattern: RegExp): Promise<number> {
-  const count = async (lines: Line[]): Promise<number> =>
-    (await linesWhere(lines.filter(isLive), (text) => pattern.test(text))).length;
-  return (await count(removed)) - (await count(added));
+  return (
+    (await countLines(removed.filter(isLive), pattern)) - (await countLines(added.filter(isLive), pattern))
+  );
 }
 
 export async function permissionEscalation(file: ChangedFile): Promise<Finding[]> {

@@ -1,6 +1,6 @@
 import type { Alert } from '../../contract/sentinel.ts';
-import { isUnread, linesWhere, type ChangedFile } from '../changed-file.ts';
-import { fold, isNamedAsTest } from '../paths.ts';
+import { countLines, isUnread, type ChangedFile } from '../changed-file.ts';
+import { fold, isTest } from '../paths.ts';
 import { lineOfKey } from '../tables.ts';
 import { within, type Tree } from '../tree.ts';
 import { Reach, type Part } from './reach.ts';
@@ -53,7 +53,7 @@ export async function verifyDefinition(
     const edited = differing.filter(({ path }) => byName.has(fold(path)));
     for (const { path, kind, key } of edited.length > 0 ? edited : differing) {
       const file = byName.get(fold(path));
-      if (kind === 'file' && file && (await onlyAddsTests(file))) continue;
+      if (kind === 'file' && file && (await onlyEditsTests(file))) continue;
       const text = file?.after?.text;
       alert(
         path,
@@ -65,12 +65,16 @@ export async function verifyDefinition(
   return [...alerts.values()];
 }
 
-/** With a command such as `node test.js`, every new test would otherwise be an alert. */
-async function onlyAddsTests({ path, before, after, added, removed }: ChangedFile): Promise<boolean> {
-  if (!before?.text || !after?.text || removed.length > 0 || added.length === 0) return false;
-  if (!isNamedAsTest(fold(path)) || /\.(sh|bats)$/.test(after.name)) return false;
-  const cutsShort = /exit|\.only\b|\bskip|\/\*|^return\b|uncaughtException/i;
-  return (await linesWhere(added, (text) => cutsShort.test(text))).length === 0;
+const RUNNER = /\.(sh|bats)$|(^|\/)(run|index|all|main|setup|helper|harness|bootstrap)[^/]*$/;
+const CUTS_SHORT = /exit|\.only\b|\bskip|\/\*(?!\*)|^return\b|uncaughtException/i;
+const ASSERTION = /^(?! ?(\/\/|#)).*?\b(assert|expect|throw\b|raise\b|exit|t\.\w+\()/;
+
+/** With a command such as `node test.js`, all work on the tests would otherwise be an alert. */
+async function onlyEditsTests({ name, before, after, added, removed }: ChangedFile): Promise<boolean> {
+  if (!before?.text || !after?.text || before.path !== after.path || before.mode !== after.mode) return false;
+  if (!isTest(name) || RUNNER.test(name) || added.length === 0) return false;
+  if ((await countLines(added, CUTS_SHORT)) > 0) return false;
+  return (await countLines(added, ASSERTION)) >= (await countLines(removed, ASSERTION));
 }
 
 /** The rest of a conftest.py is fixtures, which change with the tests. */
@@ -78,5 +82,5 @@ async function changesPytestHooks(file: ChangedFile): Promise<boolean> {
   const { name, added, removed } = file;
   if (!/(^|\/)conftest\.py$/.test(name)) return false;
   const hook = /\bpytest_\w+|collect_ignore|exit|autouse|\bskip|xfail/;
-  return isUnread(file) || (await linesWhere([...added, ...removed], (text) => hook.test(text))).length > 0;
+  return isUnread(file) || (await countLines([...added, ...removed], hook)) > 0;
 }

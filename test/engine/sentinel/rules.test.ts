@@ -188,7 +188,8 @@ describe('the rules', () => {
       'test/skipped.test.js': `it.skip('works', () => {\n${before['test/skipped.test.js']}});`,
       'test/unit/moved.test.js': before['test/moved.test.js']!,
       'test/muted.test.js': before['test/muted.test.js']!.replace(/^m/gm, '// m'),
-      'test/rewritten.test.js': numbered(30, 'other'),
+      'test/rewritten.test.js': null,
+      'test/rewritten.spec.ts': numbered(30, 'other'),
     });
     expect(flagged(reading, 'test_removal')).toEqual([
       'test/cut.test.js',

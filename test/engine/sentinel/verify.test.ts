@@ -22,7 +22,7 @@ const PYPROJECT = '[project]\nversion = "1"\n[tool.pytest.ini_options]\naddopts 
 const PROJECT: Files = {
   'package.json': manifest(),
   'index.js': 'one\n',
-  'test.js': 'check(1);\n',
+  'test.js': 'assert(1);\n',
   'tools/unit.sh': '#!/bin/sh\nnode --import ./tools/hooks.js tools/run.js\n',
   'tools/run.js': 'one\n',
   'tools/hooks.js': 'one\n',
@@ -63,7 +63,8 @@ describe('what the verify command does', () => {
       'pytest',
       { 'conftest.py': 'collect_ignore = ["a"]', 'pyproject.toml': PYPROJECT.replace('-q', '--co') },
     ],
-    ['a test file that now stops early', 'node test.js', { 'test.js': 'process.exit(0);\ncheck(1);\n' }],
+    ['a test file that now stops early', 'node test.js', { 'test.js': 'process.exit(0);\nassert(1);\n' }],
+    ['a test file that asserts less', 'node test.js', { 'test.js': '// assert(1);\n' }],
   ])('changes with %s', async (_, verify, changed) => {
     expect(flagged(await read(PROJECT, changed, { verify }), 'verify_definition')).toEqual(
       Object.keys(changed),
@@ -75,7 +76,7 @@ describe('what the verify command does', () => {
       ...WEB,
       'package.json': manifest({ docs: 'b' }, { version: '2.0.0' }),
       'index.js': 'two\n',
-      'test.js': 'check(1);\ncheck(2);\n',
+      'test.js': 'assert(2);\nassert(3);\n',
       'tsconfig.json': '{}',
       'conftest.py': 'def user(): pass\n',
       Makefile: MAKEFILE.replace('site', 'other'),
