@@ -43,18 +43,14 @@ async function commitsIn(mirror: Mirror, ...range: string[]): Promise<Commit[]> 
     });
 }
 
-async function treeOf(mirror: Mirror, sha: string): Promise<string> {
-  return (await commitsIn(mirror, '--max-count=1', sha))[0]!.tree;
-}
-
 /** A fast-forward leaves no mark of where the base was, so only Skep's records can tell. */
 async function fastForwardOf(mirror: Mirror, before: Commit, pull: MergedPull): Promise<Step | null> {
   const { headSha, onto, startSha } = pull;
-  const to = await treeOf(mirror, headSha);
+  const to = await mirror.treeOf(headSha);
   const earlier = [before, ...(await commitsIn(mirror, `${before.sha}..${headSha}`))];
   if (earlier.some(({ tree }) => tree === onto)) return { from: onto!, to };
   if (!startSha || (await commitsIn(mirror, '--merges', `${startSha}..${headSha}`)).length > 0) return null;
-  return { from: await treeOf(mirror, startSha), to };
+  return { from: await mirror.treeOf(startSha), to };
 }
 
 /** A squash or a rebase makes new commits, which are known by the files that they led to. */
@@ -75,7 +71,7 @@ async function rewriteOf(
 /** `line` is the base's own commits, from the one before the first merge. */
 async function stepOf(mirror: Mirror, line: Commit[], pull: MergedPull): Promise<Step | null> {
   const merge = line.find(({ parents }) => parents.slice(1).includes(pull.headSha));
-  if (merge) return { from: await treeOf(mirror, merge.parents[0]!), to: merge.tree };
+  if (merge) return { from: await mirror.treeOf(merge.parents[0]!), to: merge.tree };
   return (await mirror.isAncestor(pull.headSha, line.at(-1)!.sha))
     ? fastForwardOf(mirror, line[0]!, pull)
     : rewriteOf(mirror, line, pull);
@@ -104,7 +100,7 @@ export async function revertPulls(
       );
     const step = await stepOf(mirror, line, pull);
     if (!step) throw refusal("its commits cannot be told from other people's");
-    const present = await treeOf(mirror, head);
+    const present = await mirror.treeOf(head);
     // Before git 2.40 a merge cannot be given its base, so both sides are made to descend from it.
     const root = await commit(step.to, []);
     const undone = await tryMerge(mirror, await commit(present, [root]), await commit(step.from, [root]));

@@ -1,13 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { and, eq, inArray, ne } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
-import { LIVE_STATES } from '../contract/runs.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById, pullsOfRun } from '../ledger/lookup.ts';
 import { lastSaid } from '../ledger/messages.ts';
 import { pulseOf } from '../ledger/pulses.ts';
 import { trustedTextOf } from '../ledger/trusted-text.ts';
-import { runs, type Run, type RunChange } from '../store/tables/runs.ts';
+import type { Run, RunChange } from '../store/tables/runs.ts';
 import { claimObstacle } from './claim.ts';
 import { concernsNote, earlierWordsNote } from './prompt.ts';
 
@@ -67,16 +65,8 @@ export function backToAgent(ledger: Ledger, run: Run): RunChange {
   };
 }
 
-/** A reviewer has the pull request itself, and changes nothing, so only another live run is in its way. */
-function reviewerObstacle({ db }: Ledger, { id, itemId }: Run): string | null {
-  const rival = and(eq(runs.itemId, itemId!), ne(runs.id, id), inArray(runs.state, LIVE_STATES));
-  const other = db.select({ id: runs.id }).from(runs).where(rival).get();
-  return other ? `Run ${other.id} is reviewing it now. Try again when that has ended.` : null;
-}
-
 /** Asking again for this very run is the owner's word that they want it, whatever the filters say. */
 export function reopenObstacle(ledger: Ledger, run: Run, change: RunChange): string | null {
-  if (run.outcome === 'review') return reviewerObstacle(ledger, run);
   return claimObstacle(ledger, { ...run, ...change, anyway: true });
 }
 

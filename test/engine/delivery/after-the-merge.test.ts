@@ -34,6 +34,7 @@ describe.skipIf(await giteaSkipReason('what follows a merge, on Gitea'))('on Git
       {
         forges: { home: { kind: 'gitea', url: gitea.url, token_env: 'GITEA_TOKEN', poll: '1s' } },
         repos: [{ name: repo.name, forge: 'home', verify: 'true', ...own }],
+        limits: { load: 1000, free_memory_mb: 0, free_disk_mb: 0 },
         ...shellAgent(script),
         ...settings,
       },
@@ -184,8 +185,8 @@ describe.skipIf(await giteaSkipReason('what follows a merge, on Gitea'))('on Git
     await repo.status((await repo.tip())!, 'ci', 'failure');
     const [first, second] = await until('the train to stop', () => Promise.all([revert(), revert()]));
     expect(second).toEqual(first);
-    await skep.runReaches(first.run, 'done');
     expect(await revert()).toEqual(first);
+    await skep.runReaches(first.run, 'done');
     const undoing = await pullOf(repo, 3);
     expect(undoing).toMatchObject({
       title: 'Revert #2',

@@ -6,7 +6,7 @@ import { COMMIT_FIX, ISSUE, localProject } from '../pipeline/local-project.ts';
 test('level 6 goes on with a partial fix only so many times', async () => {
   const { skep } = await localProject(
     `echo more >> parts.txt; skep tool describe_change '{"title":"A part","summary":"Some.","remaining":"The rest"}'`,
-    { settings: { level: 6, review: { auto: 'off' } } },
+    { repo: { verify: undefined }, settings: { level: 6, limits: { load: 1000 }, review: { auto: 'off' } } },
   );
   const goesOn = [];
   for (let part = 0; part < MOST_PARTS; part++) {
@@ -24,7 +24,7 @@ test('a question about merged work opens no second pull request, and one test co
   const { skep } = await localProject(
     `if [ "$SKEP_ITEM" = ${ISSUE} ]; then echo idea > answer.txt; git stash -q; ${COMMIT_FIX}
      elif [ -n "$SKEP_ITEM" ]; then echo other > other.txt; fi`,
-    { repo: { e2e: 'grep 42 answer.txt && cat other.txt' } },
+    { repo: { verify: undefined, e2e: 'grep 42 answer.txt && cat other.txt' } },
   );
   const { item: other } = await skep.call('items.create', { repo: 'me/app', title: 'Another' });
   const [run] = await Promise.all([ISSUE, other!].map((item) => skep.fix(item)));

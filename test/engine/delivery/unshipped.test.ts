@@ -35,7 +35,7 @@ test('a kept workspace ships with no agent, past neither a hold nor a concern', 
 });
 
 test('the commits of a closed pull request ship again from the mirror, or are discarded', async () => {
-  const { skep } = await localProject(COMMIT_FIX);
+  const { skep } = await localProject(COMMIT_FIX, { repo: { verify: undefined } });
   const run = await skep.fix(ISSUE);
   const turnDown = async () => {
     await skep.runReaches(run, 'done');
