@@ -68,7 +68,7 @@ export interface Evidence {
 
 /** Why the train left a commit behind. `base` is no fault of its own, and lapses when the base changes. */
 export interface HeldBack {
-  cause: 'conflict' | 'fails' | 'base' | 'duplicate' | 'updates';
+  cause: 'conflict' | 'fails' | 'base' | 'duplicate' | 'updates' | 'rewound';
   why: string;
   /** The tree of the base on which it was tried. */
   onto: string;

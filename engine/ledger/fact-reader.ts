@@ -21,13 +21,23 @@ export interface FactReader {
   dependentsOf(itemId: number): number[];
 }
 
+const MOST_LAPSES = 3;
 const id = sql.placeholder('id');
 const repoId = sql.placeholder('repoId');
 const number = sql.placeholder('number');
 
-function failureOf(merge: Pick<Intent, 'state' | 'reason'>, { state, pull }: Pick<Entry, 'state' | 'pull'>): string | null {
-  const isDropped = merge.state === 'done' && state === 'open' && !pull?.queued;
-  return isDropped ? "The forge's merge queue dropped it." : merge.state === 'failed' ? merge.reason : null;
+/** `merges` are those of the present head since the owner last approved it. */
+function failureOf(
+  merges: Pick<Intent, 'state' | 'reason' | 'sentAt'>[],
+  { state, pull }: Pick<Entry, 'state' | 'pull'>,
+): string | null {
+  const last = merges.at(-1);
+  if (last?.state === 'done' && state === 'open' && !pull?.queued)
+    return "The forge's merge queue dropped it.";
+  const lapsed = merges.filter((merge) => merge.state === 'refused' && merge.sentAt !== null);
+  if (last?.state === 'refused' && lapsed.length >= MOST_LAPSES)
+    return 'The forge answers every try with an error, or not at all.';
+  return last?.state === 'failed' ? last.reason : null;
 }
 
 /** Every write ends in these queries, so they are prepared once. */
@@ -55,6 +65,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       keptBack: marks.keptBack,
       levelHold: marks.levelHold,
       selfAcceptedAt: marks.selfAcceptedAt,
+      trouble: marks.trouble,
       opinions: opinions.reviews,
       defaultBranch: repos.defaultBranch,
       labels: items.labels,
@@ -79,6 +90,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       actor: intents.actor,
       failures: intents.failures,
       createdAt: intents.createdAt,
+      sentAt: intents.sentAt,
       state: intents.state,
       reason: intents.reason,
     })
@@ -145,9 +157,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     .orderBy(desc(verifications.id))
     .prepare();
 
-  function entryOf(
-    itemId: number,
-  ): Entry &
+  function entryOf(itemId: number): Entry &
     Pick<ItemFacts, 'work' | 'viewer' | 'defaultBranch'> & {
       repo: string;
       repoId: number;
@@ -158,14 +168,15 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     // What Skep's agents wrote gains nothing from the name that it was posted under.
     const allowListed = row.authorKind !== 'skep' && work.trustedAuthors.includes(folded(row.author));
     const asked = intentsOfItem.all({ id: itemId });
-    const merge = asked.findLast(
-      ({ write }) => write.kind === 'merge' && write.headSha === row.pull?.headSha,
-    );
     // A label that is there although Skep's own write has failed may be a person's.
     const hold = asked.find(isLevelsHold);
     const isOnItsWay =
       hold?.state === 'pending' && (hold.failures === 0 || !labelAmong(row.labels, [HOLD_LABEL]));
     const head = headOf(itemId, row.pull, work);
+    const merges = asked.filter(
+      ({ write, createdAt }) =>
+        write.kind === 'merge' && write.headSha === row.pull?.headSha && createdAt >= (head?.approvedAt ?? 0),
+    );
     return {
       ...row,
       head,
@@ -179,7 +190,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       ref: itemRef(row.repo, row.number),
       own: row.runId !== null,
       outgoing: asked.filter(({ state }) => state === 'pending' || state === 'waiting'),
-      mergeFailure: merge && merge.createdAt >= (head?.approvedAt ?? 0) ? failureOf(merge, row) : null,
+      mergeFailure: failureOf(merges, row),
     };
   }
 

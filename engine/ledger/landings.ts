@@ -1,14 +1,18 @@
 import type { Intent } from '../store/tables/intents.ts';
 import { clearanceOf } from '../policy/clearance.ts';
-import { failedChecks } from '../policy/obstacles.ts';
+import { checksThatRan } from '../policy/obstacles.ts';
 import { findBase, updateBase, updateHead } from './heads.ts';
 import type { Ledger } from './ledger.ts';
 
 /** Stored before a merge is sent, since its reply may never come: on whose word it goes, and what the base was. */
-export function noteLanding(ledger: Ledger, { write, actor, authority, repoId, itemId }: Intent): void {
+export function noteLanding(
+  ledger: Ledger,
+  { write, actor, authority, repoId, itemId }: Intent,
+  tree: string | null,
+): void {
   if (write.kind !== 'merge') return;
   const facts = ledger.facts.factsOf(itemId!);
-  const { sha, checks, landing, stopped } = findBase(ledger, repoId, write.baseRef)!;
+  const { sha, checks, failing, landing, stopped } = findBase(ledger, repoId, write.baseRef)!;
   const clearance = clearanceOf(facts, ledger.now());
   updateHead(ledger, itemId!, write.headSha, {
     mergedBy: actor === 'owner' ? 'owner' : authority === 'owner' ? 'approval' : 'level',
@@ -18,13 +22,20 @@ export function noteLanding(ledger: Ledger, { write, actor, authority, repoId, i
   if (stopped) return;
   const start = landing ?? {
     before: sha,
-    failing: failedChecks(checks),
-    hadChecks: checks.length > 0,
+    failing,
+    expects: checksThatRan(checks),
     pulls: [],
     byTrain: false,
   };
   const pulls = [...new Set([...start.pulls, facts.item.number])];
   updateBase(ledger, repoId, write.baseRef, {
-    landing: { ...start, pulls, byTrain: start.byTrain || actor !== 'owner', after: null, at: ledger.now() },
+    landing: {
+      ...start,
+      pulls,
+      tree,
+      byTrain: start.byTrain || actor !== 'owner',
+      after: null,
+      at: ledger.now(),
+    },
   });
 }

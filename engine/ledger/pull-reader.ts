@@ -1,7 +1,6 @@
 import { and, desc, eq, sql } from 'drizzle-orm';
 import type { Perspective } from '../contract/review.ts';
 import type { Entry, HeadFacts, ItemFacts } from '../policy/facts.ts';
-import { failedChecks } from '../policy/obstacles.ts';
 import type { WorkRules } from '../policy/work-rules.ts';
 import type { Store } from '../store/store.ts';
 import { agentReviews } from '../store/tables/findings.ts';
@@ -76,7 +75,7 @@ export function createPullReader({ db }: Store): PullReader {
         base: row
           ? {
               tree: row.tree,
-              failing: failedChecks(row.checks),
+              failing: row.failing,
               hasChecks: row.checks.length > 0,
               stopped: row.stopped && row.stopped.revertRun !== entry.runId ? row.stopped.why : null,
             }

@@ -5,8 +5,10 @@ import { standings } from '../store/tables/items.ts';
 import { record } from './audit.ts';
 import { pullsToDo } from './heads.ts';
 import type { Ledger } from './ledger.ts';
+import { mark } from './marks.ts';
 
 const AT_A_TIME = 2;
+const TRIES_BEFORE_THE_OWNER = 3;
 const BACKOFF_MS = { first: 500, longest: 2 * 60_000 };
 
 interface Try {
@@ -33,7 +35,9 @@ export function workOnPulls(
   async function attempt(itemId: number, repoId: number, latest: Try): Promise<void> {
     let askAt: number | void = undefined;
     try {
-      if (!closed) askAt = await work(itemId);
+      if (closed) return;
+      askAt = await work(itemId);
+      if (ledger.facts.factsOf(itemId).item.trouble?.todo === todo) mark(ledger, itemId, { trouble: null });
     } catch (error) {
       if (closed) return;
       if (!(error instanceof SkepError))
@@ -42,6 +46,9 @@ export function workOnPulls(
       if (text !== latest.failure)
         record(ledger, { actor: 'skep', action: `${todo}.failed`, repoId, itemId, text });
       latest.failure = text;
+      const mayPass = error instanceof SkepError && error.code === 'unavailable';
+      if (!mayPass && latest.count === TRIES_BEFORE_THE_OWNER)
+        mark(ledger, itemId, { trouble: { todo, why: text } });
     }
     latest.nextAt =
       askAt ?? ledger.now() + Math.min(BACKOFF_MS.first * 2 ** latest.count++, BACKOFF_MS.longest);

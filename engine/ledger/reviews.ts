@@ -10,7 +10,7 @@ type Found = Pick<Finding, 'priority' | 'title' | 'path' | 'line' | 'detail'>;
 export function reviewsOfRuns(
   { db }: Ledger,
   runIds: string[],
-): { verdict: Verdict; summary: string; findings: Found[] }[] {
+): { id: number; verdict: Verdict; summary: string; findings: Found[] }[] {
   return runIds.flatMap((runId) => {
     const review = db
       .select()

@@ -5,6 +5,7 @@ export const RUN_COLUMNS = {
   id: runs.id,
   itemId: runs.itemId,
   role: runs.role,
+  outcome: runs.outcome,
   authority: runs.authority,
   state: runs.state,
   endedAt: runs.endedAt,

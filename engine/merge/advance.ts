@@ -15,12 +15,12 @@ async function mergeLinks(pass: Pass, links: Link[]): Promise<Progress> {
   return 'moved';
 }
 
-/** A car is not blamed for what fails without it too. */
+/** A car is not blamed for what fails without it too, such as a registry that has gone down since the base passed. */
 async function blame(pass: Pass, { car, tree }: Link): Promise<void> {
   const { tester, base, signal } = pass;
-  const { command, output } = tester.known(tree)!;
+  const { command, output, at } = tester.known(tree)!;
   pass.say(`#${car.pull.number} failed. Checking whether ${base.branch} fails without it.`, 'testing', [car]);
-  const alone = await tester.test(base, [], signal);
+  const alone = await tester.test(base, [], signal, at);
   holdBack(
     pass,
     car,
@@ -78,14 +78,16 @@ export async function advance(pass: Pass): Promise<Progress> {
   const cars = carsOn(ledger, line);
   if (!cars[0]) return retryBase(pass);
   const { test, batch } = cars[0].facts.work.train;
-  const { strict, mergeQueue } = await remote.forge.rules(line.branch);
-  const isVerified = test && Boolean(repo.verify) && !mergeQueue;
+  const { mergeQueue, ...rules } = await remote.forge.rules(line.branch);
+  // Only an administrator may read some rules, but the forge tells anyone that a pull request is behind.
+  const strict = rules.strict || cars.some(({ pull }) => pull.pull.behind);
+  const isVerified = test && Boolean(repo.verify);
   const mustHoldBase = !mergeQueue && (strict || (test && !isVerified));
   const first = mustHoldBase ? nextInLine(pass, cars) : cars[0];
   if (!first) return 'waits';
 
   // On a base that fails, a batch would only be halved down to single cars.
-  const isBatched = isVerified && !strict && tester.known(base.tree)?.passed !== false;
+  const isBatched = isVerified && !strict && !mergeQueue && tester.known(base.tree)?.passed !== false;
   const chain = await buildChain(ledger, remote.mirror, line, {
     base,
     cars: isBatched ? cars : [first],

@@ -3,51 +3,79 @@ import { record } from '../ledger/audit.ts';
 import { findBase, updateBase } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem } from '../ledger/lookup.ts';
-import { FIRST_CHECK_MS } from '../policy/clearance.ts';
+import { FIRST_CHECK_MS, STALL_MS } from '../policy/clearance.ts';
 import { failedChecks } from '../policy/obstacles.ts';
 import { workRulesOf } from '../policy/work-rules.ts';
+import { readBase } from '../remotes/read-base.ts';
 import type { Landing } from '../store/tables/merging.ts';
 import type { Line } from './cars.ts';
 import { numbersOf, type Pass } from './pass.ts';
+import type { Result } from './tester.ts';
 
-/** Some checks never finish. */
-const LONGEST_WAIT_MS = 2 * 60 * 60_000;
+type Health = { is: 'green' } | { is: 'unknown' } | { is: 'red'; failed: string[]; what: string };
 
-type Health = { is: 'green' } | { is: 'red' | 'unknown'; why: string };
+function canVerify({ ledger, repo }: Pass, { byTrain }: Landing): boolean {
+  return byTrain && Boolean(repo.verify) && workRulesOf(ledger.settings.current, repo.name).train.test;
+}
 
-async function checksHealth({ ledger, remote, base }: Pass, landing: Landing): Promise<Health> {
-  const failing = difference(failedChecks(base.checks), landing.failing);
-  const isOurs = base.sha === landing.after || base.stopped !== null || failing.length === 0;
-  // Someone has pushed since, so it is only the merges' doing if it failed before that too.
-  const blamed = isOurs
-    ? failing
-    : intersection(failing, failedChecks(await remote.forge.checks(landing.after!)));
-  if (blamed.length > 0) return { is: 'red', why: `${blamed.join(', ')} failed` };
+/** The commit that the last merge made. Someone may have pushed on top of it since. */
+async function commitOf({ remote, base }: Pass, { tree, before }: Landing): Promise<string> {
+  if (base.tree === tree) return base.sha;
+  const { stdout } = await remote.mirror.read([
+    'log',
+    '--first-parent',
+    '--format=%H %T',
+    `${before}..${base.sha}`,
+  ]);
+  return (
+    stdout
+      .split('\n')
+      .find((line) => line.endsWith(` ${tree}`))
+      ?.split(' ')[0] ?? base.sha
+  );
+}
+
+async function checksHealth(
+  { ledger, remote, base }: Pass,
+  landing: Landing,
+  after: string,
+): Promise<Health> {
+  const checks = after === base.sha ? base.checks : await remote.forge.checks(after);
   const waited = ledger.now() - landing.at;
-  const isPending =
-    base.checks.some(({ state }) => state === 'pending') &&
-    (waited < LONGEST_WAIT_MS || base.stopped !== null);
-  const isUnreported =
-    base.checks.length === 0 &&
-    landing.hadChecks &&
-    (waited < FIRST_CHECK_MS.possible || base.stopped !== null);
-  return isPending || isUnreported
-    ? { is: 'unknown', why: `Waits for the checks of ${base.branch}.` }
+  // A newer push often cancels the checks of this one, so they count only if the tip fails them too.
+  const failed = difference(failedChecks(checks), landing.failing);
+  const confirmed = intersection(failed, failedChecks(base.checks));
+  if (confirmed.length > 0) return { is: 'red', failed: confirmed, what: confirmed.join(', ') };
+  const isPending = [...checks, ...base.checks.filter(({ name }) => failed.includes(name))].some(
+    ({ state }) => state === 'pending',
+  );
+  const isUnreported = landing.expects.some((name) => !checks.some((check) => check.name === name));
+  return (isPending && waited < STALL_MS) || (isUnreported && waited < FIRST_CHECK_MS.possible)
+    ? { is: 'unknown' }
     : { is: 'green' };
 }
 
-/** As a rule the base is now just what was tested, and this runs nothing. */
-async function verifyHealth(pass: Pass, { byTrain, before }: Landing): Promise<Health> {
-  const { ledger, repo, tester, base, remote, signal } = pass;
-  if (!byTrain || !repo.verify || !workRulesOf(ledger.settings.current, repo.name).train.test)
-    return { is: 'green' };
-  if (!tester.known(base.tree)) pass.say(`Testing ${base.branch} as it is now.`);
-  const { passed, command } = await tester.test(base, [], signal);
-  const passedBefore = async (): Promise<boolean> =>
-    (await tester.test({ sha: before, tree: await remote.mirror.treeOf(before) }, [], signal)).passed;
-  return passed || !(base.stopped || (await passedBefore()))
-    ? { is: 'green' }
-    : { is: 'red', why: `\`${command}\` failed` };
+/** As a rule the merges have left just what was tested, and this runs nothing. */
+async function verifyHealth(pass: Pass, landing: Landing, after: string): Promise<Health> {
+  const { tester, remote, signal, base } = pass;
+  async function test(sha: string): Promise<Result> {
+    const tree = await remote.mirror.treeOf(sha);
+    if (!tester.known(tree)) pass.say(`Testing ${base.branch} after its merges.`);
+    return tester.test({ sha, tree }, [], signal);
+  }
+  const result = canVerify(pass, landing) ? await test(after) : null;
+  const isToBlame = result?.passed === false && (await test(landing.before)).passed;
+  return isToBlame ? { is: 'red', failed: [], what: `\`${result.command}\`` } : { is: 'green' };
+}
+
+/** A check that is absent or skipped has not passed. */
+async function isMended(pass: Pass, landing: Landing, failed: string[]): Promise<boolean> {
+  const { base, tester, signal } = pass;
+  const hasPassed = (name: string): boolean =>
+    base.checks.some((check) => check.name === name && check.state === 'passed');
+  if (!failed.every(hasPassed) || difference(failedChecks(base.checks), landing.failing).length > 0)
+    return false;
+  return !canVerify(pass, landing) || (await tester.test(base, [], signal)).passed;
 }
 
 export function resumeTrain(
@@ -62,39 +90,57 @@ export function resumeTrain(
   });
 }
 
-/** Follows what was merged until the base is known to be green. Returns why nothing more may be merged yet. */
-export async function watchLanding(pass: Pass): Promise<string | null> {
-  const { ledger, line, base } = pass;
-  const { repoId, branch } = line;
-  if (!base.landing) return null;
-  const pulls = base.landing.pulls.filter((number) => findItem(ledger, repoId, number)?.state === 'merged');
-  const landing = { ...base.landing, pulls, after: base.landing.after ?? base.sha };
-  updateBase(ledger, repoId, branch, { landing: pulls.length > 0 ? landing : null });
-  if (pulls.length === 0) return null;
-
-  const checked = await checksHealth(pass, landing);
-  const verified = checked.is === 'red' ? checked : await verifyHealth(pass, landing);
-  const health = verified.is === 'red' ? verified : checked;
-  // The owner has merged something, or resumed the train, in the meantime.
-  if (findBase(ledger, repoId, branch)!.landing?.at !== landing.at) return `Looks at ${branch} again.`;
-  if (health.is === 'green') {
-    if (base.stopped)
-      resumeTrain(ledger, line, 'skep', `${branch} is green again, so its merge train goes on.`);
-    else updateBase(ledger, repoId, branch, { landing: null });
-    return null;
-  }
-  // While it stands still, the derivation lets nothing aboard but the revert.
-  if (base.stopped) return null;
-  if (health.is === 'unknown') return health.why;
-  const why = `${health.why} on ${branch} after ${numbersOf(pulls)} ${pulls.length > 1 ? 'were' : 'was'} merged.`;
+function stopTrain(
+  { ledger, line, base }: Pass,
+  pulls: number[],
+  { what, failed }: Extract<Health, { is: 'red' }>,
+): string {
+  const why = `${what} failed on ${line.branch} after ${numbersOf(pulls)} ${pulls.length > 1 ? 'were' : 'was'} merged.`;
   ledger.store.write(() => {
-    updateBase(ledger, repoId, branch, { stopped: { why, sha: base.sha } });
+    updateBase(ledger, line.repoId, line.branch, { stopped: { why, failed, sha: base.sha } });
     record(ledger, {
       actor: 'skep',
       action: 'train.stopped',
-      repoId,
+      repoId: line.repoId,
       text: `The merge train has stopped. ${why}`,
     });
   });
   return why;
+}
+
+/** Follows what was merged until the base is known to be green. Returns why nothing more may be merged yet. */
+export async function watchLanding(pass: Pass): Promise<string | null> {
+  const { ledger, line, base } = pass;
+  const { repoId, branch } = line;
+  const { landing, stopped } = base;
+  if (!landing) return null;
+  // The owner may merge something, or resume the train, during any wait here.
+  const isOvertaken = (): boolean => findBase(ledger, repoId, branch)!.landing?.at !== landing.at;
+  const AGAIN = `Looks at ${branch} again.`;
+  if (stopped) {
+    if ((await isMended(pass, landing, stopped.failed)) && !isOvertaken())
+      resumeTrain(ledger, line, 'skep', `${branch} is green again, so its merge train goes on.`);
+    // While it stands still, the derivation lets nothing aboard but the revert.
+    return null;
+  }
+  const named = landing.pulls.flatMap((number) => findItem(ledger, repoId, number) ?? []);
+  if (named.some(({ state, pull }) => state === 'open' && pull?.queued)) return null;
+  const pulls = named.filter(({ state }) => state === 'merged').map(({ number }) => number);
+  if (landing.after === null || pulls.length === 0) {
+    // Read again, since a merge that the forge made by itself may be newer than the base that was read.
+    const after = await commitOf({ ...pass, base: await readBase(ledger, pass.remote, branch) }, landing);
+    if (!isOvertaken())
+      updateBase(ledger, repoId, branch, {
+        landing: pulls.length > 0 ? { ...landing, pulls, after, at: ledger.now() } : null,
+      });
+    return AGAIN;
+  }
+
+  const checked = await checksHealth(pass, landing, landing.after);
+  const verified = checked.is === 'red' ? checked : await verifyHealth(pass, landing, landing.after);
+  if (isOvertaken()) return AGAIN;
+  if (verified.is === 'red') return stopTrain(pass, pulls, verified);
+  if (checked.is === 'unknown') return `Waits for the checks of ${branch}.`;
+  updateBase(ledger, repoId, branch, { landing: null });
+  return null;
 }

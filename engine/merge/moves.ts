@@ -5,14 +5,12 @@ import { record } from '../ledger/audit.ts';
 import { updateHead } from '../ledger/heads.ts';
 import { askGate, intentById, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { STALL_MS } from '../policy/clearance.ts';
 import type { ItemFacts } from '../policy/facts.ts';
 import { intents, type Intent } from '../store/tables/intents.ts';
 import { items, standings } from '../store/tables/items.ts';
 import type { Car, Line } from './cars.ts';
 import type { Pass } from './pass.ts';
-
-/** A car that has taken this long no longer holds up the others, and shows as stalled. */
-export const STALL_MS = 2 * 60 * 60_000;
 
 const UPDATE_PATIENCE_MS = 5 * 60_000;
 

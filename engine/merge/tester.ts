@@ -16,7 +16,7 @@ export const FAILURE_KEEPS_MS = 30 * 60_000;
 const OUTPUT_KEPT = 8_000;
 const TIMED_TRIALS = 10;
 
-export type Result = Pick<Trial, 'passed' | 'command' | 'output'>;
+export type Result = Pick<Trial, 'passed' | 'command' | 'output' | 'at'>;
 
 export function trainTerminal({ repoId, branch }: Line): string {
   return trialTerminal(`train-${repoId}-${Buffer.from(branch).toString('hex').slice(0, 40)}`);
@@ -95,12 +95,12 @@ export class Tester {
     return true;
   }
 
-  /** `cars` are those that the commit holds beyond the base. */
-  async test(commit: Commit, cars: Car[], signal: AbortSignal): Promise<Result> {
+  /** `cars` are those that the commit holds beyond the base. A pass from before `since` is not enough. */
+  async test(commit: Commit, cars: Car[], signal: AbortSignal, since = 0): Promise<Result> {
     const { ledger, verifySlots, cleanCheckouts } = this.#services;
     const { repoId, branch } = this.#line;
     const known = this.known(commit.tree);
-    if (known) return known;
+    if (known && (!known.passed || known.at >= since)) return known;
     const hasOutsiders = cars.some(
       ({ pull, facts }) => !pull.own && (!pull.authorTrusted || isTrustedBot(pull, facts.work)),
     );
@@ -120,6 +120,7 @@ export class Tester {
         signal,
       });
       const result = {
+        at: ledger.now(),
         passed: code === 0,
         command: isSetup ? this.#repo.setup! : this.#repo.verify!,
         output: tail.slice(-OUTPUT_KEPT),
@@ -138,7 +139,7 @@ export class Tester {
     ledger.store.write(() => {
       ledger.db
         .insert(trials)
-        .values({ ...result, repoId, tree, recipe: this.#recipe, cars: held, at: ledger.now(), ms })
+        .values({ ...result, repoId, tree, recipe: this.#recipe, cars: held, ms })
         .run();
       for (const itemId of cars.length > 0 ? cars.map(({ pull }) => pull.id) : [null])
         record(ledger, { actor: 'skep', action: `train.${outcome}`, repoId, itemId, text });

@@ -5,10 +5,11 @@ import type { TrainCar, TrainRow } from '../contract/review.ts';
 import { findBase } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { repoById } from '../ledger/lookup.ts';
+import { STALL_MS } from '../policy/clearance.ts';
 import type { ItemFacts } from '../policy/facts.ts';
 import { standings } from '../store/tables/items.ts';
 import { pullsOn } from './cars.ts';
-import { carInFront, STALL_MS } from './moves.ts';
+import { carInFront } from './moves.ts';
 import { trainTerminal, usualTestMs } from './tester.ts';
 import type { Train } from './train.ts';
 

@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, or, sql } from 'drizzle-orm';
 import { uniqBy } from 'es-toolkit';
 import type { Ledger } from '../ledger/ledger.ts';
 import { standings } from '../store/tables/items.ts';
@@ -21,7 +21,7 @@ export function trainNeeds({ db }: Ledger): Need[] {
       body: `${stopped!.why} You can revert that.`,
     }));
   const waiting = db
-    .select({ repo: repos.name, branch: heads.baseRef, heldBack: heads.heldBack })
+    .select({ repo: repos.name, branch: heads.baseRef, standing: standings.standing })
     .from(standings)
     .crossJoin(heads)
     .innerJoin(repos, and(eq(repos.id, standings.repoId), eq(repos.active, true)))
@@ -29,12 +29,18 @@ export function trainNeeds({ db }: Ledger): Need[] {
       and(
         eq(standings.todo, 'watch-base'),
         eq(heads.itemId, standings.id),
-        sql`${heads.heldBack} ->> 'cause' = 'base'`,
         sql`${heads.sha} = ${standings.standing} ->> '$.pull.headSha'`,
+        // A check, or else the verify command.
+        or(eq(standings.stage, 'checking'), sql`${heads.heldBack} ->> 'cause' = 'base'`),
       ),
     )
     .all()
-    .map(({ repo, branch, heldBack }) => ({ repo, branch, title: 'Merge train waits', body: heldBack!.why }));
+    .map(({ repo, branch, standing }) => ({
+      repo,
+      branch,
+      title: `${branch} is failing`,
+      body: `${standing.pull?.ref}: ${standing.why}`,
+    }));
   return uniqBy([...stopped, ...waiting], ({ repo, branch }) => `${repo} ${branch}`).map(
     ({ repo, branch, title, body }) => ({
       subject: `train ${repo} ${branch}`,

@@ -1,6 +1,7 @@
 import type { Write } from '../contract/intents.ts';
 import type { ItemKind } from '../contract/items.ts';
 import { ForgeError, type ItemKey } from '../forge/forge.ts';
+import { tryMerge } from '../git/merge.ts';
 import { findBase } from '../ledger/heads.ts';
 import { noteLanding } from '../ledger/landings.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -44,9 +45,18 @@ async function refreshIssue({ remote, issue }: Job): Promise<void> {
 
 /** A forge takes a while to notice that the base has moved, and meanwhile lets an admin merge. Git knows at once. */
 async function refuseIfBehind({ ledger, remote, item }: Job, headSha: string, base: string): Promise<void> {
-  if (!ledger.facts.factsOf(item.id).item.rules?.strict || (await remote.forge.rules(base)).mergeQueue) return;
+  if (!ledger.facts.factsOf(item.id).item.rules?.strict || (await remote.forge.rules(base)).mergeQueue)
+    return;
   if (await remote.mirror.isAncestor(findBase(ledger, remote.repoId, base)!.sha, headSha)) return;
   throw new ForgeError('rejected', `It must be brought up to date with ${base} first.`);
+}
+
+/** Null where it cannot be worked out here, which the forge may still manage. */
+async function treeAfter({ ledger, remote }: Job, headSha: string, base: string): Promise<string | null> {
+  return tryMerge(remote.mirror, findBase(ledger, remote.repoId, base)!.sha, headSha).then(
+    ({ tree }) => tree,
+    () => null,
+  );
 }
 
 const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Kind }>> } = {
@@ -84,7 +94,11 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
   reopen: { send: ({ remote, item }) => remote.forge.reopen(item).then(() => item) },
   merge: {
     async prepare({ ledger, remote, item, issue }, { baseRef }) {
-      await Promise.all([remote.refresh(item), issue && remote.refresh(issue), readBase(ledger, remote, baseRef)]);
+      await Promise.all([
+        remote.refresh(item),
+        issue && remote.refresh(issue),
+        readBase(ledger, remote, baseRef),
+      ]);
     },
     async find({ remote, item }) {
       const now = await remote.forge.item(item);
@@ -92,7 +106,8 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
     },
     async send(job, { headSha, baseRef, method }) {
       await refuseIfBehind(job, headSha, baseRef);
-      job.ledger.store.write(() => noteLanding(job.ledger, job.intent));
+      const tree = await treeAfter(job, headSha, baseRef);
+      job.ledger.store.write(() => noteLanding(job.ledger, job.intent, tree));
       await job.remote.forge.merge(job.item.number, headSha, method);
       return job.item;
     },

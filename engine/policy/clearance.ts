@@ -9,6 +9,9 @@ import { isTrustedBump, reviewStateOf, strangerObstacle } from './reviews.ts';
 /** How long a new commit is given for a check that is bound to come, and for one that only may. */
 export const FIRST_CHECK_MS = { expected: 10 * 60_000, possible: 2 * 60_000 };
 
+/** Some checks never finish. What has waited this long is stalled, and holds up nothing else. */
+export const STALL_MS = 2 * 60 * 60_000;
+
 /**
  * Whether Skep may merge the present head with nobody there. The derivation, the train and the gate all ask this.
  * - `cleared`: it may, once the train has tested it
@@ -22,8 +25,9 @@ export type Clearance =
   | { is: 'asks' }
   | { is: 'no'; why: string | null };
 
-export function nothingTests({ work, verified }: ItemFacts, { checks }: Entry): string | null {
-  const isVerified = work.hasVerify && (work.train.test || verified === 'passed');
+export function nothingTests({ work, verified, run }: ItemFacts, { checks, head }: Entry): string | null {
+  const passedAlone = verified === 'passed' && [head?.sha, head?.origin].includes(run?.pushedSha ?? '');
+  const isVerified = work.hasVerify && (work.train.test || passedAlone);
   if (isVerified || checks?.some(({ state }) => state !== 'skipped')) return null;
   return `Nothing tests it: ${work.hasVerify ? '`train.test` is off' : 'the repository has no verify command'}, and no check has run.`;
 }

@@ -8,8 +8,10 @@ import type {
   Opinion,
   PullFacts,
 } from '../contract/items.ts';
+import type { Outcome } from '../contract/recipes.ts';
 import type { HeldBack, Perspective } from '../contract/review.ts';
 import type { Alert } from '../contract/sentinel.ts';
+import type { Todo } from '../contract/stages.ts';
 import type { Verdict } from '../contract/tools.ts';
 import type { RunState, RunStep, RunWait, Verification } from '../contract/runs.ts';
 import type { WorkRules } from './work-rules.ts';
@@ -64,6 +66,8 @@ export interface Entry {
   levelHold: boolean;
   /** Level 6 accepted it, and no person has. */
   selfAccepted: boolean;
+  /** A move of Skep's that fails every time. */
+  trouble: { todo: Todo; why: string } | null;
   labels: string[];
   /** Has write access, or is on the allow-list. */
   authorTrusted: boolean;
@@ -87,6 +91,7 @@ export interface Entry {
 export interface RunFacts {
   id: string;
   role: string;
+  outcome: Outcome;
   authority: Authority;
   state: RunState;
   endedAt: number | null;

@@ -42,14 +42,14 @@ export function faultsOf(facts: ItemFacts, pull: Entry, now: number): Fault[] {
   // All of them are waited for, so that one round hears of every failure.
   if (failed.length > 0 && !pull.checks?.some(({ state }) => state === 'pending'))
     add('checks', 'checks-failed', `Failed: ${failed.join(', ')}.`);
-  const unheard = pull.own ? unheardOpinions(facts, pull) : [];
-  if (unheard[0])
-    add(
-      'feedback',
-      'in-review',
-      `${unheard[0].author} has reviewed it.`,
-      unheard.map(({ id }) => id),
-    );
+  const unheard = unheardOpinions(facts, pull);
+  for (const opinion of pull.own ? pull.opinions : []) {
+    // Telling the agent is no answer. A new commit is, and so is the owner's approval.
+    const isUnanswered =
+      opinion.asks && pull.head?.sentBack.includes(`feedback ${opinion.id}`) && !pull.head.approvedAt;
+    if (unheard.includes(opinion) || isUnanswered)
+      add('feedback', 'in-review', `${opinion.author} has reviewed it.`, [opinion.id]);
+  }
   const isGateOn = facts.work.review.gate === 'on' || facts.work.level < 6;
   if (isGateOn && !pull.head?.approvedAt && reviewStateOf(facts).state === 'changes')
     add('review', 'in-review', 'The reviewer asks for changes.');

@@ -49,6 +49,10 @@ export function workObstacle(facts: ItemFacts): string | null {
   return supersededObstacle(facts, true) ?? holdObstacle(facts) ?? trustObstacle(facts.item);
 }
 
+export function checksThatRan(checks: ForgeCheck[]): string[] {
+  return checks.filter(({ state }) => state !== 'skipped').map(({ name }) => name);
+}
+
 export function failedChecks(checks: ForgeCheck[]): string[] {
   return checks.filter(({ state }) => state === 'failed').map(({ name }) => name);
 }

@@ -1,12 +1,21 @@
-import { clearanceOf } from './clearance.ts';
+import { clearanceOf, STALL_MS } from './clearance.ts';
 import { exclusionOf } from './eligibility.ts';
 import type { Entry, ItemFacts } from './facts.ts';
 import { conflictAt, faultsOf, ownFailures, repairObstacle } from './faults.ts';
 import { alertObstacle, checksNamed, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
 import { placeByRun, type Placement } from './place-by-run.ts';
-import { isReviewedUnasked, isTrustedBot, reviewStateOf, strangerObstacle } from './reviews.ts';
+import {
+  isReviewedUnasked,
+  isTrustedBot,
+  isTrustedBump,
+  reviewStateOf,
+  strangerObstacle,
+} from './reviews.ts';
 
 const VERDICTS = { reject: 'The reviewer advises closing it.', human: 'The reviewer leaves it to you.' };
+
+/** A forge takes a moment to show a push on its pull request. */
+const PUSH_PATIENCE_MS = 2 * 60_000;
 
 function skeps(stage: Placement['stage'], why: string, todo?: Placement['todo']): Placement {
   return { stage, mover: 'skep', why, lead: null, todo };
@@ -59,9 +68,10 @@ function placeUnread(facts: ItemFacts, pull: Entry, now: number): Placement | nu
   const isWanted = pull.own || isTrustedBot(pull, work) || isReviewedUnasked(facts, pull, now);
   if (!pull.head) return isWanted ? skeps('checking', 'The sentinel is reading it.', 'inspect') : null;
   const isReplaced =
-    pull.head.sentBack.length > 0 && run?.state === 'done' && run.pushedSha !== run.repairedSha;
-  if (isReplaced && run.repairedSha === pull.head.sha)
-    return skeps('checking', 'Waits for the forge to show the repair.');
+    run?.state === 'done' && run.repairedSha === pull.head.sha && run.pushedSha !== run.repairedSha;
+  const shownBy = (run?.endedAt ?? 0) + PUSH_PATIENCE_MS;
+  if (isReplaced && now < shownBy)
+    return { ...skeps('checking', 'Waits for the forge to show the repair.'), expiresAt: shownBy };
   return pull.outgoing.some(({ write }) => write.kind === 'update-branch')
     ? skeps('checking', 'Bringing it up to date.')
     : null;
@@ -71,7 +81,7 @@ function placeFaulty(facts: ItemFacts, pull: Entry, now: number): Placement | nu
   const faults = faultsOf(facts, pull, now);
   if (!faults[0]) return null;
   const { stage } = faults[0];
-  const why = faults.map((fault) => fault.why).join(' ');
+  const why = [...new Set(faults.map((fault) => fault.why))].join(' ');
   const obstacle = pull.own ? repairObstacle(facts, pull, faults) : '';
   if (obstacle === null) return skeps(stage, `${why} It goes back to its agent.`, 'repair');
   // Its author has not seen what Skep's reviewer said, so that is the owner's to pass on.
@@ -98,23 +108,27 @@ function placeInReview(facts: ItemFacts, pull: Entry, now: number): Placement | 
   return { stage: 'in-review', mover: 'owner', why, lead: 'diff' };
 }
 
-function placeByChecks(facts: ItemFacts, pull: Entry): Placement | null {
-  const waits = (why: string, todo?: Placement['todo']): Placement => ({
-    stage: 'checking',
-    mover: 'other',
-    why,
-    lead: null,
-    todo,
-  });
+function placeByChecks(facts: ItemFacts, pull: Entry, now: number): Placement | null {
+  const isSkeps =
+    pull.own || Boolean(pull.head?.approvedAt) || (isTrustedBump(pull, facts.work) && facts.work.level === 6);
+  const waits = (why: string): Placement => ({ stage: 'checking', mover: 'other', why, lead: null });
   if (pull.checks === null) return waits('Its checks have not been read yet.');
   const [failed, pending] = [checksNamed(pull, 'failed'), checksNamed(pull, 'pending')];
   if (failed.length > 0 && ownFailures(facts, pull).length === 0)
-    return waits(`${failed.join(', ')} failed, but so it does on ${pull.pull?.baseRef}.`, 'watch-base');
-  if (failed.length > 0) return waits(`Failed: ${failed.join(', ')}. Waits for ${pending.join(', ')}.`);
+    return {
+      ...waits(`${failed.join(', ')} failed, but so it does on ${pull.pull?.baseRef}.`),
+      todo: isSkeps ? 'watch-base' : undefined,
+    };
   // A required check may not run at all on a branch that is behind.
-  return pending.length > 0 && (!pull.pull?.behind || pull.checks.some(({ state }) => state === 'pending'))
-    ? waits(`Waits for ${pending.join(', ')}.`)
-    : null;
+  const isRunning =
+    pending.length > 0 && (!pull.pull?.behind || pull.checks.some(({ state }) => state === 'pending'));
+  if (!isRunning && failed.length === 0) return null;
+  const why = `${failed.length > 0 ? `Failed: ${failed.join(', ')}. ` : ''}Waits for ${pending.join(', ')}.`;
+  if (!isSkeps || !pull.head) return waits(why);
+  const stalledAt = pull.head.at + STALL_MS;
+  return now < stalledAt
+    ? { ...waits(why), expiresAt: stalledAt }
+    : { stage: 'checking', mover: 'owner', why: `${why} It has done so for hours.`, lead: 'diff' };
 }
 
 function placeAtMerge(facts: ItemFacts, pull: Entry, now: number): Placement {
@@ -151,8 +165,13 @@ export function placePull(facts: ItemFacts, pull: Entry, now: number): Placement
     placeUnread(facts, pull, now) ??
     placeFaulty(facts, pull, now) ??
     placeInReview(facts, pull, now) ??
-    placeByChecks(facts, pull) ??
+    placeByChecks(facts, pull, now) ??
     placeAtMerge(facts, pull, now);
   const due = [placed.expiresAt, conflictAt(pull)].filter((at) => at !== undefined && at > now) as number[];
-  return { ...placed, expiresAt: due.length > 0 ? Math.min(...due) : undefined };
+  const { trouble } = pull;
+  const stuck =
+    trouble &&
+    trouble.todo === placed.todo &&
+    ({ stage: 'needs-you', mover: 'owner', why: trouble.why, lead: 'diff' } as const);
+  return { ...placed, ...stuck, expiresAt: due.length > 0 ? Math.min(...due) : undefined };
 }

@@ -7,7 +7,8 @@ import type { Mirror } from '../git/mirror.ts';
 import { record } from '../ledger/audit.ts';
 import { findHead } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { itemById, repoById, settingsOfRepo } from '../ledger/lookup.ts';
+import { itemById, repoById, runById, settingsOfRepo } from '../ledger/lookup.ts';
+import { checksThatRan } from '../policy/obstacles.ts';
 import { isTrustedBot } from '../policy/reviews.ts';
 import { heads, type Head } from '../store/tables/merging.ts';
 import { readBase } from './read-base.ts';
@@ -33,10 +34,17 @@ function carriedOver(
   { baseRef, alerts }: Pick<Head, 'baseRef' | 'alerts'>,
 ): Partial<Head> {
   if (earlier?.baseRef !== baseRef) return UNDECIDED;
-  const kept = { ...UNDECIDED, ...pick(earlier, ['origin', 'acceptedAt', 'rejectedAt']) };
+  const heldBack = earlier.heldBack?.cause === 'rewound' ? earlier.heldBack : null;
+  const kept = { ...UNDECIDED, ...pick(earlier, ['origin', 'acceptedAt', 'rejectedAt']), heldBack };
   return allSeenIn(earlier.alerts, alerts)
     ? { ...kept, ...pick(earlier, ['clearedAt', 'approvedAt']) }
     : kept;
+}
+
+/** Whoever removed them meant to, and no review or approval was about putting them back. */
+function rewound(baseRef: string): Partial<Head> {
+  const why = `It holds commits that have been removed from ${baseRef}, and would put them back.`;
+  return { approvedAt: null, heldBack: { cause: 'rewound', why, onto: '' } };
 }
 
 export async function fetchHead(remote: Remote, number: number, sha: string): Promise<void> {
@@ -49,7 +57,7 @@ export async function fetchHead(remote: Remote, number: number, sha: string): Pr
 
 /** Has the sentinel read a pull request's present head, unless it has. Nothing in it is run. */
 export async function inspectHead(ledger: Ledger, remote: Remote, itemId: number): Promise<void> {
-  const { pull, work } = ledger.facts.factsOf(itemId);
+  const { pull, work, run } = ledger.facts.factsOf(itemId);
   if (!pull?.pull || pull.head || pull.state !== 'open') return;
   const { headSha: sha, baseRef } = pull.pull;
   const { mirror, repoId } = remote;
@@ -69,19 +77,34 @@ export async function inspectHead(ledger: Ledger, remote: Remote, itemId: number
     updatedFrom(mirror, sha, baseSha),
   ]);
 
+  const forkPoint = await mirror.mergeBase(baseSha, sha);
+  const earlier =
+    findHead(ledger, itemId, sha) ?? (from === null ? undefined : findHead(ledger, itemId, from));
+  const builtOn = earlier ? earlier.forkPoint : run && runById(ledger, run.id).baseSha;
+  const isRewound =
+    Boolean(builtOn) &&
+    (earlier?.baseRef ?? run?.baseBranch) === baseRef &&
+    !(await mirror.isAncestor(builtOn!, baseSha));
+
   ledger.store.write(() => {
     if (ledger.facts.factsOf(itemId).pull?.head?.sha === sha) return;
     const known = findHead(ledger, itemId, sha);
     const before = from === null ? undefined : findHead(ledger, itemId, from);
-    const found = { ...read, baseRef, readWith: work.sentinelKey };
-    const change = { ...found, origin: sha, ...carriedOver(known ?? before, found) };
+    const found = { ...read, baseRef, forkPoint, readWith: work.sentinelKey };
+    const change = {
+      ...found,
+      origin: sha,
+      ...carriedOver(known ?? before, found),
+      ...(isRewound && rewound(baseRef)),
+    };
     const item = itemById(ledger, itemId);
     const first = {
       itemId,
       sha,
       at: ledger.now(),
       updates: before ? before.updates + 1 : 0,
-      expects: before?.checks?.filter(({ state }) => state !== 'skipped').map(({ name }) => name),
+      expects: checksThatRan(before?.checks ?? []),
+      sentBack: before?.sentBack.filter((key) => key.startsWith('feedback ')),
       opinions: pull.opinions.map(({ author, verdict }) => ({ author, verdict })),
       checks: item.pull?.headSha === sha ? item.checks : null,
     };

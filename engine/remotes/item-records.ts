@@ -9,6 +9,7 @@ import { updateHead } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem } from '../ledger/lookup.ts';
 import { noncesIn, withoutNonces } from '../ledger/nonce.ts';
+import { stopRework } from '../ledger/rework.ts';
 import { mark } from '../ledger/marks.ts';
 import { HOLD_LABEL } from '../policy/holds.ts';
 import { labelAmong } from '../policy/work-rules.ts';
@@ -93,6 +94,7 @@ export function saveItem(ledger: Ledger, repo: Repo, read: ForgeItem, authorCanW
       !labelAmong(saved.labels, [HOLD_LABEL])
     )
       mark(ledger, saved.id, { levelHold: false });
+    if (saved.state !== 'open' && known?.state === 'open') stopRework(ledger, saved);
     if (saved.state === 'merged' && known?.state === 'open') {
       updateHead(ledger, saved.id, saved.pull!.headSha, { mergedAt: ledger.now() });
       tidyAfterMerge(ledger, saved.id);

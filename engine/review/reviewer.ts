@@ -16,7 +16,9 @@ export async function reviewerFor(
 ): Promise<string> {
   const settings = ledger.settings.current;
   const usual = assignmentOf(settings, REVIEWER, repo).id;
-  if (usual !== authors || repo.backend || settings.agents[REVIEWER]?.backend) return usual;
+  if (repo.backend || settings.agents[REVIEWER]?.backend) return usual;
+  if (usual !== authors && (await backends.get(usual).status({ version: false })).state === 'ready')
+    return usual;
   const named = [
     ...Object.keys(settings.backends),
     ...roleNames(settings).flatMap((role) => [
@@ -34,6 +36,7 @@ export async function reviewerFor(
   );
   return (
     others.find(({ id, state, isSignedIn }) => state === 'ready' && (isSignedIn || named.includes(id)))?.id ??
+    authors ??
     usual
   );
 }

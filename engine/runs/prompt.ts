@@ -74,6 +74,10 @@ export function copiedFileNote(path: string): string {
   return `Your commits hold ${path} or its contents, which are the maintainer's own and can never be pushed. A later commit that removes them is not enough: rewrite the branch so that no commit holds them, and leave no copy in another file.`;
 }
 
+export function rewrittenNote(pushedSha: string): string {
+  return `Your pull request is at ${pushedSha}, and Skep never forces a push, so your branch must still hold that commit. Do not amend or rebase: put your changes in new commits on top of it.`;
+}
+
 export function unresolvedNote(path: string): string {
   return `${path} still holds the markers of a merge conflict. Resolve it, in every file that has them, and commit.`;
 }

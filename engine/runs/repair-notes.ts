@@ -3,7 +3,7 @@ import type { ForgeReview } from '../forge/forge.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById } from '../ledger/lookup.ts';
 import { findingsInWords, reviewsOfRuns } from '../ledger/reviews.ts';
-import { ownFailures, unheardOpinions, type Fault } from '../policy/faults.ts';
+import { ownFailures, type Fault } from '../policy/faults.ts';
 import { latestVerdicts } from '../policy/reviews.ts';
 import type { PinnedPull } from '../remotes/find-pull.ts';
 import type { Remote } from '../remotes/remote.ts';
@@ -43,9 +43,8 @@ export async function faultNote(
       ];
     },
     async feedback() {
-      const unheard = unheardOpinions(facts, pull).map(({ id }) => id);
       const reviews = await remote.trustedReviews(itemById(ledger, pull.id));
-      return reviews.filter(({ id }) => unheard.includes(id)).map(reviewInWords);
+      return reviews.filter(({ id }) => fault.key === `feedback ${id}`).map(reviewInWords);
     },
     review: () => [
       'A reviewer asks for changes. Mend each P0 and P1. If one is mistaken, leave the code and say why with `ask_owner`.',

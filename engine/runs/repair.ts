@@ -53,7 +53,7 @@ function beginRound(
   const { facts, pull } = pinned;
   const run = runById(ledger, facts.run!.id);
   const back = backToAgent(ledger, run);
-  const text = ['Sent back to its agent.', ...faults.map(({ why }) => why)].join(' ');
+  const text = ['Sent back to its agent.', ...new Set(faults.map(({ why }) => why))].join(' ');
   const round = {
     followUps: [...back.followUps!, ...notes],
     repairedSha: run.pushedSha,

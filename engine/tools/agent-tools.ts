@@ -79,10 +79,7 @@ export function agentTools(services: Services): UseTool {
       return { recorded: true };
     },
 
-    submit_review(run, { verdict: given, summary, findings: found }) {
-      const isGrave = found.some(({ priority }) => priority === 'P0' || priority === 'P1');
-      // An approval may merge with nobody looking, so it cannot stand beside a finding that should stop a merge.
-      const verdict = given === 'approve' && isGrave ? 'changes' : given;
+    submit_review(run, { verdict, summary, findings: found }) {
       const review = { runId: run.id, sha: run.headSha ?? run.baseSha!, verdict, summary, at: ledger.now() };
       store.write(() => {
         addFindings(run, found, db.insert(agentReviews).values(review).returning().get().id);

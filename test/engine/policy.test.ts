@@ -11,112 +11,13 @@ import {
   withoutClosing,
 } from '../../engine/contract/references.ts';
 import { derive } from '../../engine/policy/derive.ts';
-import type { Entry, ItemFacts, RunFacts } from '../../engine/policy/facts.ts';
+import type { Entry, ItemFacts } from '../../engine/policy/facts.ts';
 import { judge, MERGE_EXPIRY_MS, type Request } from '../../engine/policy/gate.ts';
 import { isHoldLabel } from '../../engine/policy/holds.ts';
 import { workRulesOf } from '../../engine/policy/work-rules.ts';
+import { itemFacts, mostly, NOW, pick, run } from './random-facts.ts';
 
 const SEEDED = { seed: 20270102, numRuns: 5000 };
-const NOW = 1_000_000_000;
-const pick = fc.constantFrom;
-/** Mostly the first, so that enough cases get past every check. */
-const mostly = <Value>(usual: Value, ...rare: Value[]) =>
-  pick(...Array<Value>(rare.length * 5).fill(usual), ...rare);
-
-function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
-  const number = kind === 'issue' ? 1 : 2;
-  const check = fc.record({
-    name: pick('build'),
-    state: mostly('passed', 'skipped', 'pending', 'failed'),
-    url: pick(null),
-  });
-  const pull = fc.record({
-    headSha: mostly('a', 'b'),
-    headRef: pick('topic'),
-    baseRef: mostly('main', 'release'),
-    fromFork: fc.boolean(),
-    draft: mostly(false, true),
-    mergeable: pick(true, false, null),
-    review: mostly(undefined, 'approved', 'required', 'changes-requested'),
-    behind: mostly(undefined, true),
-  });
-  const outgoing = mostly<Write[]>(
-    [],
-    [{ kind: 'close' }],
-    [{ kind: 'add-label', label: 'hold' }],
-    [{ kind: 'remove-label', label: 'hold' }],
-  );
-  return fc.record({
-    ...{ id: pick(number), ref: pick(`a/b#${number}`), number: pick(number), kind: pick(kind) },
-    state: kind === 'pr' ? mostly('open', 'closed', 'merged') : mostly('open', 'closed'),
-    title: pick('A title'),
-    author: pick('someone'),
-    authorKind: pick('person', 'bot', 'skep'),
-    assignees: mostly<string[]>([], ['me'], ['other']),
-    rules: mostly(
-      null,
-      { requiredChecks: ['build'], requiredApprovals: 0, strict: false },
-      { requiredChecks: [], requiredApprovals: 1, strict: true },
-    ),
-    createdAt: pick(0),
-    updatedAt: pick(0),
-    pinned: mostly(false, true),
-    keptBack: mostly(false, true),
-    levelHold: pick(false),
-    labels: mostly<string[]>(['bug'], ['hold'], ['Question'], ['wontfix']),
-    authorTrusted: fc.boolean(),
-    digest: pick('new'),
-    acceptedDigest: pick(null, 'old', 'new'),
-    own: fc.boolean(),
-    pull: kind === 'pr' ? pull : pick(null),
-    checks: fc.option(fc.array(check, { maxLength: 2 })),
-    unmergeableSince: mostly<number | null>(null, NOW - 1, NOW - 60_000),
-    outgoing: outgoing.map((writes) => writes.map((write) => ({ write, reason: null }))),
-    mergeFailure: pick(null),
-  }) as fc.Arbitrary<Entry>;
-}
-
-const run = fc
-  .record({
-    id: pick('run'),
-    role: pick('scanner', 'quality', 'guide', 'mine'),
-    authority: pick('owner', 'level'),
-    endedAt: pick(0, NOW - 1),
-    final: mostly(false, true),
-    state: pick('queued', 'working', 'needs-you', 'done', 'failed', 'stopped'),
-    step: pick('prepare', 'agent', 'verify', 'push', 'open'),
-    waitsFor: pick('terminal', 'answer', 'approval'),
-    why: pick('Because.'),
-    anyway: pick(false),
-    baseBranch: pick('main'),
-    intentId: pick(null, 1),
-    pushedSha: pick(null, 'a'),
-    approvedSha: pick(null, 'a', 'b'),
-    workspace: pick('none', 'present', 'kept'),
-  })
-  .map((facts): RunFacts => ({ ...facts, waitsFor: facts.state === 'needs-you' ? facts.waitsFor : null }));
-
-const itemFacts: fc.Arbitrary<ItemFacts> = fc
-  .record({
-    issue: entry('issue'),
-    pull: entry('pr'),
-    shape: pick('issue', 'issue with pull', 'pull with issue', 'pull'),
-    run: fc.option(run),
-    verified: pick(null, 'passed', 'failed', 'skipped'),
-    rivals: mostly<ItemFacts['rivals']>([], [{ number: 3, trusted: true }], [{ number: 3, trusted: false }]),
-    failures: pick(0, 1, 3),
-    work: pick(...[2, 3, 5].map((level) => workRulesOf(parseSettings(`level: ${level}`), 'a/b'))),
-    viewer: pick('me'),
-    blockers: mostly<ItemFacts['blockers']>([], [{ name: '#4', unknown: false }]),
-    cycle: pick(null),
-    children: mostly({ total: 0, open: 0 }, { total: 2, open: 1 }, { total: 2, open: 0 }),
-  })
-  .map(({ shape, issue, pull, ...rest }) => {
-    if (shape === 'issue') return { ...rest, item: issue, issue, pull: null };
-    if (shape === 'pull') return { ...rest, item: pull, issue: null, pull, rivals: [] };
-    const own: Entry = { ...pull, own: true, ...(shape === 'issue with pull' && { state: 'open' }) };
-    return { ...rest, item: shape === 'issue with pull' ? issue : own, issue, pull: own };
-  });
 
 const isHeld = ({ issue, pull }: ItemFacts) =>
   [issue, pull].some(
@@ -171,7 +72,9 @@ test('a merge passes only for the commit that was shown, with nothing against it
       if (
         button?.disabled === null &&
         item.pull?.pull?.headSha === 'a' &&
-        item.pull.pull.baseRef === 'main'
+        item.pull.pull.baseRef === 'main' &&
+        // The click has the sentinel read it first.
+        item.pull.head
       ) {
         expect(outcome).toBe('allow');
       }
@@ -291,7 +194,11 @@ test('an issue is in a lane only if Fix is offered too, and never after the owne
       if (lane === null) return;
       queued++;
       expect(standing.actions.find(({ id }) => id === 'fix')).toMatchObject({ disabled: null });
-      expect([facts.work.level, facts.item.keptBack, facts.run?.final ?? false]).toEqual([5, false, false]);
+      expect([facts.work.level, facts.item.keptBack, facts.run?.final ?? false]).toEqual([
+        expect.toBeOneOf([5, 6]),
+        false,
+        false,
+      ]);
       expect(facts.run?.state).not.toBe('done');
     }),
     SEEDED,

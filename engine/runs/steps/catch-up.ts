@@ -38,8 +38,11 @@ async function followBranch(context: RunContext, { number, pull }: Item): Promis
 
 async function takeBase(context: RunContext, baseRef: string): Promise<void> {
   const { sha } = await context.untilAborted(readBase(context.ledger, context.remote, baseRef));
-  if (sha !== context.run.baseSha) await mergeIn(context, sha, baseRef);
-  context.update({ baseSha: sha, wantsBase: false });
+  // Stored first, so that a crash in the merge cannot leave the base's commits to be taken for the run's own.
+  context.update({ baseSha: sha });
+  if (Number(await context.workspace.git(['rev-list', '--count', `HEAD..${sha}`])) > 0)
+    await mergeIn(context, sha, baseRef);
+  context.update({ wantsBase: false });
 }
 
 /** Before a turn on an open pull request. A merge that an earlier turn left unfinished is the agent's to finish first. */

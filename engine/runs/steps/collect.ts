@@ -2,7 +2,13 @@ import { findCopiedFile } from '../../git/copied-files.ts';
 import { sealCommits } from '../../git/seal.ts';
 import { pullsOfRun } from '../../ledger/lookup.ts';
 import { sealOf, titleFor } from '../conventions.ts';
-import { adoptedCommitsNote, copiedFileNote, nestedRepositoryNote, unresolvedNote } from '../prompt.ts';
+import {
+  adoptedCommitsNote,
+  copiedFileNote,
+  nestedRepositoryNote,
+  rewrittenNote,
+  unresolvedNote,
+} from '../prompt.ts';
 import type { RunContext } from '../run-context.ts';
 import { sendBack } from '../send-back.ts';
 import { mayLeaveUnchanged } from '../turn/result.ts';
@@ -71,6 +77,12 @@ async function handIn(context: RunContext, writtenSha: string): Promise<void> {
     return context.end('done', 'Finished with nothing to change.', { step: 'finished', headSha: null });
   // Skep never forces a push, so work that no longer follows from what it pushed takes a new branch.
   const diverged = run.pushedSha !== null && !(await space.mirror.isAncestor(run.pushedSha, headSha));
+  if (diverged && run.repairs > 0)
+    return sendBack(
+      context,
+      'Commits that are in the pull request were rewritten',
+      rewrittenNote(run.pushedSha!),
+    );
   const branch = diverged ? { branch: `${run.branch}-${headSha.slice(0, 4)}`, pushedSha: null } : {};
   context.update({ ...branch, headSha, concerns: [], step: headSha === run.pushedSha ? 'open' : 'verify' });
 }

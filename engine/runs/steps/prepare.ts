@@ -9,7 +9,7 @@ import { startFolder } from '../../workspaces/workdir.ts';
 import { runCommand } from '../attempts.ts';
 import { claimObstacle } from '../claim.ts';
 import type { RunContext } from '../run-context.ts';
-import { reviewBase } from './review.ts';
+import { restoreInstructions, reviewBase } from './review.ts';
 
 async function readForge({
   remote,
@@ -61,6 +61,7 @@ export async function prepare(context: RunContext): Promise<void> {
   await recordCopies(space.copiesFile, copies);
   await context.workspace.ignore(copies.map(({ path }) => path));
   await context.workspace.create(branch, headSha ?? base.baseSha, copies);
+  if (isReview) await restoreInstructions(context);
   await startFolder(space.work.checkout, repoSettings.workdir);
   context.update({ step: isReview ? 'agent' : 'setup' });
 }

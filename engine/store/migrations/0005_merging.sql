@@ -21,6 +21,7 @@ CREATE TABLE `bases` (
 	`sha` text NOT NULL,
 	`tree` text NOT NULL,
 	`checks` text NOT NULL,
+	`failing` text DEFAULT '[]' NOT NULL,
 	`landing` text,
 	`stopped` text,
 	PRIMARY KEY(`repo_id`, `branch`),
@@ -35,6 +36,7 @@ CREATE TABLE `heads` (
 	`at` integer NOT NULL,
 	`read_with` text NOT NULL,
 	`base_ref` text NOT NULL,
+	`fork_point` text,
 	`alerts` text NOT NULL,
 	`is_bump` integer NOT NULL,
 	`lines` integer NOT NULL,
@@ -80,6 +82,7 @@ CREATE TABLE `trials` (
 --> statement-breakpoint
 CREATE INDEX `trials_by_tree` ON `trials` (`repo_id`,`tree`);--> statement-breakpoint
 CREATE INDEX `trials_by_time` ON `trials` (`repo_id`,`at`);--> statement-breakpoint
+ALTER TABLE `marks` ADD `trouble` text;--> statement-breakpoint
 ALTER TABLE `intents` ADD `approved_at` integer;--> statement-breakpoint
 ALTER TABLE `standings` ADD `todo` text;--> statement-breakpoint
 CREATE INDEX `standings_to_do` ON `standings` (`todo`) WHERE "standings"."todo" is not null;--> statement-breakpoint

@@ -1,4 +1,5 @@
 import { integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Todo } from '../../contract/stages.ts';
 import { items } from './items.ts';
 import { repos } from './repos.ts';
 
@@ -14,6 +15,8 @@ export const marks = sqliteTable('marks', {
   levelHold: integer({ mode: 'boolean' }).notNull().default(false),
   /** When level 6 accepted it, for an issue that an agent filed. */
   selfAcceptedAt: integer(),
+  /** A move of Skep's on a pull request that fails every time. */
+  trouble: text({ mode: 'json' }).$type<{ todo: Todo; why: string }>(),
 });
 
 export const pausedRepos = sqliteTable('paused_repos', {

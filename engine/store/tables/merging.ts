@@ -20,6 +20,8 @@ export const heads = sqliteTable(
     /** Names the settings and the base branch under which it was read. */
     readWith: text().notNull(),
     baseRef: text().notNull(),
+    /** Where it parts from the base. */
+    forkPoint: text(),
     alerts: text({ mode: 'json' }).$type<Alert[]>().notNull(),
     isBump: integer({ mode: 'boolean' }).notNull(),
     lines: integer().notNull(),
@@ -58,7 +60,10 @@ export interface Landing {
   /** The base before the first of them, and the checks that failed there already. */
   before: string;
   failing: string[];
-  hadChecks: boolean;
+  /** All that ran there. */
+  expects: string[];
+  /** The files that the last of them should have left. */
+  tree: string | null;
   /** The base after the last. Null until it has been read. */
   after: string | null;
   pulls: number[];
@@ -78,9 +83,16 @@ export const bases = sqliteTable(
     sha: text().notNull(),
     tree: text().notNull(),
     checks: text({ mode: 'json' }).$type<ForgeCheck[]>().notNull(),
+    /** The checks whose latest result here is a failure, be that on an earlier commit. */
+    failing: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     landing: text({ mode: 'json' }).$type<Landing>(),
-    /** Why its train stands still, and the commit that was red. */
-    stopped: text({ mode: 'json' }).$type<{ why: string; sha: string; revertRun?: string }>(),
+    /** Why its train stands still, with the commit that was red and the checks that failed on it. */
+    stopped: text({ mode: 'json' }).$type<{
+      why: string;
+      sha: string;
+      failed: string[];
+      revertRun?: string;
+    }>(),
   },
   (table) => [primaryKey({ columns: [table.repoId, table.branch] })],
 );
