@@ -12,9 +12,9 @@ export interface Notice {
 /** Encrypts with a key that the system's keychain holds. */
 export interface Keychain {
   /** False where the system would only pretend to encrypt. */
-  isAvailable(): boolean;
-  encrypt(text: string): Buffer;
-  decrypt(data: Buffer): string;
+  isAvailable(): Promise<boolean>;
+  encrypt(text: string): Promise<Buffer>;
+  decrypt(data: Buffer): Promise<string>;
 }
 
 export type PowerEvent = 'suspend' | 'resume' | 'on-ac' | 'on-battery';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rename, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { BrowserWindow, clipboard, dialog, shell, type OpenDialogOptions, type WebContents } from 'electron';
 import type { z } from 'zod';
 import type { DesktopCallName, DesktopOutput } from '../engine/contract/bridge.ts';
@@ -42,7 +43,8 @@ async function saveAs(
 
 const handlers: Handlers = {
   async chooseFolder(_input, _desktop, sender) {
-    const options: OpenDialogOptions = { properties: ['openDirectory'] };
+    // Electron would start in Downloads.
+    const options: OpenDialogOptions = { defaultPath: homedir(), properties: ['openDirectory'] };
     const parent = BrowserWindow.fromWebContents(sender);
     const choice = await (parent ? dialog.showOpenDialog(parent, options) : dialog.showOpenDialog(options));
     return choice.filePaths[0] ?? null;

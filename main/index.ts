@@ -3,14 +3,14 @@ import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { app, dialog } from 'electron';
+import { app, dialog, safeStorage } from 'electron';
 import { createHome, homeRoot, type Home } from '../engine/config/home.ts';
 import { locateInstallation } from '../engine/config/installation.ts';
 import { messageOf } from '../engine/contract/errors.ts';
 import type { Engine, Host } from '../engine/host.ts';
 import { registerAppScheme, serveAppFiles } from './app-scheme.ts';
 import { serveBridge } from './bridge.ts';
-import { keychain } from './keychain.ts';
+import { createKeychain } from './keychain.ts';
 import { lockDown } from './lockdown.ts';
 import { homeOfLogin, startAtLogin, wasStartedAtLogin } from './login-item.ts';
 import { installMenu } from './menu.ts';
@@ -36,7 +36,7 @@ async function loadEngine(home: Home, notify: Host['notify']): Promise<Engine> {
     env: process.env,
     now: Date.now,
     notify,
-    keychain,
+    keychain: createKeychain(safeStorage),
     power,
     keepAwake,
     startAtLogin: (isWanted) => startAtLogin(home.root, isWanted),

@@ -22,7 +22,7 @@ export function accountCalls(services: Services, device: DeviceSignIn): Handlers
           kind === 'github'
             ? await ghLogin(url, await services.ownerEnv())
             : { installed: false, login: null },
-        keychainProblem: credentials.vault.problem,
+        keychainProblem: await credentials.vault.problem(),
         hasClientId: clientIdOf(ledger.settings.current, target) !== undefined,
       };
     },

@@ -20,14 +20,14 @@ export class DeviceSignIn {
     this.#services = services;
   }
 
-  start(target: Target): Promise<DeviceCode> {
+  async start(target: Target): Promise<DeviceCode> {
     const clientId = clientIdOf(this.#services.ledger.settings.current, target);
     if (!clientId)
       throw new SkepError(
         'invalid',
         "Signing in by a code needs an OAuth App's client_id in this forge's entry in skep.yaml.",
       );
-    this.#services.credentials.vault.requireKeychain('token');
+    await this.#services.credentials.vault.requireKeychain('token');
     this.cancel();
     const flow = randomUUID();
     const stop = new AbortController();

@@ -104,7 +104,7 @@ export async function signIn(
   const { store, db, now } = ledger;
   const { kind, url } = target;
   const { keys, secret } = planOf(method, target, await services.ownerEnv());
-  const sealed = secret && credentials.vault.seal(secret.kind, secret.text);
+  const sealed = secret && (await credentials.vault.seal(secret.kind, secret.text));
   const settings = settingsSchema.parse({ forges: { trial: { kind, url, ...keys } } }).forges.trial!;
   // No key in the settings has a colon, so the trial meets no other identity's replies or limits.
   const trial = `trial:${randomUUID()}`;

@@ -55,7 +55,7 @@ export class Gateways {
         `${variable} is not set, so the gateway "${name}" has no key. Set it and start Skep again.`,
       );
     }
-    if (key === undefined) key = this.#storedKey(name, settings);
+    if (key === undefined) key = await this.#storedKey(name, settings);
     if (key) await this.#requireFit(key);
     else if (kind === 'openrouter')
       throw new SkepError('invalid', `The gateway "${name}" needs a key. Add it under CLIs and gateways.`);
@@ -81,11 +81,11 @@ export class Gateways {
   }
 
   /** The keychain's keys that an agent may have seen, also before a restart. */
-  knownKeys(): string[] {
+  async knownKeys(): Promise<string[]> {
     for (const backend of Object.values(this.#settings.current.backends)) {
       if (backend.kind === 'command' || !backend.gateway) continue;
       try {
-        this.#storedKey(backend.gateway, this.settingsOf(backend.gateway));
+        await this.#storedKey(backend.gateway, this.settingsOf(backend.gateway));
       } catch {
         // A locked keychain is reported by whatever needs the key itself.
       }
@@ -94,9 +94,9 @@ export class Gateways {
     return [...this.#known].filter((key) => key.length >= 12);
   }
 
-  #storedKey(name: string, settings: GatewaySettings): string | null {
+  async #storedKey(name: string, settings: GatewaySettings): Promise<string | null> {
     if (!this.hasStoredKey(name, settings)) return null;
-    const key = this.#vault.read(slotOf(name, settings), KIND);
+    const key = await this.#vault.read(slotOf(name, settings), KIND);
     this.#known.add(key);
     return key;
   }
@@ -105,11 +105,13 @@ export class Gateways {
     if (!isToken(key))
       throw new SkepError('invalid', 'That key holds spaces or other characters that no key has.');
     const env = await this.#ownerEnv();
-    const isForgeToken = Object.values(this.#settings.current.forges).some(
-      ({ url, token_env }) =>
-        (token_env && env[token_env]?.trim() === key) || this.#vault.holds(url, 'token', key),
+    const matches = await Promise.all(
+      Object.values(this.#settings.current.forges).map(
+        async ({ url, token_env }) =>
+          (token_env && env[token_env]?.trim() === key) || this.#vault.holds(url, 'token', key),
+      ),
     );
-    if (isForgeToken || FORGE_TOKEN.test(key))
+    if (matches.includes(true) || FORGE_TOKEN.test(key))
       throw new SkepError(
         'refused',
         "That is a forge token, which no agent may hold. Use the gateway's own key.",

@@ -37,7 +37,7 @@ export class Credentials {
       return { ...this.#plain('the gh command', () => this.#ghToken(url)), forget: () => this.forget(url) };
     }
     if (candidate) return this.#plain('this sign-in', () => Promise.resolve(candidate));
-    return this.#plain('the keychain', async () => Promise.resolve(this.vault.read(url, 'token')));
+    return this.#plain('the keychain', () => this.vault.read(url, 'token'));
   }
 
   /** Every secret that has been in memory, also after a sign-out, which does not revoke it. */

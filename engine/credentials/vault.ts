@@ -1,5 +1,4 @@
 import { and, eq } from 'drizzle-orm';
-import { attempt } from 'es-toolkit';
 import { SkepError } from '../contract/errors.ts';
 import type { ForgeSettings } from '../contract/settings.ts';
 import type { Keychain } from '../host.ts';
@@ -33,15 +32,15 @@ export class Vault {
   }
 
   /** Why no secret can be kept here, or null. Asking may make the system prompt the owner. */
-  get problem(): string | null {
+  async problem(): Promise<string | null> {
     if (!this.#keychain) return 'Skep has no keychain outside its window, as under `skep serve`.';
-    return this.#keychain.isAvailable()
+    return (await this.#keychain.isAvailable())
       ? null
       : 'This computer has no keychain that Skep can use, or it is locked, and Skep stores no secret in clear.';
   }
 
-  requireKeychain(kind: SecretKind): Keychain {
-    const { problem } = this;
+  async requireKeychain(kind: SecretKind): Promise<Keychain> {
+    const problem = await this.problem();
     if (problem) throw new SkepError('invalid', `${problem} ${WITHOUT_KEYCHAIN[kind]}`);
     return this.#keychain!;
   }
@@ -50,25 +49,25 @@ export class Vault {
     return this.#sealed(url, kind) !== undefined;
   }
 
-  read(url: string, kind: SecretKind): string {
+  async read(url: string, kind: SecretKind): Promise<string> {
     const sealed = this.#sealed(url, kind);
     if (!sealed) {
-      if (!this.#keychain) this.requireKeychain(kind);
+      if (!this.#keychain) await this.requireKeychain(kind);
       throw new SkepError('invalid', `You are not signed in to ${url}. Sign in under Accounts.`);
     }
     const id = sealed.toString('base64');
-    if (!this.#opened.has(id)) this.#opened.set(id, this.#open(url, kind, sealed));
+    if (!this.#opened.has(id)) this.#opened.set(id, await this.#open(url, kind, sealed));
     return this.#opened.get(id)!;
   }
 
   /** Whether this very secret is stored for the address. One that cannot be opened is not. */
-  holds(url: string, kind: SecretKind, secret: string): boolean {
-    return this.has(url, kind) && attempt(() => this.read(url, kind))[1] === secret;
+  async holds(url: string, kind: SecretKind, secret: string): Promise<boolean> {
+    return this.has(url, kind) && (await this.read(url, kind).catch(() => null)) === secret;
   }
 
   /** Apart from `save`, so that a keychain that refuses does so before anything else has changed. */
-  seal(kind: SecretKind, secret: string): Buffer {
-    return this.requireKeychain(kind).encrypt(secret);
+  async seal(kind: SecretKind, secret: string): Promise<Buffer> {
+    return (await this.requireKeychain(kind)).encrypt(secret);
   }
 
   save(url: string, kind: SecretKind, sealed: Buffer): void {
@@ -89,10 +88,10 @@ export class Vault {
     return this.#store.db.select().from(secrets).where(keyed(url, kind)).get()?.sealed;
   }
 
-  #open(url: string, kind: SecretKind, sealed: Buffer): string {
-    const keychain = this.requireKeychain(kind);
+  async #open(url: string, kind: SecretKind, sealed: Buffer): Promise<string> {
+    const keychain = await this.requireKeychain(kind);
     try {
-      return keychain.decrypt(sealed);
+      return await keychain.decrypt(sealed);
     } catch {
       const [secret, remedy] =
         kind === 'gateway-key'

@@ -39,7 +39,7 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
   const secrets = async (): Promise<string[]> => [
     ...knownSecrets(settings.current, await ownerEnv()),
     ...credentials.known(),
-    ...gateways.knownKeys(),
+    ...(await gateways.knownKeys()),
     ...(await storedTokens(home)),
   ];
   return {

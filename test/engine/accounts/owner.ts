@@ -13,17 +13,17 @@ export function memoryKeychain() {
     key: randomBytes(32),
     available: true,
     touches: 0,
-    isAvailable() {
+    async isAvailable() {
       keychain.touches += 1;
       return keychain.available;
     },
-    encrypt(text: string) {
+    async encrypt(text: string) {
       const nonce = randomBytes(12);
       const cipher = createCipheriv('aes-256-gcm', keychain.key, nonce);
       const body = Buffer.concat([cipher.update(text), cipher.final()]);
       return Buffer.concat([nonce, cipher.getAuthTag(), body]);
     },
-    decrypt(data: Buffer) {
+    async decrypt(data: Buffer) {
       const cipher = createDecipheriv('aes-256-gcm', keychain.key, data.subarray(0, 12));
       cipher.setAuthTag(data.subarray(12, 28));
       return Buffer.concat([cipher.update(data.subarray(28)), cipher.final()]).toString();
