@@ -3,6 +3,7 @@ import { getTableName, type Table } from 'drizzle-orm';
 import { drizzle, type BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { reportChanges } from './change-triggers.ts';
+import { keepStatements } from './kept-statements.ts';
 
 interface Watcher {
   tables: string[];
@@ -24,7 +25,7 @@ export class Store {
 
   constructor(sqlite: Database.Database, migrationsFolder: string) {
     this.#sqlite = sqlite;
-    this.db = drizzle({ client: sqlite, casing: 'snake_case' });
+    this.db = drizzle({ client: keepStatements(sqlite), casing: 'snake_case' });
     migrate(this.db, { migrationsFolder });
     reportChanges(sqlite, (table, itemId) => {
       if (!this.#writing) throw new Error(`${table} was changed outside Store.write`);
