@@ -1,5 +1,7 @@
 // `skep-hook CHANNEL` posts its input to the run's server and prints the reply, for CLIs whose hooks are commands.
-import { request } from 'node:http';
+
+// An import would read every export, and one of them loads all of `fetch`.
+const { request } = process.getBuiltinModule('node:http');
 
 const { SKEP_RUN_URL, SKEP_RUN_TOKEN } = process.env;
 const headers = { authorization: `Bearer ${SKEP_RUN_TOKEN}`, 'content-type': 'application/json' };

@@ -1,11 +1,14 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { request, type IncomingMessage, type RequestOptions } from 'node:http';
+import type { IncomingMessage, RequestOptions } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { homeAt, homeRoot } from '../config/home.ts';
 import { fromReply, SkepError, type Reply } from '../contract/errors.ts';
 import type { CallInput, CallName, CallOutput } from '../contract/index.ts';
 import type { Endpoint } from './endpoint.ts';
+
+// An import would read every export, and one of them loads all of `fetch`.
+const { request } = process.getBuiltinModule('node:http');
 
 export class NoEngineError extends SkepError {}
 

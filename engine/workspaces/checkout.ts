@@ -72,8 +72,8 @@ export class Checkout {
 
   async differsFrom(sha: string): Promise<boolean> {
     return (
-      (await this.#uncommittedFiles()) > 0 ||
-      (await this.git(['diff', '--name-only', sha, 'HEAD', '--'])) !== ''
+      (await this.git(['diff', '--name-only', sha, 'HEAD', '--'])) !== '' ||
+      (await this.#uncommittedFiles()) > 0
     );
   }
 
