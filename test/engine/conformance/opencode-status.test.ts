@@ -89,7 +89,7 @@ test(
     const [own, shared] = [join(root, 'home/data/opencode/auth.json'), join(root, 'sign-in/auth.json')];
     const backend = {
       kind: 'opencode',
-      model: 'claude-sonnet-4-5',
+      model: 'claude-sonnet-4-6',
       env: { ANTHROPIC_BASE_URL: `${model.url}/v1`, ANTHROPIC_API_KEY: 'dummy-named-key' },
       hosts: [`127.0.0.1:${model.port}`],
     };

@@ -9,11 +9,13 @@ import { COMMIT_FIX } from '../pipeline/local-project.ts';
 
 /** Each answer of the scripted model is between 9,000 and 13,000 tokens. */
 const WORK = { shell: 'echo more >> notes.txt' };
+/** No request follows it, which a CLI that is being closed could send late, to take a step meant for the next. */
+const ENDLESS = { shell: 'tail -f /dev/null' };
 const neverAnswered = () => heldStep().step;
 
 describe.skipIf(!canRun('claude'))('with a real CLI', { timeout: 240_000 }, () => {
   test('a run stops at its token cap whatever it costs, and the budget warns, stops and outlives a restart (F8)', async () => {
-    const { skep, model, notifications, start } = await cliProject(CLAUDE, [WORK, WORK, neverAnswered()], {
+    const { skep, model, notifications, start } = await cliProject(CLAUDE, [WORK, ENDLESS], {
       backend: { model: 'home-made' },
       settings: { budget: { period: 'month', tokens: 'off', run: { tokens: '15k' } } },
     });
@@ -28,7 +30,7 @@ describe.skipIf(!canRun('claude'))('with a real CLI', { timeout: 240_000 }, () =
     expect(existsSync(join(skep.workspace(run), 'notes.txt'))).toBe(true);
 
     await set(['prices'], { 'home-made': { input: 0, output: 0, cache_read: 0, cache_write: 0 } });
-    model.steps.splice(0, Infinity, WORK, WORK, neverAnswered());
+    model.steps.splice(0, Infinity, WORK, ENDLESS);
     await skep.call('runs.retry', { run });
     const free = await skep.runReaches(run, 'failed');
     expect(free.why).toContain('the limit of 15K tokens for one run');
