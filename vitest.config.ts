@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { SlowestFirst } from './test/support/slowest-first.ts';
 
 export default defineConfig({
   test: {
@@ -8,6 +9,9 @@ export default defineConfig({
     hookTimeout: 180_000,
     // One more than a small machine's cores, since the tests often wait.
     maxWorkers: 3,
+    sequence: { sequencer: SlowestFirst },
+    // Node runs the source as it is, which spares a transform and lets it keep what it has compiled.
+    experimental: { viteModuleRunner: false, nodeLoader: false },
     // Each test starts an engine and its supervisor from source.
     env: { NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules/.cache/compiled') },
   },

@@ -66,9 +66,15 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   },
   async test() {
     await build(TO_TEST, TEST_EXTRAS);
-    await runTool('vitest', ['run']);
-    await packageApp(['--dir']);
-    await testDesktop([]);
+    // The desktop tests go one at a time, which alone would leave a core idle.
+    const results = await Promise.allSettled([
+      runTool('vitest', ['run']),
+      packageApp(['--dir']).then(() => testDesktop([])),
+    ]);
+    const failures = results.flatMap((result) =>
+      result.status === 'rejected' ? messageOf(result.reason) : [],
+    );
+    if (failures.length > 0) throw new Error(failures.join('\n'));
   },
   'test:engine': (args) => runTool('vitest', ['run', ...args]),
   'test:desktop': testDesktop,

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { quote } from 'shell-quote';
 import { condaBinFolder, condaSkipReason } from './conda-program.ts';
 
 export const GITEA_VERSION = '1.25.5';
@@ -40,7 +41,11 @@ export async function freePort(): Promise<number> {
 /** With an immediate merge check, Gitea deadlocks when a pull request is read while it waits to be checked. */
 const QUICK_QUEUES = '[queue]\nTYPE = immediate\n[queue.pr_patch_checker]\nTYPE = channel\nBATCH_LENGTH = 1';
 
-function configuration(port: number, { defaultQueue = false, pageSize = 50 }: GiteaSettings): string {
+function configuration(
+  port: number,
+  hooks: string,
+  { defaultQueue = false, pageSize = 50 }: GiteaSettings,
+): string {
   return `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -54,6 +59,14 @@ SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 20000
 [security]
 INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2$1$50
+[git.config]
+core.hooksPath = ${hooks}
+core.fsync = none
+[indexer]
+ISSUE_INDEXER_TYPE = db
+[actions]
+ENABLED = false
 [api]
 MAX_RESPONSE_ITEMS = ${pageSize}
 [log]
@@ -64,15 +77,31 @@ ${defaultQueue ? '' : QUICK_QUEUES}
 `;
 }
 
+/** Gitea's own hooks without their shell wrappers, and without `update`, which only refuses pushes to refs/pull. */
+function writeHooks(folder: string, program: string): string {
+  const hooks = join(folder, 'hooks');
+  mkdirSync(hooks);
+  for (const name of ['pre-receive', 'post-receive']) {
+    const command = quote([program, 'hook', '--config', join(folder, 'custom', 'conf', 'app.ini'), name]);
+    writeFileSync(join(hooks, name), `#!/bin/sh\nexec ${command}\n`, { mode: 0o755 });
+  }
+  return hooks;
+}
+
 export async function startGiteaServer(settings: GiteaSettings): Promise<GiteaServer> {
   const bin = await condaBinFolder('gitea', GITEA_VERSION);
   const program = join(bin, 'gitea');
   const folder = mkdtempSync(join(tmpdir(), 'skep-gitea-'));
-  const env = { HOME: folder, GITEA_WORK_DIR: folder, PATH: [bin, '/usr/bin', '/bin'].join(delimiter) };
+  const PATH = [bin, '/usr/bin', '/bin'].join(delimiter);
+  // Every hook starts Gitea again, and half of that time would go on collecting garbage.
+  const env = { HOME: folder, GITEA_WORK_DIR: folder, PATH, GOGC: 'off', GOMEMLIMIT: '400MiB' };
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   mkdirSync(join(folder, 'custom', 'conf'), { recursive: true });
-  writeFileSync(join(folder, 'custom', 'conf', 'app.ini'), configuration(port, settings));
+  writeFileSync(
+    join(folder, 'custom', 'conf', 'app.ini'),
+    configuration(port, writeHooks(folder, program), settings),
+  );
 
   const command = (line: string) => promisify(execFile)(program, line.split(' '), { cwd: folder, env });
   await command('migrate');

@@ -20,16 +20,17 @@ export const BUILT = join(ROOT, 'bin/skep.js');
 
 /** Waits until `look` gives something truthy, and returns it. A look that throws has not found it yet. */
 export async function until<Found>(what: string, look: () => Found | Promise<Found>, timeoutMs = 60_000) {
-  const deadline = Date.now() + timeoutMs;
+  const began = Date.now();
   let last: unknown;
-  while (Date.now() < deadline) {
+  while (Date.now() - began < timeoutMs) {
     try {
       const found = await look();
       if (found) return found;
     } catch (error) {
       last = error;
     }
-    await sleep(50);
+    // Each look takes time from the work that it waits for, so a long wait looks less often.
+    await sleep(Math.min(40 + (Date.now() - began) / 8, 250));
   }
   throw new Error(`Timed out waiting for ${what}. ${last instanceof Error ? last.message : ''}`);
 }

@@ -83,13 +83,17 @@ export async function startTask(page: Page, task: string) {
   await button(page, 'Start run').click();
 }
 
+/** The themes differ only in colour, so the second needs only the rules that look at it. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
+
 export async function expectAccessible(page: Page) {
   // Or a hover's tip would be there in some runs and not in others.
   await page.mouse.move(0, 0);
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
     // Electron cannot open the blank page that axe's usual mode finishes in.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const axe = new AxeBuilder({ page }).setLegacyMode();
+    const { violations } = await (colorScheme === 'dark' ? axe.withRules(COLOUR_RULES) : axe).analyze();
     const found = violations.flatMap(({ id, nodes }) =>
       nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`),
     );

@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import type { GraphQLFieldResolver, GraphQLSchema } from 'graphql';
 import type { Incoming } from '../git-http.ts';
 import { timestamp, type Token } from '../model.ts';
@@ -17,7 +18,12 @@ async function load() {
   ]);
   const json: any = published.json;
   const schema: GraphQLSchema = graphql.buildClientSchema(json.data ?? json, { assumeValid: true });
-  return { graphql, schema, measure };
+  // Skep sends the same few queries, and checking one costs more than answering it.
+  const check = memoize((query: string) => {
+    const document = graphql.parse(query);
+    return { document, mistakes: graphql.validate(schema, document) };
+  });
+  return { graphql, schema, measure, check };
 }
 let loaded: ReturnType<typeof load> | undefined;
 
@@ -29,7 +35,7 @@ export async function serveGraphql(
   spend: (points: number) => void,
 ): Promise<Reply> {
   if (!token) throw new Refusal(401, 'This endpoint requires you to be authenticated.');
-  const { graphql, schema, measure } = await (loaded ??= load());
+  const { graphql, schema, measure, check } = await (loaded ??= load());
   const { query = '', variables, operationName } = parseJson(request.body) ?? {};
 
   function reject(errors: readonly { message: string }[]): Reply {
@@ -37,13 +43,13 @@ export async function serveGraphql(
     return new Reply(200, { errors });
   }
 
-  let document;
+  let checked;
   try {
-    document = graphql.parse(query);
+    checked = check(query);
   } catch (error) {
     return reject([error as Error]);
   }
-  const mistakes = graphql.validate(schema, document);
+  const { document, mistakes } = checked;
   if (mistakes.length) return reject(mistakes);
   const operation = graphql.getOperationAST(document, operationName);
   if (!operation) return reject([{ message: 'An operation name is required' }]);
