@@ -82,10 +82,11 @@ export function reviewRunObstacle(
 }
 
 export function isReviewedUnasked({ work, reviews }: ItemFacts, pull: Entry, now: number): boolean {
+  if (strangerObstacle(pull, work)) return false;
   // The owner's click on Review is for every perspective.
   if (reviews.some(({ run }) => run.authority === 'owner')) return true;
   if (!work.reviewsUnasked || !hasRight(REVIEWER, work.level, 'comment')) return false;
   if (pull.own) return true;
   const isFresh = now - Math.max(pull.updatedAt, pull.head?.acceptedAt ?? 0) < STALE_MS;
-  return work.review.auto === 'all' && isFresh && !strangerObstacle(pull, work) && !isTrustedBump(pull, work);
+  return work.review.auto === 'all' && isFresh && !isTrustedBump(pull, work);
 }

@@ -17,12 +17,13 @@ function verdictOn(item: ItemFacts, authority: 'level' | 'owner' = 'level') {
   ).outcome;
 }
 
+const [any] = await fc.sample(
+  itemFacts.filter(({ item, issue, run }) => Boolean(item.head && issue && run)),
+  { seed: 1, numRuns: 1 },
+);
+
 /** Skep's own pull request at level 6, with nothing against it. */
 function sound() {
-  const [any] = fc.sample(
-    itemFacts.filter(({ item, issue, run }) => Boolean(item.head && issue && run)),
-    { seed: 1, numRuns: 1 },
-  );
   const plain = {
     state: 'open',
     labels: [],
