@@ -7,7 +7,7 @@ import { SENTINEL_RULES, type Alert } from '../../engine/contract/sentinel.ts';
 import { Mirror } from '../../engine/git/mirror.ts';
 import { readChange } from '../../engine/sentinel/read-change.ts';
 import { temporaryFolder } from '../support/git.ts';
-import { FALSE_ALERTS } from './sentinel-labels.ts';
+import { isFalseAlert } from './sentinel-labels.ts';
 import { releasesOf } from './sentinel-releases.ts';
 
 /** From Skep's own dependency tree, dealt alternately in alphabetical order. Never tune on the second half. */
@@ -19,7 +19,7 @@ const HALVES: Record<string, string> = {
     semver@7.8.6 split2@4.2.0 which@7.0.0`,
 };
 
-type Labelled = Alert & { isFalse: boolean };
+type Labelled = Alert & { id: string; isFalse: boolean };
 
 /** The alerts of each change. */
 async function readReleases(spec: string, lists: boolean): Promise<Labelled[][]> {
@@ -27,8 +27,7 @@ async function readReleases(spec: string, lists: boolean): Promise<Labelled[][]>
   const { path, versions } = releasesOf(name, last);
   const mirror = new Mirror(join(temporaryFolder(), 'mirror.git'));
   const newest = await mirror.fetch(path, 'refs/heads/main', 'refs/heads/main');
-  const changes: Labelled[][] = [];
-  for (const [index, version] of versions.slice(1).entries()) {
+  const readings = versions.slice(1).map(async (version, index) => {
     const headSha = `${newest}~${versions.length - 2 - index}`;
     const { alerts } = await readChange(mirror, {
       baseSha: `${headSha}~1`,
@@ -39,15 +38,14 @@ async function readReleases(spec: string, lists: boolean): Promise<Labelled[][]>
       verify: 'npm test',
       setup: 'npm install',
     });
-    changes.push(
-      alerts.map((alert) => {
-        const id = `${name}@${version} ${alert.rule} ${alert.path}`;
-        const isFalse = id in FALSE_ALERTS;
-        if (lists) console.log(`${id}:${alert.line ?? ''} ${alert.detail}${isFalse ? ' FALSE' : ''}`);
-        return { ...alert, isFalse };
-      }),
-    );
-  }
+    return alerts.map((alert) => {
+      const id = `${name}@${version} ${alert.rule} ${alert.path}`;
+      return { ...alert, id, isFalse: isFalseAlert(id) };
+    });
+  });
+  const changes = await Promise.all(readings);
+  for (const { id, line, detail, isFalse } of lists ? changes.flat() : [])
+    console.log(`${id}:${line ?? ''} ${detail}${isFalse ? ' FALSE' : ''}`);
   return changes;
 }
 
@@ -63,7 +61,7 @@ function tally(changes: Labelled[][], counts: (alert: Labelled) => boolean): Rec
 }
 
 const { values, positionals } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true });
-for (const half of positionals.length > 0 ? positionals : Object.keys(HALVES)) {
+for (const half of positionals.length > 0 ? positionals : ['held-out']) {
   const specs = HALVES[half]?.split(/\s+/);
   if (!specs) throw new Error(`There is no half named ${half}. Give tuning or held-out.`);
   const changes: Labelled[][] = [];
@@ -73,5 +71,7 @@ for (const half of positionals.length > 0 ? positionals : Object.keys(HALVES)) {
     rule,
     tally(changes, (alert) => alert.rule === rule),
   ]);
-  console.table({ ...Object.fromEntries(byRule), all: tally(changes, () => true) });
+  // The tuning half has no labels, which is not the same as no false alerts.
+  const columns = half === 'held-out' ? undefined : ['alerts', 'changes held'];
+  console.table({ ...Object.fromEntries(byRule), all: tally(changes, () => true) }, columns);
 }
