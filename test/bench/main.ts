@@ -6,6 +6,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { once } from 'es-toolkit';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { diffFigures } from './diff.ts';
 import { filterKeyTimes, paletteKeyTimes, sectionTimes } from './interaction.ts';
 import { githubFigures } from './github-hour.ts';
 import { dispatchFigures, zeroTokenFigures } from './governor.ts';
@@ -29,6 +30,7 @@ const GROUPS = {
   log: async () => hugeLogFigures(await largeSkep(), options.opens),
   sections: sectionFigures,
   search: searchFigures,
+  diff: diffFigures,
   dispatch: () => dispatchFigures(SETTLE_MS),
   tokens: zeroTokenFigures,
   github: () => githubFigures(seeded(options.seed)),

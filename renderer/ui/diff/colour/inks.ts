@@ -1,6 +1,11 @@
 /** One byte for each character of a hunk: its place in `INKS`, plus `CHANGED`. The text itself never comes back. */
 export type Inks = Uint8Array<ArrayBuffer>;
 
+export interface Inked {
+  inks: Inks;
+  isWhole: boolean;
+}
+
 export const INKS = ['plain', 'comment', 'keyword', 'string', 'constant', 'name'] as const;
 export type Ink = (typeof INKS)[number];
 

@@ -1,12 +1,13 @@
 import { onScopeDispose, shallowReactive, watch } from 'vue';
-import type { Hunk, Inks } from './inks.ts';
+import type { Hunk, Inked, Inks } from './inks.ts';
 
 /** A grammar can backtrack without end. Its hunk then stays plain, and the others get a new worker. */
 const PATIENCE_MS = 10_000;
+const PATIENCE_MS_PER_CHARACTER = 0.025;
 
 /** Colours the hunks on screen in a worker, one at a time, so that those scrolled past are never started. */
 export function useInks(onScreen: () => Hunk[]): (hunk: Hunk) => Inks | null {
-  const finished = shallowReactive(new WeakMap<Hunk, Inks | null>());
+  const known = shallowReactive(new WeakMap<Hunk, Inks | null>());
   let worker: Worker | null = null;
   let deadline: ReturnType<typeof setTimeout> | undefined;
 
@@ -18,23 +19,24 @@ export function useInks(onScreen: () => Hunk[]): (hunk: Hunk) => Inks | null {
   }
 
   function startNext(): void {
-    const hunk = onScreen().find((hunk) => !finished.has(hunk));
+    const hunk = onScreen().find((hunk) => !known.has(hunk));
     if (!hunk || deadline) return;
     const finish = (inks: Inks | null): void => {
       if (!inks) stop();
       clearTimeout(deadline);
       deadline = undefined;
-      finished.set(hunk, inks);
+      known.set(hunk, inks ?? known.get(hunk) ?? null);
       startNext();
     };
     worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-    worker.onmessage = ({ data }: MessageEvent<Inks>) => finish(data);
+    worker.onmessage = ({ data }: MessageEvent<Inked>) =>
+      data.isWhole ? finish(data.inks) : known.set(hunk, data.inks);
     worker.onerror = () => finish(null);
-    deadline = setTimeout(() => finish(null), PATIENCE_MS);
+    deadline = setTimeout(() => finish(null), PATIENCE_MS + hunk.text.length * PATIENCE_MS_PER_CHARACTER);
     worker.postMessage(hunk);
   }
 
   watch(onScreen, startNext, { immediate: true, flush: 'post' });
   onScopeDispose(stop);
-  return (hunk) => finished.get(hunk) ?? null;
+  return (hunk) => known.get(hunk) ?? null;
 }

@@ -1,6 +1,8 @@
 import { inkHunk } from './ink-hunk.ts';
 import type { Hunk } from './inks.ts';
 
-addEventListener('message', ({ data }: MessageEvent<Hunk>) => {
-  inkHunk(data).then((inks) => postMessage(inks, { transfer: [inks.buffer] }), reportError);
-});
+async function answer(hunk: Hunk): Promise<void> {
+  for await (const inked of inkHunk(hunk)) postMessage(inked, { transfer: [inked.inks.buffer] });
+}
+
+addEventListener('message', ({ data }: MessageEvent<Hunk>) => void answer(data).catch(reportError));
