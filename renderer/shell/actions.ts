@@ -170,10 +170,11 @@ export function itemCommands(item: ItemRow): ActionCommand[] {
 }
 
 /** With the diff on screen, the move that follows a look at it. */
-export function leadBesideDiff({ lead, stage, mover }: ItemRow): ItemActionId | null {
+export function leadBesideDiff({ lead, stage, mover, actions }: ItemRow): ItemActionId | null {
   if (mover !== 'owner') return null;
   if (lead !== 'diff') return lead;
   if (stage === 'sentinel') return 'clear-alerts';
+  if (actions.some(({ id }) => id === 'accept-pull')) return 'accept-pull';
   return stage === 'ready' ? 'merge' : null;
 }
 

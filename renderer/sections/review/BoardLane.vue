@@ -90,7 +90,7 @@ const { shown, listeners } = useSteadyRows(() => page.value, useTemplateRef<HTML
   background: var(--frame);
 }
 .filled {
-  flex: 3 0 184px;
+  flex: 3 0 168px;
 }
 h2 {
   gap: 6px;

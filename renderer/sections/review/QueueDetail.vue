@@ -8,8 +8,8 @@ import { useNavigation } from '../../shell/navigation.ts';
 import CheckList from '../../shell/panel/CheckList.vue';
 import DiffTab from '../../shell/panel/DiffTab.vue';
 import MovedNotice from '../../shell/panel/MovedNotice.vue';
+import { RESULT_LOOKS } from '../../shell/panel/results.ts';
 import UnsentWrites from '../../shell/panel/UnsentWrites.vue';
-import VerificationResult from '../../shell/panel/VerificationResult.vue';
 import { PULL_ACTIONS } from '../../shell/pull/pull-actions.ts';
 import { usePullDiff } from '../../shell/pull/pull-diff.ts';
 import PullReview from '../../shell/pull/PullReview.vue';
@@ -46,11 +46,9 @@ const unseen = computed(() => {
     ? 'There is a newer commit than the one on screen. Press U to see it first.'
     : null;
 });
-const checks = computed(() =>
-  pinned.moved.value
-    ? detail.value?.heads.find(({ sha }) => sha === shown.value?.headSha)?.checks
-    : live.value?.meta?.checks,
-);
+const head = computed(() => detail.value?.heads.find(({ sha }) => sha === shown.value?.headSha));
+const checks = computed(() => (pinned.moved.value ? head.value : live.value?.meta)?.checks);
+const verified = computed(() => head.value?.verifications.at(-1));
 const commands = computed(() =>
   itemCommands(item.value).flatMap((command): ActionCommand[] => {
     if (command.id === 'diff') return [];
@@ -135,11 +133,10 @@ defineExpose({ press });
         <template v-if="live?.meta">
           <h3>Checks</h3>
           <CheckList :checks="checks ?? null" />
-          <VerificationResult
-            v-if="live.meta.verification"
-            :verification="{ ...live.meta.verification, output: '' }"
-            :head-sha="null"
-          />
+          <div v-if="verified" class="row">
+            <UiPill :look="RESULT_LOOKS[verified.result]" />
+            <code class="grow wrap">{{ verified.command ?? 'No verify command' }}</code>
+          </div>
         </template>
         <h3>Its place in the queue</h3>
         <p class="muted">{{ row.reasons.join(' · ') }}</p>

@@ -99,7 +99,14 @@ useQueueKeys((key) => {
           >Approve {{ counted(meta.bumps, 'version bump') }}</UiButton
         >
         <span class="grow" />
-        <UiButton kind="quiet" small :icon="Keyboard" :action="showKeys">Keys</UiButton>
+        <UiButton
+          kind="quiet"
+          small
+          :icon="Keyboard"
+          label="Keys"
+          tip="Press ? for the keys"
+          :action="showKeys"
+        />
       </div>
     </div>
     <template v-if="navigation.panel?.kind !== 'item'">

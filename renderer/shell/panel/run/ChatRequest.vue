@@ -14,7 +14,7 @@ const navigation = useNavigation();
     <button v-if="run.item" type="button" class="text-link" @click="navigation.showItem(run.item, 'text')">
       {{ run.item }} {{ run.title }}
     </button>
-    <p v-if="run.task || !run.item">{{ run.task ?? run.title }}</p>
+    <p v-if="run.outcome !== 'review' && (run.task || !run.item)">{{ run.task ?? run.title }}</p>
     <ul v-if="run.attachments.length > 0" class="small" aria-label="Attachments">
       <li v-for="({ name, size }, index) in run.attachments" :key="index" class="row">
         <Paperclip class="muted" /><span>{{ name }}</span
