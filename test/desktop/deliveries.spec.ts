@@ -9,7 +9,7 @@ const AGENT = `echo "$SKEP_ITEM" >> "work-\${SKEP_ITEM#*#}.txt"; ! grep -q 'Give
 test('unshipped work is shipped or discarded, and a delivery is answered', async ({ home, launch }) => {
   const settings = {
     repos: [
-      { name: 'acme/api', path: createRepository().path, e2e: 'echo "The checkout page is blank"; exit 1' },
+      { name: 'acme/api', path: createRepository().path, e2e: 'echo "$((1 + 2)) pages are blank"; exit 1' },
     ],
     backends: { mine: { kind: 'command', command: ['sh', '-c', AGENT] } },
     agents: { defaults: { backend: 'mine' } },
@@ -42,7 +42,7 @@ test('unshipped work is shipped or discarded, and a delivery is answered', async
   await expect(row(page, 'basket')).toContainText('Test failed');
   await expectAccessible(page);
   await button(row(page, 'basket'), 'See output').click();
-  await expect(page.getByRole('region', { name: 'Output' })).toContainText('The checkout page is blank');
+  await expect(page.getByRole('region', { name: 'Output' })).toContainText('3 pages are blank');
   await button(page, 'Cancel').click();
 
   await button(row(page, 'basket'), 'Actions for api#3').click();

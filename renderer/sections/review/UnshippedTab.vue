@@ -65,7 +65,7 @@ function menuOf(work: UnshippedRow): Menu {
   >
     <template #head>
       <div role="columnheader">Work</div>
-      <div role="columnheader" class="roomy">Holds</div>
+      <div role="columnheader" class="roomy">Contains</div>
       <div role="columnheader" class="roomy end">Ended</div>
       <div role="columnheader"><span class="unseen">Actions</span></div>
     </template>

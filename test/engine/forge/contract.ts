@@ -103,7 +103,7 @@ export function forgeContract(create: () => Promise<Subject>): void {
     await expectFailure(forge.merge(99, 'a'.repeat(40)), 'missing', '#99');
   });
 
-  it('labels and closes, and repeating either is harmless', async () => {
+  it('labels, closes and reopens, and repeating any is harmless', async () => {
     const { forge } = await create();
     const issue = await forge.openIssue({ title: 'An issue', body: '' });
     for (const label of ['on hold', 'on hold', '2024']) await forge.addLabel(issue, label);
@@ -112,6 +112,9 @@ export function forgeContract(create: () => Promise<Subject>): void {
     await forge.close(issue);
     await forge.close(issue);
     expect(await forge.item(issue)).toMatchObject({ labels: ['2024'], state: 'closed' });
+    await forge.reopen(issue);
+    await forge.reopen(issue);
+    expect(await forge.item(issue)).toMatchObject({ state: 'open' });
   });
 
   it('lists every open item first, and then what changed', async () => {
