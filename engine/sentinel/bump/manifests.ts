@@ -86,7 +86,7 @@ function byLine(blank: (line: string) => string | null): (text: string) => Promi
 }
 
 export const requirements = byLine((line) =>
-  /^ +(--hash=sha\d+:[0-9a-f]+( \\)?|# (via( [\w./ -]+)?|  [\w./ -]+))$/.test(line)
+  /^ +(--hash=sha\d+:[0-9a-f]+( \\)?|# (via( [\w./ -]+)?| {2}[\w./ -]+))$/.test(line)
     ? null
     : blankRequirement(line),
 );
