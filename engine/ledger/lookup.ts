@@ -1,4 +1,5 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { and, desc, eq, sql } from 'drizzle-orm';
+import { memoize } from 'es-toolkit';
 import { SkepError } from '../contract/errors.ts';
 import { parseItemRef } from '../contract/references.ts';
 import type { Verification } from '../contract/runs.ts';
@@ -7,6 +8,25 @@ import { items, type Item } from '../store/tables/items.ts';
 import { repos, type Repo } from '../store/tables/repos.ts';
 import { runs, verifications, type Run } from '../store/tables/runs.ts';
 import type { Ledger } from './ledger.ts';
+
+/** These are asked at every step, and building a query takes far longer than running it. */
+const byId = memoize((db: Ledger['db']) => ({
+  repo: db
+    .select()
+    .from(repos)
+    .where(eq(repos.id, sql.placeholder('id')))
+    .prepare(),
+  item: db
+    .select()
+    .from(items)
+    .where(eq(items.id, sql.placeholder('id')))
+    .prepare(),
+  run: db
+    .select()
+    .from(runs)
+    .where(eq(runs.id, sql.placeholder('id')))
+    .prepare(),
+}));
 
 export function findRepo({ db }: Ledger, name: string): Repo | undefined {
   const named = eq(repos.key, name.trim().toLowerCase());
@@ -25,7 +45,7 @@ export function repoNamed(ledger: Ledger, name: string): Repo {
 }
 
 export function repoById({ db }: Ledger, id: number): Repo {
-  return db.select().from(repos).where(eq(repos.id, id)).get()!;
+  return byId(db).repo.get({ id })!;
 }
 
 export function findRepoSettings({ settings }: Ledger, repo: Repo): RepoSettings | undefined {
@@ -55,11 +75,11 @@ export function findItemByRef(ledger: Ledger, ref: string): Item | undefined {
 }
 
 export function itemById({ db }: Ledger, id: number): Item {
-  return db.select().from(items).where(eq(items.id, id)).get()!;
+  return byId(db).item.get({ id })!;
 }
 
 export function findRun({ db }: Ledger, id: string): Run | undefined {
-  return db.select().from(runs).where(eq(runs.id, id)).get();
+  return byId(db).run.get({ id });
 }
 
 export function runById(ledger: Ledger, id: string): Run {

@@ -13,6 +13,8 @@ export const QUIET = {
   DISABLE_INSTALLATION_CHECKS: '1',
   // The account's connectors could write to a forge, past the gate.
   ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
+  // Otherwise its first request may leave before Skep's tools are there.
+  MCP_CONNECTION_NONBLOCKING: '0',
 };
 
 /** The sandbox is the boundary. Rules are used because the CLI refuses its bypass mode to root. */
