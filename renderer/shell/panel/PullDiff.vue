@@ -91,6 +91,6 @@ const isSettled = computed(() => data.value !== null || unreadFindings.value !==
 <style scoped>
 .extents {
   flex: none;
-  padding: 8px 10px 0 18px;
+  padding: 8px 10px 4px 18px;
 }
 </style>
