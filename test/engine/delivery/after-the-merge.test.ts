@@ -176,7 +176,8 @@ describe.skipIf(await giteaSkipReason('what follows a merge, on Gitea'))('on Git
     );
     const revert = () => skep.call('deliveries.revert', { repo: repo.name });
     await expect(revert()).rejects.toThrow('nothing to revert');
-    const { head } = await until('the merge', async () => (await repo.pulls()).find(({ merged }) => merged));
+    const { head } = await until('the pull request', () => pullOf(repo, 2));
+    await repo.status(head.sha, 'ci', 'success');
     await until('the tidying', async () => (await repo.tip(head.label)) === null);
     const { history } = await skep.call('items.get', { item: ref(2) });
     expect(history.filter(({ text }) => text.startsWith('Did not'))).toEqual([]);
