@@ -44,7 +44,7 @@ function failureOf(
 export function createFactReader(store: Store, settings: () => Settings): FactReader {
   const { db } = store;
   const { linksOf, linkedFrom } = createLinkReader(store);
-  const { headOf, aroundOf } = createPullReader(store);
+  const { headOf, wasApproved, aroundOf } = createPullReader(store);
   const itemById = db
     .select({
       id: items.id,
@@ -180,6 +180,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
     return {
       ...row,
       head,
+      mayBeApproved: !head && row.pull !== null && wasApproved(itemId),
       opinions: row.opinions ?? [],
       selfAccepted: row.selfAcceptedAt !== null,
       pinned: row.pinned ?? false,

@@ -12,6 +12,8 @@ const value = sql.placeholder;
 
 export interface PullReader {
   headOf(itemId: number, pull: Entry['pull'], work: WorkRules): HeadFacts | null;
+  /** Of the last commit that the sentinel read. */
+  wasApproved(itemId: number): boolean;
   aroundOf(
     pull: (Entry & { repoId: number; runId: string | null }) | null,
   ): Pick<ItemFacts, 'reviews' | 'base'>;
@@ -23,6 +25,12 @@ export function createPullReader({ db }: Store): PullReader {
     .select()
     .from(heads)
     .where(and(eq(heads.itemId, value('itemId')), eq(heads.sha, value('sha'))))
+    .prepare();
+  const lastHead = db
+    .select({ approvedAt: heads.approvedAt })
+    .from(heads)
+    .where(eq(heads.itemId, value('itemId')))
+    .orderBy(desc(heads.at))
     .prepare();
   const base = db
     .select()
@@ -59,6 +67,8 @@ export function createPullReader({ db }: Store): PullReader {
         originAt: row.origin === row.sha ? row.at : head.get({ itemId, sha: row.origin })!.at,
       };
     },
+
+    wasApproved: (itemId) => Boolean(lastHead.get({ itemId })?.approvedAt),
 
     aroundOf(entry) {
       if (!entry?.pull) return { reviews: [], base: null };

@@ -78,6 +78,8 @@ export interface Entry {
   pull: PullFacts | null;
   /** Null until the sentinel has read the present head. */
   head: HeadFacts | null;
+  /** The present head is unread, and the owner had approved the last that was read. That may still hold. */
+  mayBeApproved: boolean;
   opinions: Opinion[];
   checks: ForgeCheck[] | null;
   rules: MergeRules | null;

@@ -65,7 +65,8 @@ function placeUnread(facts: ItemFacts, pull: Entry, now: number): Placement | nu
   const { run, work } = facts;
   if (pull.own && pull.levelHold && work.level === 6)
     return skeps('checking', "Lifting the level's hold.", 'unhold');
-  const isWanted = pull.own || isTrustedBot(pull, work) || isReviewedUnasked(facts, pull, now);
+  const isWanted =
+    pull.own || pull.mayBeApproved || isTrustedBot(pull, work) || isReviewedUnasked(facts, pull, now);
   if (!pull.head) return isWanted ? skeps('checking', 'The sentinel is reading it.', 'inspect') : null;
   const isReplaced =
     run?.state === 'done' && run.repairedSha === pull.head.sha && run.pushedSha !== run.repairedSha;

@@ -91,6 +91,7 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
       unmergeableSince: mostly<number | null>(null, NOW - 1, NOW - 60_000),
       outgoing: outgoing.map((writes) => writes.map((write) => ({ write, reason: null }))),
       mergeFailure: mostly(null, 'The forge said no.'),
+      mayBeApproved: fc.constant(false),
       trouble: mostly<Entry['trouble']>(null, { todo: 'review', why: 'It cannot start.' }),
       selfAccepted: mostly(false, true),
       opinions: mostly<Entry['opinions']>(
