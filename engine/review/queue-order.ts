@@ -26,7 +26,7 @@ function sizeClass({ lines }: Ticket): number {
 }
 
 function bandRank({ band }: Ticket): number {
-  return OPEN_BANDS.findIndex((open) => open === band);
+  return (OPEN_BANDS as readonly Band[]).indexOf(band);
 }
 
 export function byTurn(a: Ticket, b: Ticket): number {

@@ -51,12 +51,13 @@ export function placesOf({ db }: Ledger, where: SQL): Place[] {
     .where(where)
     .orderBy(desc(standings.since), desc(standings.id))
     .all()
-    .map(({ urgency, ...place }) => {
+    .map((place) => {
+      const { urgency } = place;
       if (!priorities.has(urgency)) {
         const [own, ofIssue, pinned] = JSON.parse(urgency) as [string[], string[], number];
         priorities.set(urgency, priorityOf({ labels: [...own, ...ofIssue], pinned: pinned === 1 }));
       }
-      return { ...place, priority: priorities.get(urgency)! };
+      return Object.assign(place, { priority: priorities.get(urgency)! });
     });
 }
 
