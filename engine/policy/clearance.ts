@@ -79,6 +79,8 @@ export function clearanceOf(facts: ItemFacts, now: number): Clearance {
   const no = (why: string): Clearance => ({ is: 'no', why: why || null });
   if (!pull?.head) return no('');
   const { head } = pull;
+  // It has taken back any approval, so it must be said before whatever the level has to say.
+  if (head.heldBack?.cause === 'rewound') return no(head.heldBack.why);
   const by = head.approvedAt ? 'owner' : 'level';
   const barred =
     (by === 'level' ? levelObstacle(facts, pull, head) : null) ??
