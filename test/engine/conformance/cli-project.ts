@@ -53,7 +53,12 @@ export async function cliProject<Host extends Skep = Skep>(
     backend?: object;
     env?: Record<string, string>;
     /** More settings, for those that need the model's address or Skep's folders. */
-    configure?: (made: { model: ModelServer; skep: Skep; repo: object }) => object;
+    configure?: (made: {
+      model: ModelServer;
+      skep: Skep;
+      repo: object;
+      settings: { backends: object };
+    }) => object;
     host?: new (settings: object, env: Record<string, string>) => Host;
   } = {},
 ) {
@@ -75,7 +80,10 @@ export async function cliProject<Host extends Skep = Skep>(
   };
   const PATH = [cliBinFolder(cli.kind), process.env.PATH].join(delimiter);
   const skep = new (options.host ?? Skep)(settings, { PATH, GATEWAY_KEY, ...options.env }) as Host;
-  skep.configure({ ...settings, ...options.configure?.({ model, skep, repo: settings.repos[0]! }) });
+  skep.configure({
+    ...settings,
+    ...options.configure?.({ model, skep, settings, repo: settings.repos[0]! }),
+  });
   repositoryAt(skep.ownerHome).write(cli.ownerFiles);
 
   function filesIn(folder: string) {

@@ -112,6 +112,38 @@ export function conformanceSuite(cli: CliUnderTest) {
       },
     );
 
+    test("it reviews another backend's work in a checkout that it cannot write to", TIME_LIMIT, async () => {
+      const finding = { priority: 'P2', title: 'No test', path: 'answer.txt', line: 1 };
+      const { skep, heard } = await cliProject(
+        cli,
+        [
+          { shell: 'touch scribble || echo "Read only: $(cat answer.txt)"' },
+          { skep: 'submit_review', input: { verdict: 'approve', findings: [finding] } },
+          { say: 'It is sound.' },
+        ],
+        {
+          configure: ({ settings }) => ({
+            backends: {
+              ...settings.backends,
+              mine: { kind: 'command', command: ['sh', '-c', 'echo 42 > answer.txt'] },
+            },
+            agents: { defaults: { backend: 'mine' } },
+          }),
+        },
+      );
+      const { run } = await skep.call('runs.start', { repo: 'me/app', task: 'Correct the answer.' });
+      const item = (await skep.runReaches(run, 'done')).pull!;
+      const review = await skep.call('pulls.review', {
+        item,
+        headSha: (await skep.item(item))!.pull!.headSha,
+      });
+      await skep.runReaches(review.run, 'done');
+      expect(heard()).toContain('Read only: 42');
+      expect((await skep.call('pulls.get', { item })).heads[0]!.reviews).toMatchObject([
+        { backend: cli.kind, verdict: 'approve', findings: [finding] },
+      ]);
+    });
+
     test('a 429 holds it until the reset, and a 401 until the owner acts (F5, F9)', TIME_LIMIT, async () => {
       const resetsAt = Date.now() + 3_600_000;
       const project = await cliProject(cli, [{ status: 429, resetsAt }]);
