@@ -33,7 +33,7 @@ test('a change to a workflow is pushed only once the owner approves that commit'
   const { headSha, baseSha } = await skep.call('runs.diff', { run });
   await expect(skep.call('runs.approve', { run, headSha: baseSha })).rejects.toThrow('newer commit');
   await skep.call('runs.approve', { run, headSha });
-  expect((await skep.itemReaches(ISSUE, 'ready')).pull!.headSha).toBe(headSha);
+  expect((await skep.itemReaches(ISSUE, 'sentinel')).pull!.headSha).toBe(headSha);
 });
 
 test('a secret in what the agent says stays off the forge', async () => {
