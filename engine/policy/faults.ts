@@ -5,7 +5,7 @@ import { checksNamed } from './obstacles.ts';
 import { REVIEWER, reviewStateOf } from './reviews.ts';
 
 /** Forges say "not mergeable" for a few seconds after any push while they work it out. */
-const CONFLICT_PATIENCE_MS = 10_000;
+export const CONFLICT_PATIENCE_MS = 10_000;
 
 /** Something wrong with the present head that its author could mend. */
 export interface Fault {

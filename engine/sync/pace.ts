@@ -1,11 +1,13 @@
 import { and, eq, gt, inArray, or, sql } from 'drizzle-orm';
 import { LIVE_STATES } from '../contract/runs.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { CONFLICT_PATIENCE_MS } from '../policy/faults.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 
 const IN_FLIGHT_MS = 12_000;
+export const IN_DOUBT_MS = 3_000;
 /** Some checks never finish, such as one that waits for a signature. */
 const STUCK_AFTER_MS = 2 * 60 * 60_000;
 const BATTERY_FACTOR = 3;
@@ -44,4 +46,19 @@ export function reposInFlight({ db, now }: Ledger): Set<number> {
       ),
     );
   return new Set([...live.all(), ...pulls.all()].map(({ repoId }) => repoId));
+}
+
+/** Gitea calls a pull request unmergeable while it checks it, as after each merge. Left unread, that becomes a conflict. */
+export function reposInDoubt({ db, now }: Ledger): Set<number> {
+  const doubted = db
+    .select({ repoId: items.repoId })
+    .from(repos)
+    .crossJoin(items)
+    .where(
+      and(
+        and(eq(items.repoId, repos.id), eq(items.state, 'open'), eq(items.kind, 'pr')),
+        gt(items.unmergeableSince, now() - CONFLICT_PATIENCE_MS),
+      ),
+    );
+  return new Set(doubted.all().map(({ repoId }) => repoId));
 }

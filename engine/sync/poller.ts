@@ -12,7 +12,7 @@ import { secrets } from '../store/tables/forge-state.ts';
 import { standings } from '../store/tables/items.ts';
 import { repos, type Repo } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
-import { intervalFor, reposInFlight } from './pace.ts';
+import { IN_DOUBT_MS, intervalFor, reposInDoubt, reposInFlight } from './pace.ts';
 
 interface Loop {
   repo: Repo;
@@ -48,6 +48,7 @@ export function startPolling(
 ): () => void {
   const loops = new Map<Remote, Loop>();
   let inFlight = reposInFlight(ledger);
+  let inDoubt = reposInDoubt(ledger);
 
   function nextPassAt({ repo, dueAt, notBefore, startedAt, failures }: Loop): number {
     const pollMs = ledger.settings.current.forges[repo.forge]?.poll ?? Infinity;
@@ -55,7 +56,9 @@ export function startPolling(
     const interval =
       pollMs === Infinity
         ? pollMs
-        : intervalFor({ pollMs, inFlight: inFlight.has(repo.id), onBattery, failures });
+        : inDoubt.has(repo.id) && failures === 0
+          ? Math.min(pollMs, IN_DOUBT_MS)
+          : intervalFor({ pollMs, inFlight: inFlight.has(repo.id), onBattery, failures });
     return Math.max(notBefore, dueAt ?? Math.min(startedAt, ledger.now()) + interval);
   }
 
@@ -65,7 +68,7 @@ export function startPolling(
       await remote.sync();
       await remote.syncChecks();
       loop.failures = 0;
-      if (inFlight.has(loop.repo.id)) noteWorkInFlight();
+      if (inFlight.has(loop.repo.id) || inDoubt.has(loop.repo.id)) noteWorkInFlight();
     } catch (error) {
       // The owner sees it as the repository's problem.
       if (!(error instanceof SkepError) && loops.has(remote))
@@ -97,10 +100,10 @@ export function startPolling(
   }
 
   function noteWorkInFlight(): void {
-    const before = inFlight;
-    inFlight = reposInFlight(ledger);
-    for (const { repo, nap } of loops.values())
-      if (inFlight.has(repo.id) && !before.has(repo.id)) nap.abort();
+    const [flying, doubted] = [reposInFlight(ledger), reposInDoubt(ledger)];
+    const hurried = flying.difference(inFlight).union(doubted.difference(inDoubt));
+    [inFlight, inDoubt] = [flying, doubted];
+    for (const { repo, nap } of loops.values()) if (hurried.has(repo.id)) nap.abort();
   }
 
   function retryFailed(): void {
