@@ -9,6 +9,7 @@ import { priorityOf } from '../policy/lanes.ts';
 import type { PinnedPull } from '../remotes/find-pull.ts';
 import { intents } from '../store/tables/intents.ts';
 import { closings, items, standings } from '../store/tables/items.ts';
+import { heads } from '../store/tables/merging.ts';
 
 /** A branch of a repository, which has one train. */
 export interface Line {
@@ -65,17 +66,25 @@ export function issuesClosedBy({ db }: Ledger, { pull }: PinnedPull): number[] {
     .map(({ issueNumber }) => issueNumber);
 }
 
-/** Another pull request that has been merged for an issue that this one is for, and has closed it. */
+/**
+ * Another pull request that has been merged for an issue that this one is for. A forge may close the issue late or
+ * never, so an open one counts too, unless this commit or its approval came after that merge.
+ */
 export function mergedTwin(
   ledger: Ledger,
   { repoId }: Line,
   car: Car,
 ): { pull: number; issue: number } | undefined {
+  const { approvedAt, originAt } = car.pull.head;
   return ledger.db
-    .select({ pull: items.number, issue: closings.issueNumber })
+    .select({ pull: items.number, issue: closings.issueNumber, mergedAt: heads.mergedAt })
     .from(closings)
     .innerJoin(items, and(eq(items.id, closings.itemId), eq(items.state, 'merged')))
+    .leftJoin(heads, eq(heads.itemId, items.id))
     .where(and(eq(closings.repoId, repoId), inArray(closings.issueNumber, issuesClosedBy(ledger, car))))
     .all()
-    .find(({ issue }) => findItem(ledger, repoId, issue)?.state !== 'open');
+    .find(
+      ({ issue, mergedAt }) =>
+        findItem(ledger, repoId, issue)?.state !== 'open' || (mergedAt ?? 0) > (approvedAt ?? originAt),
+    );
 }

@@ -127,13 +127,14 @@ export async function watchLanding(pass: Pass): Promise<string | null> {
   if (named.some(({ state, pull }) => state === 'open' && pull?.queued)) return null;
   const pulls = named.filter(({ state }) => state === 'merged').map(({ number }) => number);
   if (landing.after === null || pulls.length === 0) {
-    // Read again, since a merge that the forge made by itself may be newer than the base that was read.
-    const after = await commitOf({ ...pass, base: await readBase(ledger, pass.remote, branch) }, landing);
-    if (!isOvertaken())
-      updateBase(ledger, repoId, branch, {
-        landing: pulls.length > 0 ? { ...landing, pulls, after, at: ledger.now() } : null,
-      });
-    return AGAIN;
+    // A merge that the forge made by itself may be newer than the base that was read.
+    const isRead = base.tree === landing.tree;
+    const fresh = isRead ? base : await readBase(ledger, pass.remote, branch);
+    const after = await commitOf({ ...pass, base: fresh }, landing);
+    if (isOvertaken()) return AGAIN;
+    const known = pulls.length > 0 ? { ...landing, pulls, after, at: ledger.now() } : null;
+    updateBase(ledger, repoId, branch, { landing: known });
+    return isRead ? watchLanding({ ...pass, base: { ...base, landing: known } }) : AGAIN;
   }
 
   const checked = await checksHealth(pass, landing, landing.after);

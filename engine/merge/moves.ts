@@ -7,6 +7,7 @@ import { askGate, intentById, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { STALL_MS } from '../policy/clearance.ts';
 import type { ItemFacts } from '../policy/facts.ts';
+import { isTrustedBump } from '../policy/reviews.ts';
 import { intents, type Intent } from '../store/tables/intents.ts';
 import { items, standings } from '../store/tables/items.ts';
 import type { Car, Line } from './cars.ts';
@@ -90,9 +91,17 @@ export async function updateCar(pass: Pass, car: Car): Promise<boolean> {
     return perform(pass, car, { kind: 'update-branch', headSha: head.sha });
   const why = asked
     ? 'the forge did not bring it up to date'
-    : `has been brought up to date ${head.updates} times`;
+    : `has been brought up to date ${head.updates === 1 ? 'once' : `${head.updates} times`}`;
   holdBack(pass, car, { cause: 'updates', why: `It is behind ${line.branch}, and ${why}.` });
   return true;
+}
+
+/** Its checks may run on after a push or the owner has taken it out. */
+function isStillAboard({ item, work }: ItemFacts): boolean {
+  const { head, own } = item;
+  if (!head) return true;
+  const goesUnasked = !head.rejectedAt && work.level === 6 && (own || isTrustedBump(item, work));
+  return !head.heldBack && (head.approvedAt !== null || goesUnasked);
 }
 
 /** The pull request that the train has brought up to date and now waits for. Merging another would undo that. */
@@ -118,5 +127,5 @@ export function carInFront(ledger: Ledger, { repoId, branch }: Line): ItemFacts 
       ({ write, stage }) => write.kind === 'update-branch' && (stage === 'checking' || stage === 'train'),
     )
     .map(({ id }) => ledger.facts.factsOf(id))
-    .find(({ item: { pull, head } }) => pull?.baseRef === branch && !head?.heldBack);
+    .find((facts) => facts.item.pull?.baseRef === branch && isStillAboard(facts));
 }
