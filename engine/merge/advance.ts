@@ -1,5 +1,6 @@
 import { updateHead } from '../ledger/heads.ts';
 import { nextBatchMove } from '../policy/bisect.ts';
+import { readBase } from '../remotes/read-base.ts';
 import { carsOn, pullsOn, type Car } from './cars.ts';
 import { buildChain, type Link } from './chain.ts';
 import { carInFront, holdBack, mergeCar, updateCar } from './moves.ts';
@@ -10,8 +11,11 @@ function progress(hasMoved: boolean): Progress {
 }
 
 async function mergeLinks(pass: Pass, links: Link[]): Promise<Progress> {
-  for (const [index, { car }] of links.entries())
+  for (const [index, { car }] of links.entries()) {
+    // The gate is first asked on what is stored, and would take the base before the last merge for the present one.
+    if (index > 0) await readBase(pass.ledger, pass.remote, pass.line.branch);
     if (!(await mergeCar(pass, car, (links[index - 1] ?? pass.base).tree))) return progress(index > 0);
+  }
   return 'moved';
 }
 
