@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useVirtualizer } from '@tanstack/vue-virtual';
-import { computed, ref, useTemplateRef, watch } from 'vue';
+import { computed, onMounted, onUpdated, ref, useTemplateRef, watch } from 'vue';
 import type { Diff } from '#contract/diff.ts';
 import { revealCharacters } from '../reveal.ts';
 import UiRevealed from '../UiRevealed.vue';
@@ -37,6 +37,7 @@ const wanted = defineModel<Place | null>('wanted', { default: null });
 const emit = defineEmits<{ comment: [line: CodeLine] }>();
 defineSlots<{ tools(): unknown; under(props: { line: CodeLine }): unknown }>();
 const scroller = useTemplateRef<HTMLElement>('scroller');
+const rowList = useTemplateRef<HTMLElement>('rowList');
 
 const layout = useRows(
   () => diff,
@@ -100,9 +101,12 @@ function onKey(event: KeyboardEvent): void {
   void step(...move);
 }
 
-function measure(element: unknown): void {
-  if (element instanceof HTMLElement) virtualizer.value.measureElement(element);
+/** All at once, after they are in place: measuring each row as it is added would lay the page out again for each. */
+function measure(): void {
+  for (const row of rowList.value?.children ?? []) virtualizer.value.measureElement(row);
 }
+onMounted(measure);
+onUpdated(measure);
 
 function toggle(path: string): void {
   if (!collapsed.delete(path)) collapsed.add(path);
@@ -130,11 +134,10 @@ function toggle(path: string): void {
       tabindex="0"
     >
       <div class="sheet" :style="{ height: `${virtualizer.getTotalSize()}px` }">
-        <div :style="{ translate: `0 ${shown[0]?.start ?? 0}px` }">
+        <div ref="rowList" :style="{ translate: `0 ${shown[0]?.start ?? 0}px` }">
           <div
             v-for="{ index, row } in shown"
             :key="row.key"
-            :ref="measure"
             :data-key="row.key"
             :data-index="index"
             :aria-current="row.key === marked?.key || undefined"
@@ -179,6 +182,7 @@ function toggle(path: string): void {
 .scroll {
   outline: none;
   overflow-anchor: none;
+  contain: layout paint;
 }
 /* The rows would paint over an outline. */
 .diff:has(> .scroll:focus-visible)::after {

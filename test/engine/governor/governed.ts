@@ -18,6 +18,7 @@ export async function governed<Host extends Skep>(
     repos: Object.entries(repos).map(([name, own]) => ({ name, path: createRepository().path, ...own })),
     ...shellAgent(script),
     limits: { load: 1000, free_memory_mb: 0, free_disk_mb: 0, ...limits },
+    review: { auto: 'off' },
     ...more,
   });
   await skep.start();

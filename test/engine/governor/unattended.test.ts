@@ -30,7 +30,8 @@ describe.skipIf(await giteaSkipReason('unattended work, on Gitea'))('on Gitea', 
       repos: [{ name: repo.name, forge: 'home', verify: 'grep -qx 42 answer.txt', ...more.repo }],
       backends: { mine: { kind: 'command', command: ['sh', '-ec', AGENT] } },
       agents: { defaults: { backend: 'mine' } },
-      limits: { agents: 2 },
+      limits: { agents: 2, load: 1000 },
+      review: { auto: 'off' },
       ...more.settings,
     };
     const skep = new Skep(settings, { GITEA_TOKEN: gitea.token });
