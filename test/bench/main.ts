@@ -16,6 +16,7 @@ import { percentile, table, type Figure } from './report.ts';
 import { emptyStore, largeStore } from './stores.ts';
 import { bareWindow, dockTerminal, opened, skepOn, startRuns, stopRuns, type Subject } from './subjects.ts';
 import { hugeLogFigures, levelFigures, throughputFigures } from './terminals.ts';
+import { trainFigures } from './train.ts';
 import { vocabulary } from './vocabulary.ts';
 
 const SETTLE_MS = 10_000;
@@ -33,6 +34,7 @@ const GROUPS = {
   diff: diffFigures,
   dispatch: () => dispatchFigures(SETTLE_MS),
   tokens: zeroTokenFigures,
+  train: trainFigures,
   github: () => githubFigures(seeded(options.seed)),
 };
 
