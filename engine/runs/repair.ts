@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { union } from 'es-toolkit';
 import { maskSecrets } from '../config/mask.ts';
 import { SkepError } from '../contract/errors.ts';
+import { tryMerge } from '../git/merge.ts';
 import { updateHead } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById, repoById, runById } from '../ledger/lookup.ts';
@@ -24,6 +25,8 @@ import type { RunServices } from './services.ts';
 
 /** How long a failed check waits to see whether it fails on the base too, and how often it looks. */
 const BASE_CHECK_MS = { patience: 60 * 60_000, every: 15_000 };
+
+const BUSY_FORGE_MS = 10 * 60_000;
 
 interface Round {
   pinned: PinnedPull;
@@ -92,6 +95,11 @@ async function repairUnasked(services: RunServices, pullId: number): Promise<num
     return ledger.now() + BASE_CHECK_MS.every;
 
   const round = await readRound(services, remote, pinned);
+  // A busy forge calls a pull request unmergeable for as long as it takes to find out.
+  const isOnlyConflict = round.faults.every(({ kind }) => kind === 'conflict');
+  const mayBeBusy = ledger.now() < (pinned.pull.unmergeableSince ?? 0) + BUSY_FORGE_MS;
+  if (isOnlyConflict && mayBeBusy && (await tryMerge(remote.mirror, base.sha, pinned.pull.head.sha)).tree)
+    return;
   const still = due();
   if (
     still?.pull.head.sha !== pinned.pull.head.sha ||
