@@ -8,6 +8,7 @@ import { MERGE_REQUEST, named, Oracle, PULL_READ } from './interleaving-oracle.t
 import { AT_THE_GATE, type Kind, type Mishap, type PullPlan, type RepoPlan } from './interleaving-plan.ts';
 
 const FAULTY_FILE = 'faulty.txt';
+const STATUS_READ = /^GET .*\/commits\/(\w+)\/status/;
 const WRITE_REQUEST = /^PUT .*\/pulls\/(\d+)\//;
 /** Counted in the engine's requests. An obstacle outlasts a merge. */
 const AFTER = { checkBegins: 2, checkEnds: 8, mended: 30 };
@@ -26,6 +27,11 @@ export class Play {
   readonly refusals: Kind[] = [];
   readonly #agenda: { at: number; act: () => unknown }[] = [];
   readonly #checked = new Set<string>();
+  readonly #passed = new Set<string>();
+  /** Until the engine knows that a head has passed, it reads the pull request for other reasons than to merge it. */
+  readonly #seenToPass = new Set<string>();
+  readonly #approvedOnce = new Set<Pull>();
+  #approving: Pull | null = null;
   readonly #faults: Kind[] = [];
   #files = 0;
   #hasNews = true;
@@ -62,14 +68,18 @@ export class Play {
       this.#later(next.delay, () => this.#befall(next.kind, pull, request));
     }
     await this.#actUpTo(this.oracle.time);
+    const checked = named(STATUS_READ, request);
+    if (checked && this.#passed.has(checked)) this.#seenToPass.add(checked);
     await this.oracle.see(request);
     return this.#faults.splice(0);
   }
 
   /** The owner's turn. An approval may be refused, or be cut off by a crash, and is then given again. */
   async tend(skep: Skep) {
-    // While the engine asks nothing, time would stand still.
-    if (this.#tendedAt === this.oracle.time) await this.#actUpTo(Infinity);
+    const train = (await skep.call('train.list', {})).find(({ repo }) => repo === this.repo.name);
+    const isMerging = train?.cars.some(({ state }) => state === 'merging');
+    // While the engine asks nothing, time would stand still. But a slow merge must not find its obstacle gone.
+    if (this.#tendedAt === this.oracle.time && !isMerging) await this.#actUpTo(Infinity);
     // A poll would take most of a minute to notice that a finished check has changed.
     if (this.#hasNews) {
       this.#hasNews = false;
@@ -81,23 +91,32 @@ export class Play {
     }
     this.#tendedAt = this.oracle.time;
     for (const pull of this.pulls.filter(({ wantsApproval }) => wantsApproval)) {
+      const item = `${this.repo.name}#${pull.number}`;
+      // A second approval is given only when Skep asks, or it would cover a merge that Skep meant to make without it.
+      if (this.#approvedOnce.has(pull) && (await skep.item(item))?.mover !== 'owner') continue;
       const headSha = await this.#headOf(pull);
       const wasApproved = this.oracle.approved.has(headSha);
       this.oracle.approved.add(headSha);
       pull.wantsApproval = false;
-      const pulls = [{ item: `${this.repo.name}#${pull.number}`, headSha }];
+      const pulls = [{ item, headSha }];
+      this.#approving = pull;
       const answer = await skep.call('pulls.approve', { pulls }).catch(() => null);
+      this.#approving = null;
       if (answer?.[0]!.refusal && !wasApproved) this.oracle.approved.delete(headSha);
-      if (answer?.[0]!.refusal !== null) pull.wantsApproval = !(await this.repo.pull(pull.number)).merged;
+      if (answer?.[0]!.refusal === null) this.#approvedOnce.add(pull);
+      else pull.wantsApproval = !(await this.repo.pull(pull.number)).merged;
     }
   }
 
   async #isCue({ cue }: Mishap, pull: Pull, request: LoggedRequest) {
-    if (cue === 'start') return !pull.wantsApproval;
+    if (cue === 'start') return this.#approvedOnce.has(pull);
     const kind = { look: PULL_READ, write: WRITE_REQUEST, merge: MERGE_REQUEST }[cue];
-    if (named(kind, request) !== String(pull.number)) return false;
+    const isNamed = named(kind, request) === String(pull.number);
+    if (cue !== 'look') return isNamed;
     const [head, base] = [await this.#headOf(pull), (await this.repo.tip())!];
-    return cue !== 'look' || this.oracle.objections(pull.number, head, [base]).length === 0;
+    const isKnown = Boolean(this.verify) || this.#seenToPass.has(head);
+    if (!isNamed || !isKnown || this.#approving === pull) return false;
+    return this.oracle.objections(pull.number, head, [base]).length === 0;
   }
 
   async #befall(kind: Kind, pull: Pull, cue: LoggedRequest) {
@@ -157,6 +176,7 @@ export class Play {
 
   #report(sha: string, state: 'pending' | 'success' | 'failure') {
     this.oracle.note('check', sha, state !== 'success');
+    if (state === 'success') this.#passed.add(sha);
     return this.repo.status(sha, 'build', state);
   }
 
