@@ -35,7 +35,9 @@ export function faultsOf(facts: ItemFacts, pull: Entry, now: number): Fault[] {
   const add = (kind: Fault['kind'], stage: Stage, why: string, detail: string[] = []): unknown =>
     faults.push({ kind, stage, why, key: [kind, ...detail].join(' ') });
   const heldBack = pull.head?.heldBack;
-  if (heldBack?.cause === 'conflict' || (conflictAt(pull) ?? Infinity) <= now)
+  // Git has just merged it onto this very base, and a busy forge has yet to find that out.
+  const isKnownToFit = facts.base !== null && pull.head?.testedOnto === facts.base.tree;
+  if (heldBack?.cause === 'conflict' || (!isKnownToFit && (conflictAt(pull) ?? Infinity) <= now))
     add('conflict', 'conflict', `#${pull.number} conflicts with ${pull.pull?.baseRef}.`);
   if (heldBack?.cause === 'fails') add('fails-on-base', 'checks-failed', heldBack.why);
   const failed = ownFailures(facts, pull);

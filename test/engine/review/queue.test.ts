@@ -201,19 +201,17 @@ test('evidence belongs to one commit', async () => {
     { number: 7, sha: FIRST },
   ];
   write(
-    db
-      .insert(trials)
-      .values({
-        repoId: 1,
-        tree: 't',
-        recipe: '',
-        command: 'npm test',
-        passed: false,
-        cars,
-        at: clock.now,
-        ms: 1,
-        output: '',
-      }),
+    db.insert(trials).values({
+      repoId: 1,
+      tree: 't',
+      recipe: '',
+      command: 'npm test',
+      passed: false,
+      cars,
+      at: clock.now,
+      ms: 1,
+      output: '',
+    }),
   );
 
   const reviews = [
