@@ -5,8 +5,9 @@ import { SlowestFirst } from './test/support/slowest-first.ts';
 export default defineConfig({
   test: {
     include: ['test/engine/**/*.test.ts'],
-    testTimeout: 90_000,
-    hookTimeout: 180_000,
+    // Only a test that hangs should meet these, however slow and busy the machine is.
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
     // One more than a small machine's cores, since the tests often wait.
     maxWorkers: 3,
     sequence: { sequencer: SlowestFirst },

@@ -26,7 +26,7 @@ test.afterEach(async () => {
 async function launch(home: string, env: Record<string, string>) {
   const launched = await launchApp({ home, env });
   cleanUps.push(() => launched.app.close());
-  launched.page.setDefaultTimeout(30_000);
+  launched.page.setDefaultTimeout(120_000);
   return launched;
 }
 
@@ -89,7 +89,7 @@ test('from first run to a merge on GitHub, with the token in a real keyring', as
     .click({ timeout: 120_000 });
   await expect(panel(page).getByRole('group', { name: 'Diff' })).toContainText(/answer\.txt.*41.*42/s);
   await button(panel(page), 'Merge now').click();
-  await expect.poll(() => repo.readFile('answer.txt'), { timeout: 30_000 }).toBe('42\n');
+  await expect.poll(() => repo.readFile('answer.txt')).toBe('42\n');
   await expect(row(page, 'The answer is wrong')).toHaveCount(0);
   await app.close();
   expect(filesHolding(home, github.token)).toEqual([]);

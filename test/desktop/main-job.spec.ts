@@ -23,7 +23,6 @@ const cleanUps: (() => unknown)[] = [];
 test.afterEach(async () => {
   for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
 });
-test.describe.configure({ timeout: 300_000 });
 
 test('Claude Code turns a Gitea issue into a merged change', async () => {
   const SUITE = 'the main job with Claude Code';

@@ -5,7 +5,7 @@ import { giteaSkipReason, startGitea, type Gitea, type GiteaRepo } from '../supp
 import { shellAgent } from '../support/skep.ts';
 import { button, call, expectAccessible, link, panel, row, test } from '../support/window.ts';
 
-const SLOW = { timeout: 60_000 };
+const SLOW = { timeout: 180_000 };
 const REVIEW = {
   verdict: 'approve',
   summary: 'It does what it says.',

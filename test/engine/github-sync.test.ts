@@ -78,7 +78,7 @@ test('random edits, closes, transfers and failed replies during paging end with 
     }
   });
   await fc.assert(property, { seed: Number(process.env.SKEP_TEST_SEED ?? 3), numRuns: 12 });
-}, 240_000);
+});
 
 test('a restart reads nothing again, a reserve is left for the owner, and the quota shown is the real one', async () => {
   const { clock, github } = await world();

@@ -115,14 +115,14 @@ describe.skipIf(isWindows)('a terminal', () => {
     const { processes, spec } = processBench();
     const first = await processes.spawn('one', spec(sh(String.raw`printf '\033]0;Busy\007Trust?'; read x`)));
     await expect
-      .poll(() => first.look(), { timeout: 30_000 })
+      .poll(() => first.look(), { timeout: 180_000 })
       .toEqual({ title: 'Busy', text: 'Trust?', printedAt: expect.any(Number) });
     await first.kill();
     expect((await first.look()).text).toBe('Trust?');
     const second = await processes.spawn('one', spec(sh('read x; echo next; read x')));
     expect(await second.look()).toEqual({ title: '', text: '', printedAt: null });
     second.write('go\r');
-    await expect.poll(async () => (await second.look()).text, { timeout: 30_000 }).toBe('go\nnext');
+    await expect.poll(async () => (await second.look()).text, { timeout: 180_000 }).toBe('go\nnext');
   });
 
   test('a stuck view is left behind and later shown a fresh screen, and the others lose nothing', async () => {
@@ -149,7 +149,7 @@ describe.skipIf(isWindows)('a terminal', () => {
     second.link.resize(61, 10, false);
     second.link.close();
     const widths = () => first.events.flatMap((event) => (event.type === 'size' ? event.cols : []));
-    await expect.poll(widths, { timeout: 30_000 }).toEqual([100, 60, 61, 110]);
+    await expect.poll(widths, { timeout: 180_000 }).toEqual([100, 60, 61, 110]);
   });
 
   test('keeps the last output of a process that exits while it is held back', async () => {

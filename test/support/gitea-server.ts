@@ -65,8 +65,6 @@ core.hooksPath = ${hooks}
 core.fsync = none
 [indexer]
 ISSUE_INDEXER_TYPE = db
-[actions]
-ENABLED = false
 [api]
 MAX_RESPONSE_ITEMS = ${pageSize}
 [log]

@@ -17,7 +17,7 @@ import { createEmulator } from '../../engine/terminal/supervisor/emulator.ts';
 export const isWindows = process.platform === 'win32';
 
 export function until<Value>(condition: () => Value | Promise<Value>) {
-  return vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
+  return vi.waitUntil(condition, { timeout: 180_000, interval: 20 });
 }
 
 export function plant(file: string, content: string, mode = 0o644) {

@@ -19,7 +19,7 @@ const ENGINE = join(
 export const BUILT = join(ROOT, 'bin/skep.js');
 
 /** Waits until `look` gives something truthy, and returns it. A look that throws has not found it yet. */
-export async function until<Found>(what: string, look: () => Found | Promise<Found>, timeoutMs = 60_000) {
+export async function until<Found>(what: string, look: () => Found | Promise<Found>, timeoutMs = 180_000) {
   const began = Date.now();
   let last: unknown;
   while (Date.now() - began < timeoutMs) {

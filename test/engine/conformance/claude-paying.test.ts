@@ -37,7 +37,7 @@ function directProject() {
   });
 }
 
-describe.skipIf(!canRun('claude'))('how Claude Code pays', { timeout: 180_000 }, () => {
+describe.skipIf(!canRun('claude'))('how Claude Code pays', () => {
   test('a named key is used with no dialog, and a task too long for an argument is read from its file', async () => {
     const { skep, model, start } = await directProject();
     model.steps.push({ shell: 'tail -n 3 "$SKEP_PROMPT_FILE"; grep -c "^éé" "$SKEP_PROMPT_FILE"' }, COMMIT, {

@@ -21,7 +21,7 @@ const question = (text: string) => ({
   options: ['Left', 'Right'].map((label) => ({ label, description: label })),
 });
 
-describe.skipIf(!canRun('claude'))("Claude Code's status", { timeout: 180_000 }, () => {
+describe.skipIf(!canRun('claude'))("Claude Code's status", () => {
   test("ordinary work needs no prompt, a 500 passes, and the repository's settings silence nothing", async () => {
     const files = repositorySettings({
       disableAllHooks: true,

@@ -12,7 +12,6 @@ const OWNER_KEY = 'sk-dummy-key-of-the-owner';
 
 test.skipIf(!canRun('codex'))(
   'two confined Codex runs cross a refresh of their ChatGPT sign-in, and stop when it is revoked (F18, F5)',
-  { timeout: 300_000 },
   async () => {
     const chatGpt = await startChatGpt(() => project.model.url);
     const expired = Promise.withResolvers<void>();

@@ -12,7 +12,6 @@ const callTool = (tool: string, input: unknown) => ({ tool: 'exec', input: codex
 
 test.skipIf(!canRun('codex'))(
   "Codex's plan and sub-agents are followed, whatever the repository's settings say (F11)",
-  { timeout: 300_000 },
   async () => {
     const elsewhere = await startModelServer(CODEX.dialect);
     const subAgent = heldStep();

@@ -21,7 +21,7 @@ const COPILOT: CliUnderTest = {
 
 conformanceSuite(COPILOT);
 
-describe.skipIf(!canRun('copilot'))("Copilot CLI's status", { timeout: 300_000 }, () => {
+describe.skipIf(!canRun('copilot'))("Copilot CLI's status", () => {
   test('it shows its plan and its tests, works on while a sub-agent does, and shows an interrupt (F11)', async () => {
     const [subAgent, woken] = [heldStep(), heldStep()];
     const query =

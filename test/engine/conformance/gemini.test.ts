@@ -14,7 +14,7 @@ const GEMINI: CliUnderTest = {
 
 conformanceSuite(GEMINI);
 
-describe.skipIf(!canRun('gemini'))("Gemini CLI's status", { timeout: 300_000 }, () => {
+describe.skipIf(!canRun('gemini'))("Gemini CLI's status", () => {
   test('it shows its plan, its tests and an interrupt, and reads a task that it would misread (F11)', async () => {
     const held = heldStep();
     const todos = [

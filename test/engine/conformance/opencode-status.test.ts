@@ -8,7 +8,7 @@ import { canRun, cliProject, heldStep } from './cli-project.ts';
 import { HostedSkep } from './hosted-skep.ts';
 import { OPENCODE } from './opencode.ts';
 
-const SLOW = { timeout: 400_000, skip: !canRun('opencode') };
+const SLOW = { skip: !canRun('opencode') };
 const COMMIT = 'echo 42 > answer.txt && git commit -qam Answer';
 
 test(

@@ -9,7 +9,6 @@ import { canRun, cliProject, GATEWAY_KEY, heldStep, type CliUnderTest } from './
 
 const LONG_TASK = `--help is not a flag. Keep 'these' "quotes", \`this\` and $(touch pwned). ${"It's long. ".repeat(1900)}End.`;
 const LOOKS_REFUSED = 'Error 401: please log in. Rate limit reached (429).';
-const TIME_LIMIT = { timeout: 300_000 };
 
 const commit = (answer: number) => ({
   shell: `echo ${answer} > answer.txt && git add -A && git commit -qm "Answer $(cat answer.txt)"`,
@@ -21,98 +20,89 @@ export function conformanceSuite(cli: CliUnderTest) {
   const { neverReports = () => false, tellsReset = true, mostRefusals = 3 } = cli;
 
   describe.skipIf(!canRun(cli.kind))(`${cli.kind} ${AGENT_CLIS[cli.kind].version} conforms`, () => {
-    test(
-      'it asks, survives a kill, takes follow-ups, finishes, and reports its tokens (F6, F15)',
-      TIME_LIMIT,
-      async () => {
-        const [beforeKill, midTurn] = [heldStep(), heldStep()];
-        const project = await cliProject(cli, [
-          { shell: `echo '${LOOKS_REFUSED}'`, say: LOOKS_REFUSED },
-          { skep: 'ask_owner', input: { question: 'Which number do you want?' } },
-          { say: 'I have asked the owner.' },
-        ]);
-        const { skep, model, heard } = project;
-        const reportable = () =>
-          sumTokens(model.served.filter((one) => !neverReports(one)).map(({ tokens }) => tokens));
-        const tokensAgree = () =>
-          until(
-            'the usage to be what was served',
-            () => (expect(project.recordedTokens()).toEqual(reportable()), true),
-            30_000,
-          );
-
-        const run = await project.start(LONG_TASK);
-        const ask = await project.openAsk(run);
-        await until('the turn to end', () => model.steps.length === 0);
-        await skep.runReaches(run, 'needs-you');
-        expect(ask.text).toContain('Which number do you want?');
-        expect(timesIn(model.requests[0]!.heard, LONG_TASK)).toBe(1);
-        expect(model.requests[0]!.model).toContain(cli.model.split('/').at(-1));
-        expect(JSON.stringify(model.requests[0]!.headers)).toContain(GATEWAY_KEY);
-        expect(heard()).toContain(LOOKS_REFUSED);
-        expect(project.hold()).toBeUndefined();
-        await tokensAgree();
-
-        model.steps.push({ shell: 'echo draft > notes.txt' }, beforeKill.step);
-        await skep.call('messages.answer', { message: ask.id, answer: 'Make it forty-two' });
-        await beforeKill.reached();
-        expect(heard()).toContain('Make it forty-two');
-        expect((await skep.run(run)).state).toBe('working');
-        await tokensAgree();
-
-        model.steps.push(
-          { shell: 'echo "Found the $(cat notes.txt)"' },
-          midTurn.step,
-          { say: 'The first change is made.' },
-          { skep: 'describe_change', input: { title: 'Answer with 42', summary: 'It was off by one.' } },
-          { say: 'The bees are minded.' },
+    test('it asks, survives a kill, takes follow-ups, finishes, and reports its tokens (F6, F15)', async () => {
+      const [beforeKill, midTurn] = [heldStep(), heldStep()];
+      const project = await cliProject(cli, [
+        { shell: `echo '${LOOKS_REFUSED}'`, say: LOOKS_REFUSED },
+        { skep: 'ask_owner', input: { question: 'Which number do you want?' } },
+        { say: 'I have asked the owner.' },
+      ]);
+      const { skep, model, heard } = project;
+      const reportable = () =>
+        sumTokens(model.served.filter((one) => !neverReports(one)).map(({ tokens }) => tokens));
+      const tokensAgree = () =>
+        until(
+          'the usage to be what was served',
+          () => (expect(project.recordedTokens()).toEqual(reportable()), true),
         );
-        await skep.crashAndRestart();
-        await midTurn.reached();
-        expect(heard()).toContain('Found the draft');
-        expect(model.requests.at(-1)!.said).toContain('I have asked the owner.');
 
-        await skep.call('runs.send', { run, text: 'Also mind the bees' });
-        midTurn.answer(commit(42));
-        const { pull } = await skep.runReaches(run, 'done');
-        expect(timesIn(heard(), 'Also mind the bees')).toBe(1);
-        expect((await skep.item(pull!))?.title).toBe('Answer with 42');
+      const run = await project.start(LONG_TASK);
+      const ask = await project.openAsk(run);
+      await until('the turn to end', () => model.steps.length === 0);
+      await skep.runReaches(run, 'needs-you');
+      expect(ask.text).toContain('Which number do you want?');
+      expect(timesIn(model.requests[0]!.heard, LONG_TASK)).toBe(1);
+      expect(model.requests[0]!.model).toContain(cli.model.split('/').at(-1));
+      expect(JSON.stringify(model.requests[0]!.headers)).toContain(GATEWAY_KEY);
+      expect(heard()).toContain(LOOKS_REFUSED);
+      expect(project.hold()).toBeUndefined();
+      await tokensAgree();
 
-        model.steps.push(commit(43), { say: 'Now it is 43.' });
-        await skep.call('runs.send', { run, text: 'On second thought, add one' });
-        await until('the reopened turn to end', () => model.steps.length === 0);
-        await skep.runReaches(run, 'done');
-        expect(timesIn(heard(), 'On second thought, add one')).toBe(1);
-        expect(timesIn(heard(), LONG_TASK)).toBe(1);
-        expect(project.pushed('show', 'PUSHED:answer.txt')).toBe('43');
-        expect(project.pushed('ls-tree', '-r', '--name-only', 'PUSHED')).toBe('answer.txt\nnotes.txt');
+      model.steps.push({ shell: 'echo draft > notes.txt' }, beforeKill.step);
+      await skep.call('messages.answer', { message: ask.id, answer: 'Make it forty-two' });
+      await beforeKill.reached();
+      expect(heard()).toContain('Make it forty-two');
+      expect((await skep.run(run)).state).toBe('working');
+      await tokensAgree();
 
-        const chat = project.messages(run);
-        const texts = (kind: string) =>
-          chat.filter((message) => message.kind === kind).map(({ text }) => text);
-        expect(texts('tool').join('\n')).toContain('echo 43 > answer.txt');
-        expect(texts('agent').at(-1)).toContain('Now it is 43.');
-        expect(chat.filter(({ state }) => state !== 'done')).toEqual([]);
-        const { total } = await skep.call('cost.summary', { range: 'all' });
-        expect(total).toMatchObject(reportable());
-        expect((await skep.call('cost.breakdown', { by: 'run' })).rows).toMatchObject([
-          { id: run, use: reportable() },
-        ]);
-        expect(reportable().cacheRead).toBeGreaterThan(0);
-        expect(project.rows('select host from refused_hosts')).toEqual([]);
-        await skep.quit();
-        expect(project.ownerFiles()).toEqual(cli.ownerFiles);
+      model.steps.push(
+        { shell: 'echo "Found the $(cat notes.txt)"' },
+        midTurn.step,
+        { say: 'The first change is made.' },
+        { skep: 'describe_change', input: { title: 'Answer with 42', summary: 'It was off by one.' } },
+        { say: 'The bees are minded.' },
+      );
+      await skep.crashAndRestart();
+      await midTurn.reached();
+      expect(heard()).toContain('Found the draft');
+      expect(model.requests.at(-1)!.said).toContain('I have asked the owner.');
 
-        const [{ session }] = project.rows('select session_id as session from runs');
-        const theirs = await ccusageTokens(
-          cli.kind,
-          conversationFolder(homeAt(skep.home), cli.kind, session),
-        );
-        if (theirs) expect(theirs).toEqual(cli.isUnreadByCcusage ? sumTokens([]) : project.recordedTokens());
-      },
-    );
+      await skep.call('runs.send', { run, text: 'Also mind the bees' });
+      midTurn.answer(commit(42));
+      const { pull } = await skep.runReaches(run, 'done');
+      expect(timesIn(heard(), 'Also mind the bees')).toBe(1);
+      expect((await skep.item(pull!))?.title).toBe('Answer with 42');
 
-    test("it reviews another backend's work in a checkout that it cannot write to", TIME_LIMIT, async () => {
+      model.steps.push(commit(43), { say: 'Now it is 43.' });
+      await skep.call('runs.send', { run, text: 'On second thought, add one' });
+      await until('the reopened turn to end', () => model.steps.length === 0);
+      await skep.runReaches(run, 'done');
+      expect(timesIn(heard(), 'On second thought, add one')).toBe(1);
+      expect(timesIn(heard(), LONG_TASK)).toBe(1);
+      expect(project.pushed('show', 'PUSHED:answer.txt')).toBe('43');
+      expect(project.pushed('ls-tree', '-r', '--name-only', 'PUSHED')).toBe('answer.txt\nnotes.txt');
+
+      const chat = project.messages(run);
+      const texts = (kind: string) => chat.filter((message) => message.kind === kind).map(({ text }) => text);
+      expect(texts('tool').join('\n')).toContain('echo 43 > answer.txt');
+      expect(texts('agent').at(-1)).toContain('Now it is 43.');
+      expect(chat.filter(({ state }) => state !== 'done')).toEqual([]);
+      const { total } = await skep.call('cost.summary', { range: 'all' });
+      expect(total).toMatchObject(reportable());
+      expect((await skep.call('cost.breakdown', { by: 'run' })).rows).toMatchObject([
+        { id: run, use: reportable() },
+      ]);
+      expect(reportable().cacheRead).toBeGreaterThan(0);
+      expect(project.rows('select host from refused_hosts')).toEqual([]);
+      await skep.quit();
+      expect(project.ownerFiles()).toEqual(cli.ownerFiles);
+
+      const [{ session }] = project.rows('select session_id as session from runs');
+      const theirs = await ccusageTokens(cli.kind, conversationFolder(homeAt(skep.home), cli.kind, session));
+      if (theirs) expect(theirs).toEqual(cli.isUnreadByCcusage ? sumTokens([]) : project.recordedTokens());
+    });
+
+    test("it reviews another backend's work in a checkout that it cannot write to", async () => {
       const finding = { priority: 'P2', title: 'No test', path: 'answer.txt', line: 1 };
       const { skep, heard } = await cliProject(
         cli,
@@ -144,7 +134,7 @@ export function conformanceSuite(cli: CliUnderTest) {
       ]);
     });
 
-    test('a 429 holds it until the reset, and a 401 until the owner acts (F5, F9)', TIME_LIMIT, async () => {
+    test('a 429 holds it until the reset, and a 401 until the owner acts (F5, F9)', async () => {
       const resetsAt = Date.now() + 3_600_000;
       const project = await cliProject(cli, [{ status: 429, resetsAt }]);
       const { skep, model } = project;

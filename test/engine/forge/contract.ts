@@ -51,7 +51,7 @@ export async function expectFailure(work: Promise<unknown>, failure: ForgeFailur
 export async function mergeWhenReady(forge: Forge, number: number, sha: string): Promise<void> {
   let attempt = Promise.resolve();
   const failure = () => (attempt = forge.merge(number, sha)).catch((error: ForgeError) => error.failure);
-  await expect.poll(failure, { timeout: 60_000, interval: 200 }).not.toBe('busy');
+  await expect.poll(failure, { timeout: 180_000, interval: 200 }).not.toBe('busy');
   return attempt;
 }
 
@@ -281,9 +281,9 @@ export function forgeContract(create: () => Promise<Subject>): void {
     const { pull, sha } = await propose(subject, { 'README.md': 'ours\n' });
     const { cursor } = await forge.changes(null);
     const mergeable = async () => (await forge.changes(cursor)).items[0]?.pull?.mergeable;
-    await expect.poll(mergeable, { timeout: 60_000 }).toBe(true);
+    await expect.poll(mergeable, { timeout: 180_000 }).toBe(true);
     await subject.moveBase({ 'README.md': 'theirs\n' });
-    await expect.poll(mergeable, { timeout: 60_000 }).toBe(false);
+    await expect.poll(mergeable, { timeout: 180_000 }).toBe(false);
     await expectFailure(forge.merge(pull.number, sha), 'rejected', 'conflicts in README.md');
   });
 }

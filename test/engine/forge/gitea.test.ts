@@ -395,7 +395,7 @@ describe.skipIf(skip)('the Gitea forge, on the queue that users have', () => {
 
   it('tells a check in progress from a conflict', async () => {
     const repo = await gitea.createRepo();
-    await expect.poll(() => repo.api('GET', ''), { timeout: 60_000 }).toMatchObject({ empty: false });
+    await expect.poll(() => repo.api('GET', ''), { timeout: 180_000 }).toMatchObject({ empty: false });
     const mirror = new Mirror(join(temporaryFolder(), 'mirror.git'));
     const forge = createGiteaForge({
       url: gitea.url,

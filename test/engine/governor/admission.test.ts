@@ -30,7 +30,7 @@ function mostAtOnce(skep: Skep, kind: string) {
   );
 }
 
-describe.skipIf(process.platform === 'win32')('admission', { timeout: 240_000 }, () => {
+describe.skipIf(process.platform === 'win32')('admission', () => {
   test('fifty ready issues never exceed the caps, and low memory or disk holds them and says so (F13)', async () => {
     const marker = `agent-of-${process.pid}`;
     const script = `exec sh -ec "$(printf %s '${WAIT_FOR_RELEASE}; ${COMMIT_NOTE}')" "${marker}"-alive`;

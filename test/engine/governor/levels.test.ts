@@ -5,7 +5,7 @@ import { governed } from './governed.ts';
 
 const DAY_MS = 24 * 60 * 60_000;
 
-describe.skipIf(process.platform === 'win32')('levels', { timeout: 240_000 }, () => {
+describe.skipIf(process.platform === 'win32')('levels', () => {
   test('no work starts no agent, and an issue that fails three times is parked (F8)', async () => {
     const { skep, runs, open } = await governed(HostedSkep, 'exit 1', { level: 6 });
     async function pass(ms: number) {

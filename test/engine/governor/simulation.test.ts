@@ -53,7 +53,7 @@ test(`30 days, 20 repositories and 2,000 issues break no rule and starve nothing
     'last slot',
   ])
     expect(seen).toContain(event);
-}, 180_000);
+});
 
 test.each([
   ['agent cap', ['limits', 'agents'], RULES.agents + 1],

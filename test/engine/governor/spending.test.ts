@@ -13,7 +13,7 @@ const WORK = { shell: 'echo more >> notes.txt' };
 const ENDLESS = { shell: 'tail -f /dev/null' };
 const neverAnswered = () => heldStep().step;
 
-describe.skipIf(!canRun('claude'))('with a real CLI', { timeout: 240_000 }, () => {
+describe.skipIf(!canRun('claude'))('with a real CLI', () => {
   test('a run stops at its token cap whatever it costs, and the budget warns, stops and outlives a restart (F8)', async () => {
     const { skep, model, notifications, start } = await cliProject(CLAUDE, [WORK, ENDLESS], {
       backend: { model: 'home-made' },

@@ -15,7 +15,7 @@ fi
 if grep -q slowly "$SKEP_PROMPT_FILE"; then ${WAIT_FOR_RELEASE}; fi
 echo "$SKEP_ITEM" > "note-\${SKEP_ITEM##*#}.txt"; ${COMMIT_FIX}`;
 
-describe.skipIf(await giteaSkipReason('unattended work, on Gitea'))('on Gitea', { timeout: 240_000 }, () => {
+describe.skipIf(await giteaSkipReason('unattended work, on Gitea'))('on Gitea', () => {
   let gitea: Gitea;
   beforeAll(async () => void (gitea = await startGitea()));
   afterAll(() => gitea.stop());

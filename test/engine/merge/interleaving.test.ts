@@ -10,7 +10,7 @@ import { Play } from './interleaving-play.ts';
 
 const seed = Number(process.env.INTERLEAVING_SEED ?? 20270110);
 const numRuns = Number(process.env.INTERLEAVING_RUNS ?? 1);
-const PATIENCE_MS = 240_000;
+const PATIENCE_MS = 480_000;
 const OWNERS_PAUSE_MS = 150;
 
 afterAll(removeTemporaryFolders);

@@ -5,7 +5,7 @@ import { temporaryFolder } from '../../support/git.ts';
 import { BOT } from '../../support/github/index.ts';
 import { until, waitAs, yardOn, type Pull } from './yard.ts';
 
-describe.skipIf(process.platform === 'win32')('the merge train on GitHub', { timeout: 400_000 }, () => {
+describe.skipIf(process.platform === 'win32')('the merge train on GitHub', () => {
   // The tests say when to read, so that nothing passes only because a poll came by.
   const line = yardOn('github', '1h');
 

@@ -4,7 +4,7 @@ import { until, yardOn, type Pull } from './yard.ts';
 
 const skipReason = await giteaSkipReason('the merge train');
 
-describe.skipIf(skipReason).concurrent('the merge train on Gitea', { timeout: 400_000 }, () => {
+describe.skipIf(skipReason).concurrent('the merge train on Gitea', () => {
   const line = yardOn('gitea', '30s');
   type Line = Awaited<ReturnType<typeof line>>;
 

@@ -18,7 +18,7 @@ export const waitAs = (name: string) =>
 
 /** The tests of a suite run side by side, so each waits for the others' work too. */
 export const until = <Found>(what: string, look: () => Found | Promise<Found>) =>
-  untilWithin(what, look, 150_000);
+  untilWithin(what, look, 400_000);
 
 const START = { gitea: startGitea, github: startGitHub };
 

@@ -17,18 +17,14 @@ const runsAs = async (skep: Skep, role: string) =>
 const promptOf = (skep: Skep, run: string) => readFileSync(join(skep.home, 'runs', run, 'prompt.md'), 'utf8');
 
 function comesToOwner(skep: Skep, ref: string, why: RegExp) {
-  return until(
-    String(why),
-    async () => {
-      const item = await skep.item(ref);
-      if (item?.mover === 'owner' && why.test(item.why)) return item;
-      throw new Error(`It is ${item?.stage}: ${item?.why}`);
-    },
-    120_000,
-  );
+  return until(String(why), async () => {
+    const item = await skep.item(ref);
+    if (item?.mover === 'owner' && why.test(item.why)) return item;
+    throw new Error(`It is ${item?.stage}: ${item?.why}`);
+  });
 }
 
-describe.skipIf(process.platform === 'win32')('review and repair on Gitea', { timeout: 300_000 }, () => {
+describe.skipIf(process.platform === 'win32')('review and repair on Gitea', () => {
   const project = projectsOn('gitea');
 
   test("a level's hold stops neither, and is lifted at level 6 while a person's is not (F17)", async () => {
@@ -153,7 +149,7 @@ describe.skipIf(process.platform === 'win32')('review and repair on Gitea', { ti
   });
 });
 
-describe.skipIf(process.platform === 'win32')('review on the GitHub stand-in', { timeout: 300_000 }, () => {
+describe.skipIf(process.platform === 'win32')('review on the GitHub stand-in', () => {
   const project = projectsOn('github');
 
   test("an outsider's commit is reviewed once accepted, from each perspective, and cannot instruct its reviewer", async () => {
