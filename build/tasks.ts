@@ -16,6 +16,7 @@ import {
   VIRTUAL_DESKTOP,
   type Packages,
 } from './system-packages.ts';
+import { CORE_DESKTOP_TESTS, LONG_ENGINE_TESTS } from './test-tiers.ts';
 import { runOnVirtualDesktop } from './virtual-desktop.ts';
 
 const TO_USE: Packages = { ...ELECTRON_LIBRARIES, ...DESKTOP_EXTRAS, ...SANDBOX };
@@ -64,12 +65,15 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
     await build(ELECTRON_LIBRARIES, TO_USE);
     await run(process.execPath, ['bin/skep.js', ...args]);
   },
-  async test() {
+  async test(args) {
+    const isAll = args.includes('--all');
+    const long = LONG_ENGINE_TESTS.flatMap((name) => ['--exclude', `test/engine/${name}.test.ts`]);
+    const core = CORE_DESKTOP_TESTS.map((name) => `/${name}.spec`);
     await build(TO_TEST, TEST_EXTRAS);
     // The desktop tests go one at a time, which alone would leave a core idle.
     const results = await Promise.allSettled([
-      runTool('vitest', ['run']),
-      packageApp(['--dir']).then(() => testDesktop([])),
+      runTool('vitest', ['run', ...(isAll ? [] : long)]),
+      packageApp(['--dir']).then(() => testDesktop(isAll ? [] : core)),
     ]);
     const failures = results.flatMap((result) =>
       result.status === 'rejected' ? messageOf(result.reason) : [],

@@ -2,7 +2,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These start servers and agents. A fresh clone has no timings, and a file's size says little about its time. */
 const SLOWEST_FIRST = [
-  /forge\/gitea|github-sync|simulation\.test/,
+  /review\/repair|merge\/(?!rules)|forge\/gitea|github-sync|simulation\.test/,
   /conformance\/|governor\/(spending|unattended)/,
   /pipeline\//,
   /confinement\/|command-line|orphans|terminal|sample|flood/,

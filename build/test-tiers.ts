@@ -1,0 +1,16 @@
+// `npm test` has to fit in 20 minutes on two slow cores. `npm test -- --all` runs everything.
+
+/** Below test/engine. These go deep into one subject, mostly through real Gitea or an agent CLI. */
+export const LONG_ENGINE_TESTS = [
+  'conformance/{claude-,codex,copilot,gemini,opencode}*',
+  'confinement/{hosts,load,login-shell,projects,registries}',
+  'delivery/{after-the-merge,going-on}',
+  'forge/gitea',
+  'github-sync',
+  'governor/{simulation,spending,unattended}',
+  'merge/{train,unattended-gitea}',
+  'pipeline/{branch-rules,conventions,conversation,eligibility,exactly-once,kept-work,main-job}',
+];
+
+/** The desktop tests that `npm test` runs. */
+export const CORE_DESKTOP_TESTS = ['diff', 'frame', 'main-job', 'review', 'run-review'];

@@ -1,0 +1,3 @@
+import { unattendedSuite } from './unattended.ts';
+
+unattendedSuite('gitea');
