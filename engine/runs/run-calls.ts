@@ -103,7 +103,11 @@ export function runCalls(
     await requireReady(services, repo, work.backend);
     const skip = recipe && !anyway && (await recipeSkip(services, repo, recipe.id));
     if (skip) throw new SkepError('refused', `Not started. ${skip}`);
-    return { run: takeOver() ?? (await claim(services, work, { anyway, uploads })) };
+    // The governor may have got there during any of the waits above, or in the claim's own.
+    const run = await claim(services, work, { anyway, uploads }).catch(
+      (error: Error) => takeOver() ?? Promise.reject(error),
+    );
+    return { run };
   }
 
   /** Until a change is collected, it is whatever the workspace holds. */

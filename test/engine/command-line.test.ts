@@ -30,8 +30,11 @@ describe.skipIf(await giteaSkipReason('the built command, on Gitea'))('the built
     const files = { 'answer.txt': '41\n', 'package.json': '{"scripts":{"test":"grep -q 42 answer.txt"}}' };
     repo = await gitea.createRepo({ name: 'acme/api', files, private: true });
     await repo.openIssue({ title: 'The answer is \u001b[31mwrong' });
-    const agent =
-      '#!/bin/sh -e\ntest "$1" = --fast; test -t 1; skep tool read_item; echo 42 > answer.txt; git commit -qam Fix\n';
+    const agent = `#!/bin/sh -e
+      test "$1" = --fast; test -t 1; skep tool read_item
+      [ "$SKEP_ROLE" != reviewer ] || exec skep tool submit_review '{"verdict":"approve","findings":[]}'
+      echo 42 > answer.txt; git commit -qam Fix
+    `;
     PATH = [dirname(plant(join(temporaryFolder(), 'my-agent'), agent, 0o755)), process.env.PATH].join(
       delimiter,
     );
@@ -45,10 +48,12 @@ describe.skipIf(await giteaSkipReason('the built command, on Gitea'))('the built
     const fix = await skep.cli('fix', 'acme/api#1');
     expect(fix).toMatchObject({ code: 0, stderr: '' });
     const id = fix.stdout.trim();
-    await skep.runReaches(id, 'done');
+    await skep.itemReaches('acme/api#1', 'ready');
 
-    expect(await json('runs', '--json')).toMatchObject([
+    const runs = await json('runs', '--json');
+    expect(runs.toSorted((a, b) => a.item.localeCompare(b.item))).toMatchObject([
       { id, item: 'acme/api#1', role: 'scanner', state: 'done' },
+      { item: 'acme/api#2', role: 'reviewer', state: 'done' },
     ]);
     expect(await json('items', '--json')).toMatchObject([
       { repo: 'acme/api', number: 1, kind: 'issue', stage: 'ready' },

@@ -45,8 +45,8 @@ describe('the git runner', () => {
     vi.stubEnv('PATH', temporaryFolder());
     await expect(git(temporaryFolder(), ['status'])).rejects.toThrow('Git is not installed');
     standIn('echo git version 2.25.1');
-    vi.resetModules();
-    const fresh = await import('../../../engine/git/runner.ts');
+    // The query gives a copy that has not yet asked git for its version.
+    const fresh = await import(`${import.meta.resolve('../../../engine/git/runner.ts')}?fresh`);
     await expect(fresh.git(temporaryFolder(), ['status'])).rejects.toThrow('needs git 2.32 or newer');
   });
 

@@ -349,6 +349,6 @@ describe.skipIf(process.platform === 'win32')('the merge train on GitHub', () =>
     await other.leaves(pull);
     await other.rests();
     expect(on.server.requests.filter(({ path }) => `${path}/`.match(`${on.repo.name}[/.]`))).toEqual([]);
-    expect(await on.skep.call('train.list', {})).toEqual([]);
+    expect(await on.train()).toBeUndefined();
   });
 });

@@ -49,7 +49,7 @@ export function unattendedSuite(kind: 'gitea' | 'github') {
       await skep.call('settings.set', { path: ['train', 'soak'], value: '0s' });
 
       const held = await until('one to come to the owner', async () => {
-        const open = await skep.call('items.list', {});
+        const open = (await skep.call('items.list', {})).filter(({ kind }) => kind === 'issue');
         return open.length === 1 && open[0]!.mover === 'owner' && open[0];
       });
       expect(held!).toMatchObject({ stage: 'checks-failed', why: expect.stringMatching(/fails/) });
@@ -58,7 +58,7 @@ export function unattendedSuite(kind: 'gitea' | 'github') {
         [1, 2].map(async (number) => repo.readFile(`part-${number}.txt`)),
       );
       expect(parts.filter((part) => part.status === 'fulfilled' && part.value)).toHaveLength(1);
-      expect(await skep.call('train.list', {})).toEqual([]);
+      await until('the train to rest', async () => (await skep.call('train.list', {})).length === 0);
     });
   });
 }

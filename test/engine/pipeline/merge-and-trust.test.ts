@@ -43,7 +43,7 @@ describe.skipIf(await giteaSkipReason('merging and trust, on Gitea'))('on Gitea'
     await until('Gitea to see the commit', async () => (await repo.pulls())[0]!.head.sha === newer);
     await expect(merge()).rejects.toThrow('has new commits since you saw it');
     expect(proxy.seen(/\/merge$/)).toEqual([]);
-    expect(await skep.item(issue)).toMatchObject({
+    expect(await skep.itemReaches(issue, 'ready')).toMatchObject({
       lead: 'diff',
       why: expect.stringContaining('not verified'),
     });
