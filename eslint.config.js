@@ -4,7 +4,8 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const SOURCE = ['{engine,main,preload,renderer,build}/**/*.{ts,vue}', '*.config.ts'];
+// Components are linted without types, which would take minutes. vue-tsc checks those.
+const SOURCE = ['{engine,main,preload,renderer,build}/**/*.ts', '*.config.ts'];
 
 /** @type {(names: string[], message: string) => import('eslint').Linter.RuleEntry} */
 const banFromElectron = (importNames, message) => [
@@ -26,12 +27,10 @@ export default defineConfig(
       parserOptions: {
         projectService: true,
         tsconfigRootDir: import.meta.dirname,
-        extraFileExtensions: ['.vue'],
       },
     },
     rules: {
       '@typescript-eslint/no-floating-promises': 'error',
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       // An interface may ask for a promise that one implementation does not need to wait for.
       '@typescript-eslint/require-await': 'off',
       // Interfaces here declare plain functions in method syntax, and the rule takes each for one that needs `this`.
@@ -39,6 +38,10 @@ export default defineConfig(
     },
   },
 
+  {
+    files: [...SOURCE, '**/*.vue'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
   {
     files: ['**/*.vue'],
     extends: [vue.configs['flat/recommended']],
@@ -48,7 +51,7 @@ export default defineConfig(
   },
   {
     // ESLint's compiler cannot see the type of an imported component. vue-tsc can, and checks these.
-    files: ['renderer/**/*.{ts,vue}'],
+    files: ['renderer/**/*.ts'],
     rules: {
       '@typescript-eslint/no-unsafe-argument': 'off',
       '@typescript-eslint/no-unsafe-assignment': 'off',

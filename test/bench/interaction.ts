@@ -14,6 +14,7 @@ const CONTENT: Record<string, string> = {
   Runs: ROWS,
   Agents: 'main [role="tabpanel"] section[aria-label]',
   Cost: 'main [role="tabpanel"] :is(tbody tr, .empty)',
+  Review: 'main [role="tabpanel"] :is([role="row"], .empty)',
   Governor: 'main section[aria-label="Mode"]',
   Projects: `main article[aria-label], ${ROWS}`,
 };

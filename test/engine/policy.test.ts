@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseSettings } from '../../engine/config/parse-settings.ts';
 import type { Write } from '../../engine/contract/intents.ts';
 import {
   callsItselfEpic,
@@ -14,7 +13,6 @@ import { derive } from '../../engine/policy/derive.ts';
 import type { Entry, ItemFacts } from '../../engine/policy/facts.ts';
 import { judge, MERGE_EXPIRY_MS, type Request } from '../../engine/policy/gate.ts';
 import { isHoldLabel } from '../../engine/policy/holds.ts';
-import { workRulesOf } from '../../engine/policy/work-rules.ts';
 import { itemFacts, mostly, NOW, pick, run } from './random-facts.ts';
 
 const SEEDED = { seed: 20270102, numRuns: 5000 };
