@@ -6,7 +6,7 @@ import { record } from '../ledger/audit.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem, itemById, pullsOfRun, repoById } from '../ledger/lookup.ts';
 import { insertRun } from '../ledger/run-records.ts';
-import { isLive, workObstacle } from '../policy/obstacles.ts';
+import { alertObstacle, isLive, trustObstacle, workObstacle } from '../policy/obstacles.ts';
 import { strangerObstacle } from '../policy/reviews.ts';
 import { itemNamed } from '../remotes/find-item.ts';
 import { closings, type Item } from '../store/tables/items.ts';
@@ -14,7 +14,8 @@ import { runs } from '../store/tables/runs.ts';
 import { backendOf, type DeliveryServices } from './services.ts';
 
 function adoptionObstacle(ledger: Ledger, itemId: number, headSha: string): string | null {
-  const { item, work } = ledger.facts.factsOf(itemId);
+  const facts = ledger.facts.factsOf(itemId);
+  const { item, work } = facts;
   if (!item.pull) return `#${item.number} is an issue, not a pull request.`;
   if (item.own) return `#${item.number} is Skep's own. Send it back to its run instead.`;
   if (item.state !== 'open') return `#${item.number} is ${item.state}.`;
@@ -26,11 +27,15 @@ function adoptionObstacle(ledger: Ledger, itemId: number, headSha: string): stri
     .where(and(eq(runs.repoId, itemById(ledger, itemId).repoId), eq(runs.adopts, itemId)))
     .all()
     .find(({ id, state }) => isLive(state) || pullsOfRun(ledger, id).some((pull) => pull.state !== 'closed'));
-  return earlier ? `Run ${earlier.id} has adopted #${item.number} already.` : strangerObstacle(item, work);
+  return earlier
+    ? `Run ${earlier.id} has adopted #${item.number} already.`
+    : (strangerObstacle(item, work) ?? alertObstacle(facts));
 }
 
 /** The issue that it says it closes, if an agent may have that but for this pull request. */
 function issueBehind(ledger: Ledger, pull: Item): Item | null {
+  // An outsider may have named another since the owner read it.
+  if (trustObstacle(ledger.facts.factsOf(pull.id).item)) return null;
   const named = ledger.db.select().from(closings).where(eq(closings.itemId, pull.id)).all();
   const isFree = (issue: Item): boolean => {
     const facts = ledger.facts.factsOf(issue.id);

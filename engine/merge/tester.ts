@@ -4,7 +4,7 @@ import type { RepoSettings } from '../contract/settings.ts';
 import type { Mirror } from '../git/mirror.ts';
 import { record } from '../ledger/audit.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { verificationOf } from '../ledger/lookup.ts';
+import { runById, verificationOf } from '../ledger/lookup.ts';
 import { isTrustedBot } from '../policy/reviews.ts';
 import type { WorkServices } from '../services/work-services.ts';
 import { trials, type Trial } from '../store/tables/merging.ts';
@@ -101,9 +101,9 @@ export class Tester {
     const { repoId, branch } = this.#line;
     const known = this.known(commit.tree);
     if (known && (!known.passed || known.at >= since)) return known;
-    const hasOutsiders = cars.some(
-      ({ pull, facts }) => !pull.own && (!pull.authorTrusted || isTrustedBot(pull, facts.work)),
-    );
+    const hasOutsiders =
+      cars.some(({ facts }) => this.#adoptsOutsider(facts)) ||
+      cars.some(({ pull, facts }) => !pull.own && (!pull.authorTrusted || isTrustedBot(pull, facts.work)));
     verifySlots.concurrency = ledger.settings.current.limits.verifies;
     return verifySlots(async () => {
       signal.throwIfAborted();
@@ -128,6 +128,12 @@ export class Tester {
       this.#save(commit.tree, cars, result, Math.round(performance.now() - began));
       return result;
     });
+  }
+
+  #adoptsOutsider({ run }: Car['facts']): boolean {
+    const { ledger } = this.#services;
+    const adopted = run && runById(ledger, run.id).adopts;
+    return adopted !== null && !ledger.facts.factsOf(adopted).item.authorTrusted;
   }
 
   #save(tree: string, cars: Car[], result: Result, ms: number): void {

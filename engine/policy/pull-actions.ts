@@ -47,7 +47,7 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
       : action('ask-review', 'Have it reviewed', reviewStartObstacle(facts, pull)),
     ...(pull.own && !isReworking(facts) ? [action('repair', 'Send back')] : []),
     ...(!pull.own && pull.authorKind === 'person'
-      ? [action('adopt', 'Adopt', strangerObstacle(pull, facts.work))]
+      ? [action('adopt', 'Adopt', strangerObstacle(pull, facts.work) ?? alertObstacle(facts))]
       : []),
     ...(pull.pull?.behind ? [action('update', 'Update branch')] : []),
   ];

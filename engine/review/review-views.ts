@@ -14,8 +14,8 @@ import { placesOf, reviewRows, type Place } from './queue-rows.ts';
 
 const ORDER_TABLES = [items, standings, heads, marks, links, repos];
 
-function isBumpToApprove({ isBump, band, column }: Place): boolean {
-  return isBump === true && column !== 'approved' && band !== 'done';
+function isBumpToApprove({ isBump, isKeptBack, band, column }: Place): boolean {
+  return isBump === true && !isKeptBack && column !== 'approved' && band !== 'done';
 }
 
 /** An issue stands for Skep's pull request for it, also after that has ended. */

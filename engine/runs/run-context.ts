@@ -54,7 +54,11 @@ export class RunContext {
   }
 
   get repoSettings(): RepoSettings {
-    return settingsOfRepo(this.ledger, repoById(this.ledger, this.run.repoId));
+    const { repoId, adopts } = this.run;
+    const settings = settingsOfRepo(this.ledger, repoById(this.ledger, repoId));
+    // An outsider's scripts run in an adopted workspace, so the owner's files stay out of it.
+    const isOutsiders = adopts !== null && !this.ledger.facts.factsOf(adopts).item.authorTrusted;
+    return isOutsiders ? { ...settings, copy: {} } : settings;
   }
 
   get remote(): Remote {

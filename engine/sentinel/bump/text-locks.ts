@@ -117,7 +117,7 @@ export const readTomlLock = reader({
   harmless: anyLine(
     String.raw`\[\[package\]\]|\[package\.(dependencies|extras|optional-dependencies)\]|\]`,
     String.raw`(name|description|python-versions|markers|category) = ${QUOTED}|optional = (true|false)`,
-    String.raw`[\w."-]+ = (\[|"${RANGE}"|${NEEDS}|\[${NEEDS}(, ${NEEDS})*\]|\[(${QUOTED}(, ${QUOTED})*)?\])`,
+    String.raw`(?!checksum )[\w."-]+ = (\[|"${RANGE}"|${NEEDS}|\[${NEEDS}(, ${NEEDS})*\]|\[(${QUOTED}(, ${QUOTED})*)?\])`,
     String.raw` +("[\w.+ -]+"|"[\w ]+[<>=!][^:/]*"|${NEEDS}),`,
   ),
   blank(line, { name, version }) {
