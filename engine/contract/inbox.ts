@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import type { Destination } from './bridge.ts';
+import { call, page, view } from './define.ts';
+import type { ItemRow } from './items.ts';
+import type { RunRow } from './runs.ts';
+import type { Action } from './shared.ts';
+
+/** Among entries that hold up equally much, the earlier kind goes first. */
+export const INBOX_KINDS = {
+  login: 'Sign-ins',
+  budget: 'Budgets',
+  incident: 'Incidents',
+  question: 'Questions',
+  approval: 'Approvals',
+  merge: 'Merges',
+  stuck: 'Stuck work',
+  triage: 'Triage',
+} as const;
+export type InboxKind = keyof typeof INBOX_KINDS;
+export const INBOX_KIND_IDS = Object.keys(INBOX_KINDS) as [InboxKind, ...InboxKind[]];
+
+/**
+ * What can be done about an entry that is neither an item nor a run.
+ * - `open`: go to its `destination`
+ * - `fix`, `acknowledge`, `unacknowledge`: the `incidents.*` calls
+ */
+export type InboxActionId = 'open' | 'fix' | 'acknowledge' | 'unacknowledge';
+
+export interface InboxEntry {
+  /** The same for as long as its cause lasts. */
+  id: string;
+  kind: InboxKind;
+  title: string;
+  why: string;
+  repo: string | null;
+  since: number;
+  /** How many other items and runs wait behind it. */
+  unblocks: number;
+  destination: Destination;
+  snoozedUntil: number | null;
+  acknowledgedAt: number | null;
+  /** Where one of these is set, its actions are the entry's. */
+  item: ItemRow | null;
+  run: RunRow | null;
+  actions: Action<InboxActionId>[];
+}
+
+export interface InboxCounts {
+  /** What waits for the owner now: the number on every badge. */
+  waiting: number;
+  snoozed: number;
+  /** `waiting`, by kind. */
+  kinds: Record<InboxKind, number>;
+  /** The part of `waiting` and `snoozed` that is Activity's "Needs you". */
+  items: number;
+}
+
+export interface AwayReport {
+  from: number;
+  merged: { total: number; latest: { ref: string; title: string }[] };
+  opened: number;
+  runs: { done: number; failed: number };
+  /** Null if no model with a price was used. */
+  dollars: number | null;
+  tokens: number;
+  /** Tokens that have no price, so are not in `dollars`. */
+  unpricedTokens: number;
+  stuck: { total: number; latest: Pick<InboxEntry, 'id' | 'title' | 'why' | 'destination'>[] };
+}
+
+const entry = z.string().min(1).max(500).describe('The id of an Inbox entry');
+const LONGEST_SNOOZE_MINUTES = 90 * 24 * 60;
+
+export const inboxCalls = {
+  'inbox.list': call<InboxEntry[]>()('List what waits for you, most unblocking first', page),
+  'inbox.snooze': call()('Hide an entry for a time, or until it has news; 0 brings it back', {
+    entry,
+    minutes: z.int().min(0).max(LONGEST_SNOOZE_MINUTES, 'An entry can be snoozed for at most 90 days'),
+  }),
+  'inbox.away': call<AwayReport>()('What merged, what it cost and what is stuck, since a time', {
+    since: z.int().min(0).describe('In milliseconds since 1970'),
+  }),
+  'incidents.acknowledge': call()('File an incident away, or put it back', {
+    entry,
+    acknowledged: z.boolean().default(true),
+  }),
+  'incidents.fix': call<{ run: string }>()('Have an agent fix the cause of an incident', {
+    entry,
+    note: z.string().trim().max(4000).default(''),
+  }),
+  'incidents.report': call()('Keep an action that failed in the Inbox', {
+    action: z.string().trim().min(1).max(200),
+    reason: z.string().trim().min(1).max(2000),
+  }),
+};
+
+export const inboxViews = {
+  /** `incidents` also lists those that are acknowledged or snoozed. */
+  inbox: view<InboxEntry, { total: number }>()({
+    shelf: z.enum(['waiting', 'snoozed', 'incidents']).default('waiting'),
+    kind: z.enum(INBOX_KIND_IDS).optional(),
+    ...page,
+  }),
+};
