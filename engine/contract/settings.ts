@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { decideSettings } from './decide-settings.ts';
 import { MODES, SURVEY_ROLES } from './levels.ts';
 import { approvalRules, reviewSettings, sentinelSettings, trainSettings } from './merge-settings.ts';
 import { OUTCOMES } from './recipes.ts';
@@ -238,6 +239,7 @@ export const settingsSchema = z.strictObject({
   sentinel: section(sentinelSettings, {}),
   train: section(trainSettings, {}),
   approvals: section(approvalRules, []).describe('What Skep may do only after your yes'),
+  decide: section(decideSettings, {}),
   backends: section(z.record(key, backend), {}),
   gateways: section(z.record(key, gatewaySchema), {}),
   agents: section(z.record(key, section(agent, {})), {}).describe('`defaults`, or the name of a role'),
