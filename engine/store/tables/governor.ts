@@ -17,6 +17,12 @@ export const marks = sqliteTable('marks', {
   selfAcceptedAt: integer(),
   /** A move of Skep's on a pull request that fails every time. */
   trouble: text({ mode: 'json' }).$type<{ todo: Todo; why: string }>(),
+  /** The owner declined this issue. It outlasts a reopening, until they press Fix. */
+  declined: integer({ mode: 'boolean' }).notNull().default(false),
+  /** Runs that failed before this no longer count against the issue. */
+  unparkedAt: integer(),
+  /** Why it was marked needs-human. The mark itself is the label. */
+  humanNote: text(),
 });
 
 export const pausedRepos = sqliteTable('paused_repos', {

@@ -33,6 +33,8 @@ export const intents = sqliteTable(
     write: text({ mode: 'json' }).$type<Write>().notNull(),
     /** When the owner said yes, where their rules ask for that. */
     approvedAt: integer(),
+    /** The permission for want of which the forge refused its last try. */
+    lacks: text(),
   },
   (table) => [
     index('intents_by_state').on(table.state),

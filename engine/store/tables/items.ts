@@ -116,6 +116,36 @@ export const acceptances = sqliteTable('acceptances', {
   body: text().notNull(),
 });
 
+/** Outsiders' comments and images that the owner let agents see. A key names one version, so an edit drops it. */
+export const ticks = sqliteTable(
+  'ticks',
+  {
+    itemId: integer()
+      .references(() => items.id)
+      .notNull(),
+    key: text().notNull(),
+    /** For an image, the name under which Skep keeps it. */
+    file: text(),
+  },
+  (table) => [primaryKey({ columns: [table.itemId, table.key] })],
+);
+
+/** What the owner has told the agents of an issue. It stays on this computer. */
+export const directions = sqliteTable(
+  'directions',
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    itemId: integer()
+      .references(() => items.id)
+      .notNull(),
+    /** The run that heard it as a message. */
+    runId: text(),
+    at: integer().notNull(),
+    text: text().notNull(),
+  },
+  (table) => [index('directions_by_item').on(table.itemId)],
+);
+
 /** What the derivation last said. Only the ledger writes here. */
 export const standings = sqliteTable(
   'standings',
