@@ -8,6 +8,7 @@ const LAYERS = {
     'repos/',
     'sync/',
     'tools/',
+    'inbox/',
     'notices/',
     'overview/',
     'projects/',

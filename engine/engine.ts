@@ -21,6 +21,7 @@ import { appCalls } from './health/app-calls.ts';
 import { spendView } from './health/spend.ts';
 import { summaryView } from './health/summary.ts';
 import type { Engine, Host } from './host.ts';
+import { startInbox } from './inbox/subject.ts';
 import { itemCalls } from './items/item-calls.ts';
 import { itemViews } from './items/item-views.ts';
 import { unsentCalls, unsentViews } from './items/unsent.ts';
@@ -52,7 +53,7 @@ import { requireReady } from './runs/preflight.ts';
 import { recipeSkip } from './runs/recipes/history.ts';
 import { recipeCalls, scheduleView, startSchedules } from './runs/recipes/schedules.ts';
 import { runCalls } from './runs/run-calls.ts';
-import { runViews } from './runs/run-rows.ts';
+import { runRows, runViews } from './runs/run-rows.ts';
 import { Scheduler } from './runs/scheduler.ts';
 import type { RunServices } from './runs/services.ts';
 import { Shells } from './runs/shells.ts';
@@ -106,12 +107,18 @@ export async function startEngine(host: Host): Promise<Engine> {
   });
   const repoJobs = new RepoJobs();
   const deviceSignIn = new DeviceSignIn(services);
+  const onDecision = (listener: () => void): (() => void) => {
+    governor.changes.on('decided', listener);
+    return () => void governor.changes.off('decided', listener);
+  };
   const agents = startAgents(services, {
     latest: () => governor.latest ?? governor.consider().decision,
-    onChange(listener) {
-      governor.changes.on('decided', listener);
-      return () => void governor.changes.off('decided', listener);
-    },
+    onChange: onDecision,
+  });
+  const inbox = startInbox(services, {
+    readiness: { unready: () => governor.unreadyBackends(), onChange: onDecision },
+    readRuns: (where) => runRows(services, where),
+    handlers: (): Handlers => handlers,
   });
   const cost = costSubject(ledger);
   const approvals = approvalSubject(ledger, (): Handlers => handlers);
@@ -126,6 +133,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   const handlers: Handlers = {
     ...appCalls(services),
     ...agents.calls,
+    ...inbox.calls,
     ...cost.calls,
     ...review.calls,
     ...repairs.calls,
@@ -152,6 +160,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...holdsView(ledger),
     ...settingsView(ledger),
     ...agents.views,
+    ...inbox.views,
     ...cost.views,
     ...review.views,
     ...trains.views,
@@ -201,6 +210,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     startRetention(ledger, home.terminals),
     () => logReader.close(),
     agents.close,
+    inbox.close,
     review.close,
     repairs.close,
     trains.close,

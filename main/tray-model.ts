@@ -42,8 +42,8 @@ function linksTo({ rows, meta }: RunList): TrayLink[] {
 }
 
 export function trayModel(summary: Summary, waiting: RunList, working: RunList): TrayModel {
-  const { paused, runs, items, tasksNeedingYou, writesNeedingYou } = summary;
-  const needsYou = items['needs-you'] + tasksNeedingYou + writesNeedingYou;
+  const { paused, runs, inbox } = summary;
+  const needsYou = inbox.waiting;
   const facts = [
     paused && 'Paused',
     needsYou > 0 && `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you`,

@@ -22,13 +22,13 @@ function parseJson(text = '{}'): never {
 async function status({ json }: Format): Promise<void> {
   const answer = await callEngine('app.status', {});
   if (json) return printJson(answer);
-  const { level, paused, repos, items, runs, settingsProblem, reposWithProblems } = answer.summary;
+  const { level, paused, repos, items, inbox, runs, settingsProblem, reposWithProblems } = answer.summary;
   const open = Object.values(items).reduce((sum, count) => sum + count, 0);
   printLine(
     `Skep ${answer.version} is ${paused ? 'paused' : 'running'} at level ${level} for ${answer.home}.`,
   );
   printLine(
-    `Repositories: ${repos}. Open: ${open}. Need you: ${items['needs-you']}. Working: ${runs.working}. Queued: ${runs.queued}.`,
+    `Repositories: ${repos}. Open: ${open}. Need you: ${inbox.waiting}. Working: ${runs.working}. Queued: ${runs.queued}.`,
   );
   if (settingsProblem) printLine(settingsProblem);
   if (reposWithProblems > 0)
@@ -41,6 +41,15 @@ async function listItems({ json }: Format): Promise<void> {
   printTable(
     items.map(({ ref, kind, stage, title }) => [ref, kind, stage, title]),
     'No open items.',
+  );
+}
+
+async function listInbox({ json }: Format): Promise<void> {
+  const entries = await callEngine('inbox.list', {});
+  if (json) return printJson(entries);
+  printTable(
+    entries.map(({ id, kind, title, why }) => [id, kind, title, why]),
+    'Nothing needs you.',
   );
 }
 
@@ -70,6 +79,7 @@ async function doctor({ json }: Format): Promise<void> {
 const program = new Command('skep').version(manifest.version).description('With no command, opens the app.');
 const reports = [
   ['status', 'Exit 0 if an engine answers', status],
+  ['inbox', 'List what waits for you, most unblocking first', listInbox],
   ['items', 'List open issues and pull requests', listItems],
   ['runs', 'List runs, newest first', listRuns],
   ['doctor', 'Run the health checks and give their remedies', doctor],

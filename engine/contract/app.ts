@@ -1,11 +1,22 @@
 import { z } from 'zod';
 import { call, view } from './define.ts';
 import type { BudgetStanding } from './governor.ts';
+import type { InboxKind } from './inbox-kinds.ts';
 import type { Mode } from './levels.ts';
 import type { RunState } from './runs.ts';
 import type { HealthCheck } from './shared.ts';
 import type { Settings } from './settings.ts';
 import type { OpenBand } from './stages.ts';
+
+export interface InboxCounts {
+  /** What waits for the owner now: the number on every badge. */
+  waiting: number;
+  snoozed: number;
+  /** `waiting`, by kind. */
+  kinds: Record<InboxKind, number>;
+  /** The part of `waiting` and `snoozed` that is Activity's "Needs you". */
+  items: number;
+}
 
 export interface Summary {
   level: number;
@@ -14,10 +25,7 @@ export interface Summary {
   repos: number;
   items: Record<OpenBand, number>;
   runs: Record<RunState, number>;
-  /** Runs that need the owner and have no item, so are not in `items`. */
-  tasksNeedingYou: number;
-  /** Comments, issues and labels that wait for the owner's yes. A push or a merge counts as its run or item. */
-  writesNeedingYou: number;
+  inbox: InboxCounts;
   agentLimit: number;
   merged: number;
   /** Repositories that are not on the local forge, and the oldest last good read among them. */

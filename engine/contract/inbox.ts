@@ -1,30 +1,14 @@
 import { z } from 'zod';
+import type { PeriodSpend } from './app.ts';
 import type { Destination } from './bridge.ts';
 import { call, page, view } from './define.ts';
+import { INBOX_KIND_IDS, type InboxKind } from './inbox-kinds.ts';
 import type { ItemRow } from './items.ts';
 import type { RunRow } from './runs.ts';
 import type { Action } from './shared.ts';
 
-/** Among entries that hold up equally much, the earlier kind goes first. */
-export const INBOX_KINDS = {
-  login: 'Sign-ins',
-  budget: 'Budgets',
-  incident: 'Incidents',
-  question: 'Questions',
-  approval: 'Approvals',
-  merge: 'Merges',
-  stuck: 'Stuck work',
-  triage: 'Triage',
-} as const;
-export type InboxKind = keyof typeof INBOX_KINDS;
-export const INBOX_KIND_IDS = Object.keys(INBOX_KINDS) as [InboxKind, ...InboxKind[]];
-
-/**
- * What can be done about an entry that is neither an item nor a run.
- * - `open`: go to its `destination`
- * - `fix`, `acknowledge`, `unacknowledge`: the `incidents.*` calls
- */
-export type InboxActionId = 'open' | 'fix' | 'acknowledge' | 'unacknowledge';
+/** The `incidents.*` calls. */
+export type InboxActionId = 'fix' | 'acknowledge' | 'unacknowledge';
 
 export interface InboxEntry {
   /** The same for as long as its cause lasts. */
@@ -39,32 +23,16 @@ export interface InboxEntry {
   destination: Destination;
   snoozedUntil: number | null;
   acknowledgedAt: number | null;
-  /** Where one of these is set, its actions are the entry's. */
+  /** The actions of these are the entry's too. An incident's run is the one that failed, or that is fixing it. */
   item: ItemRow | null;
   run: RunRow | null;
   actions: Action<InboxActionId>[];
 }
 
-export interface InboxCounts {
-  /** What waits for the owner now: the number on every badge. */
-  waiting: number;
-  snoozed: number;
-  /** `waiting`, by kind. */
-  kinds: Record<InboxKind, number>;
-  /** The part of `waiting` and `snoozed` that is Activity's "Needs you". */
-  items: number;
-}
-
 export interface AwayReport {
-  from: number;
   merged: { total: number; latest: { ref: string; title: string }[] };
-  opened: number;
   runs: { done: number; failed: number };
-  /** Null if no model with a price was used. */
-  dollars: number | null;
-  tokens: number;
-  /** Tokens that have no price, so are not in `dollars`. */
-  unpricedTokens: number;
+  spent: Pick<PeriodSpend, 'used' | 'unpricedTokens'>;
   stuck: { total: number; latest: Pick<InboxEntry, 'id' | 'title' | 'why' | 'destination'>[] };
 }
 
@@ -72,7 +40,7 @@ const entry = z.string().min(1).max(500).describe('The id of an Inbox entry');
 const LONGEST_SNOOZE_MINUTES = 90 * 24 * 60;
 
 export const inboxCalls = {
-  'inbox.list': call<InboxEntry[]>()('List what waits for you, most unblocking first', page),
+  'inbox.list': call<InboxEntry[]>()('List what waits for you, most unblocking first', {}),
   'inbox.snooze': call()('Hide an entry for a time, or until it has news; 0 brings it back', {
     entry,
     minutes: z.int().min(0).max(LONGEST_SNOOZE_MINUTES, 'An entry can be snoozed for at most 90 days'),

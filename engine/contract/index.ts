@@ -9,6 +9,7 @@ import { costCalls, costViews } from './cost.ts';
 import { recipeCalls, recipeViews } from './recipes.ts';
 import { gatewayCalls, gatewayViews } from './gateways.ts';
 import { governorCalls, governorViews } from './governor.ts';
+import { inboxCalls, inboxViews } from './inbox.ts';
 import { itemCalls, itemViews } from './items.ts';
 import { logCalls } from './logs.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
@@ -25,6 +26,7 @@ export const calls = {
   ...agentCalls,
   ...gatewayCalls,
   ...repoCalls,
+  ...inboxCalls,
   ...itemCalls,
   ...outboxCalls,
   ...runCalls,
@@ -45,6 +47,7 @@ export const views = {
   ...agentViews,
   ...gatewayViews,
   ...repoViews,
+  ...inboxViews,
   ...itemViews,
   ...outboxViews,
   ...runViews,

@@ -112,7 +112,7 @@ export interface ForgeReader {
   comments(key: ItemKey): Promise<ForgeComment[]>;
   reviews(number: number): Promise<ForgeReview[]>;
   labels(): Promise<string[]>;
-  /** Check runs and statuses, the latest of each. */
+  /** Check runs and statuses, the latest of each. A branch's name stands for its tip. */
   checks(sha: string): Promise<ForgeCheck[]>;
   /**
    * For each named check that failed, the end of its log as plain text, or else whatever the forge says of it. The

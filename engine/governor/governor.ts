@@ -34,6 +34,7 @@ export interface World {
 const LOOK_MS = 30_000;
 /** Memory, load and the clock change without an event, and a timer stands still while a laptop sleeps. */
 const LONGEST_WAIT_MS = 30_000;
+const BACKEND = 'backend ';
 const WATCHED = [
   runs,
   attempts,
@@ -62,6 +63,7 @@ export class Governor {
   readonly #looks = new Map<string, { at: number; problem: string | null }>();
   readonly #looking = new Map<string, Promise<void>>();
   #timer: NodeJS.Timeout | undefined;
+  #looksBeganAt = 0;
   #isOn = false;
   #isClosed = false;
 
@@ -82,9 +84,11 @@ export class Governor {
   start(): void {
     if (this.#isClosed) return;
     this.#isOn = true;
+    this.#looksBeganAt = this.#ledger.now();
     this.#ledger.store.watch(WATCHED, () => this.wake());
     this.#ledger.settings.onChange(() => {
       this.#looks.clear();
+      this.#looksBeganAt = this.#ledger.now();
       this.wake();
     });
     this.wake();
@@ -113,7 +117,7 @@ export class Governor {
     const state = this.#readState({
       laptop: this.#world.laptop(),
       labelOf: (backend) => this.#world.labelOf(backend),
-      unready: (backend) => this.#look(`backend ${backend}`)?.problem ?? null,
+      unready: (backend) => this.#look(BACKEND + backend)?.problem ?? null,
     });
     return { state, decision: decide(state) };
   }
@@ -147,15 +151,26 @@ export class Governor {
     return (await Promise.all(this.#looking.values())).length > 0;
   }
 
+  /** The backends that work was lately waiting for. Null while it is too soon to tell. */
+  unreadyBackends(): { backend: string; problem: string }[] | null {
+    const now = this.#ledger.now();
+    // A look is repeated only while there is work, and then soon after it has lapsed.
+    const looks = [...this.#looks].filter(
+      ([key, { at }]) => key.startsWith(BACKEND) && now - at < 3 * LOOK_MS,
+    );
+    if (!this.#isOn || (looks.length === 0 && now - this.#looksBeganAt < LOOK_MS)) return null;
+    return looks.flatMap(([key, { problem }]) =>
+      problem === null ? [] : [{ backend: key.slice(BACKEND.length), problem }],
+    );
+  }
+
   #look(key: string): { problem: string | null } | undefined {
     const look = this.#looks.get(key);
     return look && Math.abs(this.#ledger.now() - look.at) < LOOK_MS ? look : undefined;
   }
 
   #isReady(repoId: number, backend: string): boolean {
-    return this.#passes(`backend ${backend}`, () =>
-      this.#world.requireReady(repoId, backend).then(() => null),
-    );
+    return this.#passes(BACKEND + backend, () => this.#world.requireReady(repoId, backend).then(() => null));
   }
 
   /** A run is better off waiting for a reset than failing on a fallback that is not installed. */

@@ -1,11 +1,11 @@
-import { and, count, eq, isNotNull, isNull } from 'drizzle-orm';
+import { and, count, eq, isNotNull } from 'drizzle-orm';
 import type { Summary } from '../contract/app.ts';
 import { LOCAL_FORGE } from '../contract/settings.ts';
-import { ASKS_YES_ALONE, countAsking } from '../ledger/approvals.ts';
 import { countByBand } from '../ledger/counts.ts';
 import { isPaused, readFlag } from '../ledger/flags.ts';
+import { countInbox } from '../ledger/inbox.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { intents } from '../store/tables/intents.ts';
+import { inbox } from '../store/tables/inbox.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
@@ -37,12 +37,7 @@ export function readSummary(ledger: Ledger): Summary {
     repos: active.length,
     items: countByBand(ledger),
     runs: runTotals,
-    tasksNeedingYou: db
-      .select({ total })
-      .from(runs)
-      .where(and(eq(runs.state, 'needs-you'), isNull(runs.itemId)))
-      .get()!.total,
-    writesNeedingYou: countAsking(ledger, ASKS_YES_ALONE),
+    inbox: countInbox(ledger.store),
     agentLimit: settings.current.limits.agents,
     merged: db
       .select({ total })
@@ -60,7 +55,7 @@ export function readSummary(ledger: Ledger): Summary {
 export function summaryView(ledger: Ledger): Pick<ViewSources, 'summary'> {
   return {
     summary: {
-      tables: [repos, standings, runs, flags, intents],
+      tables: [repos, standings, runs, flags, inbox],
       read: () => ({ rows: [], meta: readSummary(ledger) }),
     },
   };

@@ -2,10 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { eq, isNotNull, lte, min, sql } from 'drizzle-orm';
 import { OPEN_BANDS } from '../contract/stages.ts';
 import { derive } from '../policy/derive.ts';
+import { itemEntryId, itemNeed } from '../policy/inbox-entry.ts';
 import type { Store } from '../store/store.ts';
 import { items, standings } from '../store/tables/items.ts';
 import type { FactReader } from './fact-reader.ts';
 import { readFlag, writeFlag } from './flags.ts';
+import { createInboxWriter } from './inbox.ts';
 
 export interface Standings {
   /** Derives every item again, in slices, unless that was last done with these same rules. */
@@ -61,6 +63,12 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
         is not (excluded.standing, excluded.rank, excluded.expires_at, excluded.lane, excluded.todo, excluded.priority, excluded.opened_at)`,
     })
     .prepare();
+  const entries = createInboxWriter(store);
+  const placed = db
+    .select({ repoId: standings.repoId, since: standings.since })
+    .from(standings)
+    .where(eq(standings.id, value('id')))
+    .prepare();
   let expiry: NodeJS.Timeout | undefined;
   let currentRules: string | null = null;
 
@@ -73,6 +81,10 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       const since = Math.min(facts.item.updatedAt, now());
       const { kind, createdAt: openedAt } = facts.item;
       save.run({ ...standing, ...derived, id, kind, openedAt, rank, since, now: now(), standing });
+      if (hasRow && standing.band === 'needs-you') {
+        const stored = placed.get({ id })!;
+        entries.put({ ...itemNeed(facts, standing), repoId: stored.repoId }, stored.since);
+      } else entries.remove(itemEntryId(id));
     }
   });
 

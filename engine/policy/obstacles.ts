@@ -57,6 +57,13 @@ export function failedChecks(checks: ForgeCheck[]): string[] {
   return checks.filter(({ state }) => state === 'failed').map(({ name }) => name);
 }
 
+/** A check that failed on an earlier commit counts as failing until it has ended on this one. */
+export function stillFailing(earlier: string[], checks: ForgeCheck[]): string[] {
+  const isSettled = (name: string): boolean =>
+    checks.some((check) => check.name === name && check.state !== 'pending');
+  return [...new Set([...earlier.filter((name) => !isSettled(name)), ...failedChecks(checks)])];
+}
+
 export function checksNamed(pull: Entry, state: 'failed' | 'pending'): string[] {
   const checks = pull.checks ?? [];
   const names = checks.filter((check) => check.state === state).map(({ name }) => name);

@@ -1,8 +1,7 @@
 import { and, eq, inArray } from 'drizzle-orm';
-import { union } from 'es-toolkit';
 import { findBase, updateBase } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { failedChecks } from '../policy/obstacles.ts';
+import { stillFailing } from '../policy/obstacles.ts';
 import { items } from '../store/tables/items.ts';
 import { heads, type Base } from '../store/tables/merging.ts';
 import type { Remote } from './remote.ts';
@@ -32,9 +31,7 @@ export function readBase(ledger: Ledger, remote: Remote, branch: string): Promis
       forge.checks(sha),
       !known || !hasMoved || mirror.isAncestor(known.sha, sha).catch(() => false),
     ]);
-    const isSettled = (name: string): boolean =>
-      checks.some((check) => check.name === name && check.state !== 'pending');
-    const failing = union(known?.failing.filter((name) => !isSettled(name)) ?? [], failedChecks(checks));
+    const failing = stillFailing(known?.failing ?? [], checks);
     ledger.store.write(() => {
       if (!follows) readAllAgain(ledger, repoId, branch);
       updateBase(ledger, repoId, branch, { sha, tree, checks, failing });

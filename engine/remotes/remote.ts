@@ -13,6 +13,7 @@ import { findItem, itemById, repoById } from '../ledger/lookup.ts';
 import { folded } from '../policy/work-rules.ts';
 import { items, type Item } from '../store/tables/items.ts';
 import { repos, type Repo } from '../store/tables/repos.ts';
+import { readDefaultBranch } from './default-branch.ts';
 import { saveComments, saveItem, updateItem } from './item-records.ts';
 import { touchLinksInto } from './link-records.ts';
 import { PullChecks } from './pull-checks.ts';
@@ -24,6 +25,7 @@ const SLICE = 20;
 /** Lists may rest on an older answer about write access. Anything that leads to a prompt asks again. */
 const LIST_TRUST_MS = 60 * 60_000;
 const FRESH_TRUST_MS = 5_000;
+const BRANCH_EVERY_POLLS = 2;
 const DESCRIBE_EVERY_MS = 10 * 60_000;
 
 /** One repository's forge and mirror, and the reads that bring it into the store. */
@@ -45,6 +47,7 @@ export class Remote {
   #reads = 0;
   /** Kept apart by priority, so that the owner's read is not stopped by the reserve that is left for them. */
   readonly #nextSync = new Map<boolean, Promise<void>>();
+  #branchAt = -Infinity;
   #labelsAt = -Infinity;
   #describedAt = -Infinity;
 
@@ -84,7 +87,14 @@ export class Remote {
   }
 
   syncChecks(): Promise<void> {
-    return this.#recordingProblem(() => this.#checks.readDue());
+    return this.#recordingProblem(async () => {
+      await this.#checks.readDue();
+      const { forge } = repoById(this.#ledger, this.repoId);
+      const every = BRANCH_EVERY_POLLS * (this.#ledger.settings.current.forges[forge]?.poll ?? Infinity);
+      if (Math.abs(this.#ledger.now() - this.#branchAt) < every) return;
+      await readDefaultBranch(this.#ledger, this.forge, this.repoId);
+      this.#branchAt = this.#ledger.now();
+    });
   }
 
   /** Reads one item afresh, with its checks. Undefined if the forge never had it. */

@@ -24,13 +24,13 @@ export const useOverview = defineStore('overview', () => {
   );
 
   const counts = computed(() => {
-    const { items, runs, tasksNeedingYou = 0, writesNeedingYou = 0 } = summary.value ?? {};
+    const { items, runs, inbox } = summary.value ?? {};
     return {
       open: sum(items),
       runs: sum(runs),
       live: runs ? runs.queued + runs.working + runs['needs-you'] : 0,
-      needYou: (items?.['needs-you'] ?? 0) + tasksNeedingYou + writesNeedingYou,
-      writes: writesNeedingYou,
+      needYou: inbox?.waiting ?? 0,
+      writes: inbox?.kinds.approval ?? 0,
     };
   });
   const withoutRepo = computed(() => (repos.value.length > 0 ? null : 'Add a repository first.'));

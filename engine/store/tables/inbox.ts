@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Destination } from '../../contract/bridge.ts';
-import type { InboxKind } from '../../contract/inbox.ts';
+import type { InboxKind } from '../../contract/inbox-kinds.ts';
 
 /** Everything that waits for the owner. A row is there exactly as long as its cause is. */
 export const inbox = sqliteTable(
@@ -23,6 +23,8 @@ export const inbox = sqliteTable(
     unblocks: integer().notNull().default(0),
     /** What an agent is told if the owner presses Fix; null where no agent can help. */
     task: text(),
+    /** The run that the owner started to fix this cause. */
+    fixRun: text(),
     /** Null again once the time has come. */
     snoozedUntil: integer(),
     acknowledgedAt: integer(),

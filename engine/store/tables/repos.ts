@@ -24,6 +24,8 @@ export const repos = sqliteTable(
     problem: text(),
     /** The kind of `problem`, as forges name it, such as `unreachable`. */
     failure: text(),
+    /** The checks whose latest result on the default branch is a failure. */
+    failing: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     labels: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
   },
   (table) => [uniqueIndex('repos_by_name').on(table.key, table.forge)],

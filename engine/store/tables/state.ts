@@ -5,9 +5,3 @@ export const flags = sqliteTable('flags', {
   name: text().$type<'paused' | 'mode' | 'derived-with' | `refused:${string}`>().primaryKey(),
   value: text().notNull(),
 });
-
-/** What the owner was last told about each subject, so that nothing is said twice. */
-export const notices = sqliteTable('notices', {
-  subject: text().primaryKey(),
-  cause: text().notNull(),
-});

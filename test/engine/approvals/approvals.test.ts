@@ -41,7 +41,8 @@ test("an agent's writes wait one by one, and it is told so; the owner's own do n
     { action: 'label', what: 'Add the label "bug"' },
     { action: 'issue', title: 'Another' },
   ]);
-  expect((await skep.call('app.status', {})).summary.writesNeedingYou).toBe(4);
+  expect((await skep.call('app.status', {})).summary.inbox.kinds.approval).toBe(1);
+  await until('the notice', () => skep.output.includes('Needs your yes'));
   expect(skep.output.match(/Needs your yes/g)).toHaveLength(1);
 
   await skep.call('approvals.reject', { ids: [two!.id] });

@@ -1,0 +1,81 @@
+import { hash } from 'node:crypto';
+import { and, gte, lt, lte, min, type SQL } from 'drizzle-orm';
+import { createInboxWriter } from '../ledger/inbox.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { inbox } from '../store/tables/inbox.ts';
+import { FAILURE_NEWS_MS, type Source } from './source.ts';
+
+/** Failures age and budgets reset without an event, and a timer stands still while a laptop sleeps. */
+const LONGEST_WAIT_MS = 60_000;
+
+/** Failures that a window reported. Nothing can tell that they are mended, so they leave with age. */
+export const REPORTED = 'reported';
+
+/** A source's own id may be a whole sentence. */
+export function entryId(source: string, key: string): string {
+  return `${source}:${hash('sha256', key).slice(0, 12)}`;
+}
+
+export function isFrom(source: string): SQL {
+  return and(gte(inbox.id, `${source}:`), lt(inbox.id, `${source};`))!;
+}
+
+/** Keeps the entries equal to what the sources find, and ends snoozes. The derivation keeps those of items. */
+export function keepInbox(ledger: Ledger, sources: Record<string, Source>): () => void {
+  const { db, store, settings, now } = ledger;
+  const writer = createInboxWriter(store);
+  const lastFound = new Map<string, string>();
+  let timer: NodeJS.Timeout | undefined;
+
+  function follow(name: string): void {
+    const needs = sources[name]!.find()?.map((need) => ({ ...need, id: entryId(name, need.id) }));
+    const found = JSON.stringify(needs);
+    if (!needs || found === lastFound.get(name)) return;
+    store.write(() => {
+      for (const { id } of db.select({ id: inbox.id }).from(inbox).where(isFrom(name)).all()) {
+        if (!needs.some((need) => need.id === id)) writer.remove(id);
+      }
+      for (const need of needs) writer.put(need, now());
+    });
+    lastFound.set(name, found);
+  }
+
+  function followAll(): void {
+    Object.keys(sources).forEach(follow);
+  }
+
+  function tick(): void {
+    store.write(() => {
+      db.update(inbox).set({ snoozedUntil: null, told: false }).where(lte(inbox.snoozedUntil, now())).run();
+      db.delete(inbox)
+        .where(and(isFrom(REPORTED), lte(inbox.since, now() - FAILURE_NEWS_MS)))
+        .run();
+    });
+    followAll();
+    awaitTick();
+  }
+
+  function awaitTick(): void {
+    const wakesAt =
+      db
+        .select({ at: min(inbox.snoozedUntil) })
+        .from(inbox)
+        .get()?.at ?? Infinity;
+    clearTimeout(timer);
+    timer = setTimeout(tick, Math.max(0, Math.min(wakesAt - now(), LONGEST_WAIT_MS)));
+  }
+
+  const endings = [
+    settings.onChange(followAll),
+    ...Object.entries(sources).flatMap(([name, { tables, onChange }]) => [
+      store.watch(tables, () => follow(name)),
+      onChange?.(() => follow(name)),
+    ]),
+  ];
+  // After start-up's first answers, which nothing here should hold up.
+  timer = setTimeout(tick, 0);
+  return () => {
+    clearTimeout(timer);
+    endings.forEach((end) => end?.());
+  };
+}

@@ -1,0 +1,104 @@
+import { and, count, eq, inArray, isNotNull } from 'drizzle-orm';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { findRepoSettings } from '../../ledger/lookup.ts';
+import type { Need } from '../../policy/inbox-entry.ts';
+import { items, standings } from '../../store/tables/items.ts';
+import { repos } from '../../store/tables/repos.ts';
+import { runs, verifications } from '../../store/tables/runs.ts';
+import type { Source } from '../source.ts';
+
+/** These pass by themselves. */
+const PASSING = ['unreachable', 'busy', 'limited'];
+
+export function brokenSettings({ settings }: Ledger): Source {
+  return {
+    tables: [],
+    find: () =>
+      settings.problem === null
+        ? []
+        : [
+            {
+              id: '',
+              kind: 'incident',
+              // Each save while the owner mends the file would otherwise be news.
+              cause: 'broken',
+              title: 'Your settings were not applied',
+              why: settings.problem,
+              destination: { section: 'inbox', tab: 'incidents' },
+            },
+          ],
+  };
+}
+
+/** A sign-in that a forge refuses is one entry for all of its repositories. */
+export function unreadRepos({ db }: Ledger): Source {
+  function workIn(repoIds: number[]): number {
+    const open = and(
+      inArray(standings.repoId, repoIds),
+      inArray(standings.band, ['in-progress', 'actionable']),
+    );
+    return db.select({ total: count() }).from(standings).where(open).get()!.total;
+  }
+  function find(): Need[] {
+    const unread = db
+      .select()
+      .from(repos)
+      .where(and(eq(repos.active, true), isNotNull(repos.problem)))
+      .all()
+      .filter(({ failure }) => !PASSING.includes(failure ?? ''));
+    const causes = Map.groupBy(unread, ({ id, forge, failure }) =>
+      failure === 'unauthorized' ? `forge ${forge}` : `repo ${id}`,
+    );
+    return [...causes].map(([id, alike]) => {
+      const { id: repoId, forge, name, failure, problem } = alike[0]!;
+      const isSignIn = failure === 'unauthorized';
+      return {
+        id,
+        kind: isSignIn ? 'login' : 'incident',
+        repoId: isSignIn ? null : repoId,
+        cause: failure ?? '',
+        title: isSignIn ? `Sign in to ${forge}` : `${name} cannot be read`,
+        why: problem!,
+        unblocks: workIn(alike.map((repo) => repo.id)),
+        destination: { section: 'projects' },
+      };
+    });
+  }
+  return { tables: [repos], find };
+}
+
+/** `verify: null` is the owner's answer, and so is no gap. */
+export function unverifiedRepos(ledger: Ledger): Source {
+  const { db } = ledger;
+  function hasDeliveredUnverified(repoId: number): boolean {
+    const found = db
+      .select({ id: items.id })
+      .from(items)
+      .innerJoin(verifications, eq(verifications.runId, items.runId))
+      .where(and(isNotNull(items.runId), eq(items.repoId, repoId), eq(verifications.result, 'skipped')))
+      .limit(1)
+      .get();
+    return found !== undefined;
+  }
+  return {
+    tables: [runs],
+    find: () =>
+      db
+        .select()
+        .from(repos)
+        .where(eq(repos.active, true))
+        .all()
+        .filter(
+          (repo) => findRepoSettings(ledger, repo)?.verify === undefined && hasDeliveredUnverified(repo.id),
+        )
+        .map(({ id, name }) => ({
+          id: String(id),
+          kind: 'incident',
+          repoId: id,
+          cause: 'unverified',
+          title: `No verify command: ${name}`,
+          why: 'Its changes become pull requests without being tested here. Nothing has failed.',
+          destination: { section: 'projects' },
+        })),
+  };
+}
