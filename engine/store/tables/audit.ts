@@ -1,7 +1,10 @@
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Actor } from '../../contract/intents.ts';
 
-/** Append-only. It has no foreign keys, so that it can outlive what it describes. */
+/**
+ * Only added to, and pruned from its oldest end, so its ids have no gaps. It has no foreign keys, so that it can outlive
+ * what it describes. Triggers keep its words in `audit_words`.
+ */
 export const audit = sqliteTable(
   'audit',
   {
@@ -16,5 +19,15 @@ export const audit = sqliteTable(
     runId: text(),
     text: text().notNull(),
   },
-  (table) => [index('audit_by_item').on(table.itemId), index('audit_by_run').on(table.runId)],
+  (table) => [
+    index('audit_by_item').on(table.itemId),
+    index('audit_by_run').on(table.runId),
+    index('audit_by_time').on(table.at, table.action),
+  ],
 );
+
+export const auditSearches = sqliteTable('audit_searches', {
+  id: integer().primaryKey({ autoIncrement: true }),
+  name: text().notNull(),
+  filter: text({ mode: 'json' }).notNull(),
+});
