@@ -53,12 +53,23 @@ export interface PullFacts {
   draft: boolean;
   /** Null while the forge cannot tell. False may be a passing state, so it never blocks a merge by itself. */
   mergeable: boolean | null;
+  /** Set where the forge's false may only mean that it is still checking, or that its check went wrong. */
+  mayBeChecking?: true;
   /** What the forge's own review rules say, where it has said. */
   review?: 'approved' | 'changes-requested' | 'required';
   /** Set when it lacks the tip of a base that demands it. */
   behind?: true;
   /** Set while it is in the forge's own merge queue. */
   queued?: true;
+}
+
+/** What git found in a pull request that its forge would not call mergeable. */
+export interface TrialMerge {
+  /** It holds only for the spell of being unmergeable that began then, and for this target. */
+  since: number;
+  baseRef: string;
+  conflicts: boolean;
+  at: number;
 }
 
 /** The part of a branch's rules that Skep holds a merge to, since forges may let an admin's token past them. */

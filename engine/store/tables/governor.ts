@@ -1,4 +1,5 @@
 import { integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { TrialMerge } from '../../contract/items.ts';
 import type { Todo } from '../../contract/stages.ts';
 import { items } from './items.ts';
 import { repos } from './repos.ts';
@@ -17,6 +18,7 @@ export const marks = sqliteTable('marks', {
   selfAcceptedAt: integer(),
   /** A move of Skep's on a pull request that fails every time. */
   trouble: text({ mode: 'json' }).$type<{ todo: Todo; why: string }>(),
+  trialMerge: text({ mode: 'json' }).$type<TrialMerge>(),
   /** The owner declined this issue. It outlasts a reopening, until they press Fix. */
   declined: integer({ mode: 'boolean' }).notNull().default(false),
   /** Runs that failed before this no longer count against the issue. */

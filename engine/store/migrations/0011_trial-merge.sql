@@ -1,0 +1,1 @@
+ALTER TABLE `marks` ADD `trial_merge` text;
