@@ -33,6 +33,11 @@ export const STAGES = {
 } as const satisfies Record<string, { label: string; phase: Phase }>;
 export type Stage = keyof typeof STAGES;
 
+/** A stage's column, counted from 0. */
+export function phaseOf(stage: Stage): number {
+  return PHASES.indexOf(STAGES[stage].phase);
+}
+
 /** Skep's own next move on a pull request. */
 export type Todo = 'inspect' | 'review' | 'repair' | 'unhold' | 'watch-base' | 'merge';
 

@@ -3,6 +3,7 @@ import { eq, isNotNull, lte, min, sql } from 'drizzle-orm';
 import { OPEN_BANDS } from '../contract/stages.ts';
 import { derive } from '../policy/derive.ts';
 import { itemEntryId, itemNeed } from '../policy/inbox-entry.ts';
+import { trailOf } from '../policy/trail.ts';
 import type { Store } from '../store/store.ts';
 import { items, standings } from '../store/tables/items.ts';
 import type { FactReader } from './fact-reader.ts';
@@ -19,6 +20,11 @@ export interface Standings {
 
 /** Items per transaction: a few milliseconds' worth. */
 const SLICE = 50;
+
+/** Through a placeholder, drizzle would store a null as the text `null`. */
+function asJson(value: object | null): string | null {
+  return value && JSON.stringify(value);
+}
 
 /** Keeps the stored result of the derivation true: on every write, when it expires, and when the rules change. */
 export function keepStandings(store: Store, reader: FactReader, now: () => number): Standings {
@@ -42,6 +48,9 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       todo: value('todo'),
       priority: value('priority'),
       openedAt: value('openedAt'),
+      setBackFrom: value('setBackFrom'),
+      hold: sql`${value('hold')}`,
+      asked: sql`${value('asked')}`,
     })
     .onConflictDoUpdate({
       target: standings.id,
@@ -58,14 +67,24 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
         todo: sql`excluded.todo`,
         priority: sql`excluded.priority`,
         openedAt: sql`excluded.opened_at`,
+        setBackFrom: sql`excluded.set_back_from`,
+        hold: sql`excluded.hold`,
+        asked: sql`excluded.asked`,
       },
-      setWhere: sql`(standing, rank, expires_at, lane, todo, priority, opened_at)
-        is not (excluded.standing, excluded.rank, excluded.expires_at, excluded.lane, excluded.todo, excluded.priority, excluded.opened_at)`,
+      setWhere: sql`(standing, rank, expires_at, lane, todo, priority, opened_at, hold, asked)
+        is not (excluded.standing, excluded.rank, excluded.expires_at, excluded.lane, excluded.todo, excluded.priority, excluded.opened_at,
+          excluded.hold, excluded.asked)`,
     })
     .prepare();
   const entries = createInboxWriter(store);
   const placed = db
     .select({ repoId: standings.repoId, since: standings.since })
+    .from(standings)
+    .where(eq(standings.id, value('id')))
+    .prepare();
+  const { stage, band, setBackFrom, hold, asked } = standings;
+  const lastStanding = db
+    .select({ stage, band, setBackFrom, hold, asked })
     .from(standings)
     .where(eq(standings.id, value('id')))
     .prepare();
@@ -80,7 +99,9 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       // An item that Skep meets for the first time has been where it is since its last change.
       const since = Math.min(facts.item.updatedAt, now());
       const { kind, createdAt: openedAt } = facts.item;
-      save.run({ ...standing, ...derived, id, kind, openedAt, rank, since, now: now(), standing });
+      const trail = trailOf(lastStanding.get({ id }), facts, standing, now());
+      const stored = { ...trail, hold: asJson(trail.hold), asked: asJson(trail.asked) };
+      save.run({ ...standing, ...derived, ...stored, id, kind, openedAt, rank, since, now: now(), standing });
       if (hasRow && standing.band === 'needs-you') {
         const stored = placed.get({ id })!;
         entries.put({ ...itemNeed(facts, standing), repoId: stored.repoId }, stored.since);

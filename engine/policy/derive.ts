@@ -13,7 +13,7 @@ import { runActions } from './run-actions.ts';
 
 export interface Derived {
   standing: Standing;
-  /** False for a closed item, and for a pull request that is shown on its issue's row. */
+  /** False for a closed item, for Skep's pull request, which is on its issue's row, and for an issue that is on the row of a person's. */
   hasRow: boolean;
   /** When the result changes even if no fact does. */
   expiresAt: number | null;
@@ -120,7 +120,10 @@ export function derive(facts: ItemFacts, now: number): Derived {
         ? { ref: pull.ref, number: pull.number, headSha: pull.pull.headSha, baseRef: pull.pull.baseRef }
         : null,
     },
-    hasRow: item.state === 'open' && !(item.kind === 'pr' && issue?.state === 'open'),
+    hasRow:
+      item.state === 'open' &&
+      !(item.kind === 'pr' && issue?.state === 'open') &&
+      placement.stage !== 'covered',
     expiresAt: placement.expiresAt ?? null,
     lane: placement.lane ?? null,
     todo: item.kind === 'pr' ? (placement.todo ?? null) : null,

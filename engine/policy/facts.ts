@@ -1,4 +1,4 @@
-import type { Authority, Write } from '../contract/intents.ts';
+import type { Actor, Authority, Write } from '../contract/intents.ts';
 import type {
   AuthorKind,
   ForgeCheck,
@@ -85,7 +85,7 @@ export interface Entry {
   rules: MergeRules | null;
   unmergeableSince: number | null;
   /** Writes to it that are still in the outbox, with the reason if they are late. */
-  outgoing: { write: Write; reason: string | null }[];
+  outgoing: { write: Write; actor: Actor; reason: string | null }[];
   /** Why the latest attempt to merge this head did not work. */
   mergeFailure: string | null;
 }

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Actor } from '../../contract/intents.ts';
 
@@ -21,6 +22,9 @@ export const audit = sqliteTable(
   },
   (table) => [
     index('audit_by_item').on(table.itemId),
+    index('audit_by_owner')
+      .on(table.itemId)
+      .where(sql`${table.actor} = 'owner'`),
     index('audit_by_run').on(table.runId),
     index('audit_by_time').on(table.at, table.action),
   ],

@@ -10,6 +10,7 @@ import type {
   Standing,
 } from '../../contract/items.ts';
 import type { Band, OutsideReason, Pile, Stage, Todo } from '../../contract/stages.ts';
+import type { Asked, Hold } from '../../contract/trail.ts';
 import { repos } from './repos.ts';
 
 export const items = sqliteTable(
@@ -48,6 +49,10 @@ export const items = sqliteTable(
   (table) => [
     uniqueIndex('items_by_number').on(table.repoId, table.number, table.kind),
     index('items_by_state').on(table.repoId, table.state, table.kind),
+    // A search of the open items reads this, and not their bodies' pages.
+    index('items_to_filter')
+      .on(table.id, table.state, table.kind, table.authorKind, table.number, table.title, table.labels)
+      .where(sql`${table.state} = 'open'`),
     index('items_by_run')
       .on(table.runId, table.state)
       .where(sql`${table.runId} is not null`),
@@ -170,9 +175,20 @@ export const standings = sqliteTable(
     todo: text().$type<Todo>(),
     priority: integer().notNull().default(0),
     openedAt: integer().notNull().default(0),
+    setBackFrom: text().$type<Stage>(),
+    hold: text({ mode: 'json' }).$type<Hold>(),
+    asked: text({ mode: 'json' }).$type<Asked>(),
   },
   (table) => [
-    index('standings_in_order').on(table.rank, sql`${table.id} desc`, table.repoId),
+    // With all that Activity sorts by, so that ordering the list reads no row.
+    index('standings_in_order').on(
+      table.rank,
+      sql`${table.id} desc`,
+      table.repoId,
+      table.stage,
+      table.since,
+      table.openedAt,
+    ),
     index('standings_by_repo').on(table.repoId, table.rank, sql`${table.id} desc`),
     index('standings_for_totals').on(table.repoId, table.kind, table.pile, table.outside, table.band),
     index('standings_in_queue')
