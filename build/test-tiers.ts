@@ -8,7 +8,7 @@ export const LONG_ENGINE_TESTS = [
   'forge/gitea',
   'github-sync',
   'governor/{simulation,spending,unattended}',
-  'merge/{train,train-github,unattended-gitea}',
+  'merge/{busy-gitea,train,train-github,unattended-gitea}',
   'pipeline/{branch-rules,conventions,conversation,eligibility,exactly-once,kept-work,main-job}',
 ];
 

@@ -24,6 +24,7 @@ export const STAGES = {
   reviewing: { label: 'Reviewing', phase: 'CI / Review' },
   'in-review': { label: 'In review', phase: 'CI / Review' },
   conflict: { label: 'Conflict', phase: 'CI / Review' },
+  unread: { label: 'Not read yet', phase: 'CI / Review' },
   sentinel: { label: 'Sentinel alert', phase: 'CI / Review' },
   train: { label: 'Merge train', phase: 'Merge' },
   ready: { label: 'Ready for you', phase: 'Merge' },
@@ -39,7 +40,7 @@ export function phaseOf(stage: Stage): number {
 }
 
 /** Skep's own next move on a pull request. */
-export type Todo = 'inspect' | 'review' | 'repair' | 'unhold' | 'watch-base' | 'merge';
+export type Todo = 'inspect' | 'trial-merge' | 'review' | 'repair' | 'unhold' | 'watch-base' | 'merge';
 
 /** Every open item is in exactly one band. Lists show them in this order. */
 export const OPEN_BANDS = ['needs-you', 'in-progress', 'actionable', 'waiting', 'held', 'outside'] as const;

@@ -66,6 +66,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       levelHold: marks.levelHold,
       selfAcceptedAt: marks.selfAcceptedAt,
       trouble: marks.trouble,
+      trialMerge: marks.trialMerge,
       opinions: opinions.reviews,
       defaultBranch: repos.defaultBranch,
       labels: items.labels,

@@ -3,12 +3,14 @@ import { record } from '../ledger/audit.ts';
 import { findBase, updateBase } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem } from '../ledger/lookup.ts';
+import { nextBatchMove } from '../policy/bisect.ts';
 import { FIRST_CHECK_MS, STALL_MS } from '../policy/clearance.ts';
 import { failedChecks } from '../policy/obstacles.ts';
 import { workRulesOf } from '../policy/work-rules.ts';
 import { readBase } from '../remotes/read-base.ts';
 import type { Landing } from '../store/tables/merging.ts';
-import type { Line } from './cars.ts';
+import { carsOn, type Line } from './cars.ts';
+import { buildChain } from './chain.ts';
 import { numbersOf, type Pass } from './pass.ts';
 import type { Result } from './tester.ts';
 
@@ -66,6 +68,19 @@ async function verifyHealth(pass: Pass, landing: Landing, after: string): Promis
   const result = canVerify(pass, landing) ? await test(after) : null;
   const isToBlame = result?.passed === false && (await test(landing.before)).passed;
   return isToBlame ? { is: 'red', failed: [], what: `\`${result.command}\`` } : { is: 'green' };
+}
+
+/** A batch that a refusal, a pause or a restart interrupted still leads from this base to files that have passed. */
+async function isMidBatch({ ledger, remote, line, base, tester }: Pass): Promise<boolean> {
+  const cars = carsOn(ledger, line);
+  if (!cars[0] || tester.known(base.tree)) return false;
+  const chain = await buildChain(ledger, remote.mirror, line, {
+    base,
+    cars,
+    most: cars[0].facts.work.train.batch,
+  });
+  if ('heldBack' in chain) return false;
+  return nextBatchMove(chain.map(({ tree }) => tester.known(tree)?.passed ?? null)).do === 'merge';
 }
 
 /** A check that is absent or skipped has not passed. */
@@ -138,10 +153,13 @@ export async function watchLanding(pass: Pass): Promise<string | null> {
   }
 
   const checked = await checksHealth(pass, landing, landing.after);
-  const verified = checked.is === 'red' ? checked : await verifyHealth(pass, landing, landing.after);
+  const goesOn = checked.is !== 'red' && canVerify(pass, landing) && (await isMidBatch(pass));
+  const verified =
+    checked.is === 'red' || goesOn ? checked : await verifyHealth(pass, landing, landing.after);
   if (isOvertaken()) return AGAIN;
   if (verified.is === 'red') return stopTrain(pass, pulls, verified);
   if (checked.is === 'unknown') return `Waits for the checks of ${branch}.`;
-  updateBase(ledger, repoId, branch, { landing: null });
+  // It stays on record, so that the base is verified if the rest of the batch never comes.
+  if (!goesOn) updateBase(ledger, repoId, branch, { landing: null });
   return null;
 }

@@ -1,8 +1,9 @@
 import { and, eq, gt } from 'drizzle-orm';
 import type { Write } from '../contract/intents.ts';
 import type { HeldBack } from '../contract/review.ts';
+import { tryMerge } from '../git/merge.ts';
 import { record } from '../ledger/audit.ts';
-import { updateHead } from '../ledger/heads.ts';
+import { findBase, updateHead } from '../ledger/heads.ts';
 import { askGate, intentById, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { STALL_MS } from '../policy/clearance.ts';
@@ -59,17 +60,32 @@ async function perform(pass: Pass, car: Car, write: Write): Promise<boolean> {
   return intent.state === 'done';
 }
 
+/** Gitea keeps the result of a check that broke down, or took a rename for a conflict, until there is a push. */
+async function haveCheckedAgain(pass: Pass, car: Car): Promise<void> {
+  const { ledger, line, remote } = pass;
+  const { id, head, number } = car.pull;
+  const { item, work } = ledger.facts.factsOf(id);
+  if (!item.mergeFailure || !item.pull?.mayBeChecking || head.updates >= work.train.updates) return;
+  const { sha } = findBase(ledger, line.repoId, line.branch)!;
+  const { mirror } = remote;
+  if ((await mirror.isAncestor(sha, head.sha)) || !(await tryMerge(mirror, sha, head.sha)).tree) return;
+  pass.say(`Bringing #${number} up to date, so that the forge checks it again.`, 'updating', [car]);
+  await perform(pass, car, { kind: 'update-branch', headSha: head.sha });
+}
+
 /** The gate reads the base again, and refuses unless it then holds just the files of `onto`. */
-export function mergeCar(pass: Pass, car: Car, onto: string): Promise<boolean> {
+export async function mergeCar(pass: Pass, car: Car, onto: string): Promise<boolean> {
   const { id, head, number } = car.pull;
   updateHead(pass.ledger, id, head.sha, { testedOnto: onto });
   pass.say(`Merging #${number}.`, 'merging', [car]);
-  return perform(pass, car, {
+  const isMerged = await perform(pass, car, {
     kind: 'merge',
     headSha: head.sha,
     baseRef: pass.line.branch,
     method: pass.repo.merge,
   });
+  if (!isMerged) await haveCheckedAgain(pass, car);
+  return isMerged;
 }
 
 export async function updateCar(pass: Pass, car: Car): Promise<boolean> {

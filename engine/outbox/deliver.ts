@@ -13,6 +13,8 @@ import { performerOf, type Job, type Touched } from './performers.ts';
 
 /** Some forges say "try later" about what will never work, such as a conflict. */
 const MOST_BUSY_REPLIES = 5;
+/** About a minute's worth. After each of the train's merges, the forge checks every other pull request again. */
+const MOST_BUSY_REPLIES_IN_TRAIN = 7;
 const LONGEST_BACKOFF_MS = 60_000;
 
 function mayPass(error: unknown): error is ForgeError {
@@ -94,7 +96,9 @@ export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent):
     // The click that would have shown the failure is long past, so the write waits for the owner to sign in.
     const waitsForSignIn = failure === 'unauthorized' && intent.failures > 0;
     const inDoubt = failure === 'unauthorized' && queued.sentAt !== null;
-    if (mayPass(error) || waitsForSignIn || inDoubt || (failure === 'busy' && failures < MOST_BUSY_REPLIES)) {
+    const isTrains = intent.write.kind === 'merge' && intent.actor === 'skep';
+    const patience = isTrains ? MOST_BUSY_REPLIES_IN_TRAIN : MOST_BUSY_REPLIES;
+    if (mayPass(error) || waitsForSignIn || inDoubt || (failure === 'busy' && failures < patience)) {
       const backoff = ledger.now() + Math.min(500 * 2 ** failures, LONGEST_BACKOFF_MS);
       const retryAt = (mayPass(error) && error.retryAt) || backoff;
       updateIntent(ledger, intent, {

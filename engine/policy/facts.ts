@@ -7,6 +7,7 @@ import type {
   MergeRules,
   Opinion,
   PullFacts,
+  TrialMerge,
 } from '../contract/items.ts';
 import type { Outcome } from '../contract/recipes.ts';
 import type { HeldBack, Perspective } from '../contract/review.ts';
@@ -84,6 +85,7 @@ export interface Entry {
   checks: ForgeCheck[] | null;
   rules: MergeRules | null;
   unmergeableSince: number | null;
+  trialMerge: TrialMerge | null;
   /** Writes to it that are still in the outbox, with the reason if they are late. */
   outgoing: { write: Write; actor: Actor; reason: string | null }[];
   /** Why the latest attempt to merge this head did not work. */

@@ -1,3 +1,4 @@
+import type { TrialMerge } from '../contract/items.ts';
 import { hasRight } from '../contract/levels.ts';
 import type { Stage } from '../contract/stages.ts';
 import type { Entry, ItemFacts, Opinion } from './facts.ts';
@@ -6,6 +7,8 @@ import { REVIEWER, reviewStateOf } from './reviews.ts';
 
 /** Forges say "not mergeable" for a few seconds after any push while they work it out. */
 export const CONFLICT_PATIENCE_MS = 10_000;
+/** The base may have moved since git found no conflict, and the forge's answer would not change. */
+const NO_CONFLICT_KEEPS_MS = 10 * 60_000;
 
 /** Something wrong with the present head that its author could mend. */
 export interface Fault {
@@ -18,6 +21,31 @@ export interface Fault {
 
 export function conflictAt({ unmergeableSince }: Entry): number | undefined {
   return unmergeableSince === null ? undefined : unmergeableSince + CONFLICT_PATIENCE_MS;
+}
+
+function presentTrial({ trialMerge, unmergeableSince, pull }: Entry): TrialMerge | null {
+  return trialMerge?.since === unmergeableSince && trialMerge.baseRef === pull?.baseRef ? trialMerge : null;
+}
+
+/** From when git is to be asked about a forge's "not mergeable" that may mean something else. */
+export function trialMergeAt(pull: Entry): number | undefined {
+  if (!pull.pull?.mayBeChecking) return undefined;
+  const trial = presentTrial(pull);
+  if (!trial) return conflictAt(pull);
+  return trial.conflicts ? undefined : trial.at + NO_CONFLICT_KEEPS_MS;
+}
+
+/** The forge will not merge it, although git finds no conflict. */
+export function isStuckOnForge(pull: Entry): boolean {
+  return presentTrial(pull)?.conflicts === false;
+}
+
+function hasConflict({ base }: ItemFacts, pull: Entry, now: number): boolean {
+  if (pull.head?.heldBack?.cause === 'conflict') return true;
+  // Git has just merged it onto this very base, and a busy forge has yet to find that out.
+  if (base !== null && pull.head?.testedOnto === base.tree) return false;
+  if (pull.pull?.mayBeChecking) return presentTrial(pull)?.conflicts === true;
+  return (conflictAt(pull) ?? Infinity) <= now;
 }
 
 /** Failed checks that do not fail on the base too. */
@@ -35,9 +63,7 @@ export function faultsOf(facts: ItemFacts, pull: Entry, now: number): Fault[] {
   const add = (kind: Fault['kind'], stage: Stage, why: string, detail: string[] = []): unknown =>
     faults.push({ kind, stage, why, key: [kind, ...detail].join(' ') });
   const heldBack = pull.head?.heldBack;
-  // Git has just merged it onto this very base, and a busy forge has yet to find that out.
-  const isKnownToFit = facts.base !== null && pull.head?.testedOnto === facts.base.tree;
-  if (heldBack?.cause === 'conflict' || (!isKnownToFit && (conflictAt(pull) ?? Infinity) <= now))
+  if (hasConflict(facts, pull, now))
     add('conflict', 'conflict', `#${pull.number} conflicts with ${pull.pull?.baseRef}.`);
   if (heldBack?.cause === 'fails') add('fails-on-base', 'checks-failed', heldBack.why);
   const failed = ownFailures(facts, pull);

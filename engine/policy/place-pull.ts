@@ -1,7 +1,7 @@
 import { clearanceOf, STALL_MS } from './clearance.ts';
 import { exclusionOf } from './eligibility.ts';
 import type { Entry, ItemFacts } from './facts.ts';
-import { conflictAt, faultsOf, ownFailures, repairObstacle } from './faults.ts';
+import { conflictAt, faultsOf, isStuckOnForge, ownFailures, repairObstacle, trialMergeAt } from './faults.ts';
 import { alertObstacle, checksNamed, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
 import { placeByRun, type Placement } from './place-by-run.ts';
 import {
@@ -153,26 +153,36 @@ function placeAtMerge(facts: ItemFacts, pull: Entry, now: number): Placement {
   if (obstacle) return { stage: 'in-review', mover: 'owner', why: obstacle, lead: 'diff' };
   const held = pull.levelHold ? 'It is held for you to merge.' : null;
   const more = clearance.why ?? held ?? strangerObstacle(pull, facts.work);
+  const stuck = isStuckOnForge(pull) && 'The forge does not call it mergeable, though git finds no conflict.';
+  const unread = !pull.head && 'The sentinel has yet to read it, and does so before any merge.';
   const why = pull.mergeFailure
     ? `Not merged: ${pull.mergeFailure}`
-    : [evidence(facts, pull), more].filter(Boolean).join(' ');
+    : [evidence(facts, pull), more, stuck, unread].filter(Boolean).join(' ');
+  // Reading a pull request means fetching it, so one that Skep has no work on waits until the owner turns to it.
+  if (unread) return { stage: 'unread', mover: 'owner', why, lead: 'diff' };
   return { stage: 'ready', mover: 'owner', why, lead: isAsSkepLeftIt(facts, pull) ? 'merge' : 'diff' };
 }
 
 /** The road from an open pull request to its merge, in order. The first stop that applies is where it stands. */
 export function placePull(facts: ItemFacts, pull: Entry, now: number): Placement {
+  const aside = placeAside(facts, pull);
   const placed =
-    placeAside(facts, pull) ??
+    aside ??
     placeUnread(facts, pull, now) ??
     placeFaulty(facts, pull, now) ??
     placeInReview(facts, pull, now) ??
     placeByChecks(facts, pull, now) ??
     placeAtMerge(facts, pull, now);
-  const due = [placed.expiresAt, conflictAt(pull)].filter((at) => at !== undefined && at > now) as number[];
+  const trialAt = trialMergeAt(pull);
+  // It leaves the stage alone, since Gitea says "not mergeable" each time that the base moves.
+  const todo = placed.todo ?? ((trialAt ?? Infinity) <= now && !aside ? 'trial-merge' : undefined);
+  const due = [placed.expiresAt, conflictAt(pull), trialAt].filter(
+    (at) => at !== undefined && at > now,
+  ) as number[];
   const { trouble } = pull;
   const stuck =
     trouble &&
-    trouble.todo === placed.todo &&
+    trouble.todo === todo &&
     ({ stage: 'needs-you', mover: 'owner', why: trouble.why, lead: 'diff' } as const);
-  return { ...placed, ...stuck, expiresAt: due.length > 0 ? Math.min(...due) : undefined };
+  return { ...placed, todo, ...stuck, expiresAt: due.length > 0 ? Math.min(...due) : undefined };
 }

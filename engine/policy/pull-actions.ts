@@ -2,6 +2,7 @@ import type { ItemActionId } from '../contract/items.ts';
 import type { Action } from '../contract/shared.ts';
 import { nothingTests } from './clearance.ts';
 import type { Entry, ItemFacts } from './facts.ts';
+import { isStuckOnForge } from './faults.ts';
 import { alertObstacle, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
 import type { Placement } from './place-by-run.ts';
 import { reviewStateOf, strangerObstacle } from './reviews.ts';
@@ -49,6 +50,6 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
     ...(!pull.own && pull.authorKind === 'person'
       ? [action('adopt', 'Adopt', strangerObstacle(pull, facts.work) ?? alertObstacle(facts))]
       : []),
-    ...(pull.pull?.behind ? [action('update', 'Update branch')] : []),
+    ...(pull.pull?.behind || isStuckOnForge(pull) ? [action('update', 'Update branch')] : []),
   ];
 }

@@ -6,6 +6,8 @@ import { workOnPulls } from '../ledger/pull-worker.ts';
 import { HOLD_LABEL } from '../policy/holds.ts';
 import { labelAmong } from '../policy/work-rules.ts';
 import { inspectHead } from '../remotes/inspect-head.ts';
+import type { Remote } from '../remotes/remote.ts';
+import { trialMerge } from '../remotes/trial-merge.ts';
 import type { Services } from '../services/services.ts';
 import { standings } from '../store/tables/items.ts';
 import { pullCalls, type ReviewNeeds } from './pull-calls.ts';
@@ -35,11 +37,11 @@ export function startReview(
   needs: ReviewNeeds,
 ): { calls: ReturnType<typeof pullCalls>; views: ReturnType<typeof reviewViews>; close: () => void } {
   const { ledger, remotes } = services;
+  const remoteOf = (id: number): Remote => remotes.of(repoById(ledger, itemById(ledger, id).repoId));
   const endings = [
     ledger.store.watch([standings], () => stopMootReviews(ledger)),
-    workOnPulls(ledger, 'inspect', (id) =>
-      inspectHead(ledger, remotes.of(repoById(ledger, itemById(ledger, id).repoId)), id),
-    ),
+    workOnPulls(ledger, 'inspect', (id) => inspectHead(ledger, remoteOf(id), id)),
+    workOnPulls(ledger, 'trial-merge', (id) => trialMerge(ledger, remoteOf(id), id)),
     workOnPulls(ledger, 'review', (id) => startDueReview(services, id)),
     workOnPulls(ledger, 'unhold', (id) => liftHold(ledger, id)),
   ];

@@ -48,7 +48,7 @@ export function reposInFlight({ db, now }: Ledger): Set<number> {
   return new Set([...live.all(), ...pulls.all()].map(({ repoId }) => repoId));
 }
 
-/** Gitea calls a pull request unmergeable while it checks it, as after each merge. Left unread, that becomes a conflict. */
+/** Gitea calls a pull request unmergeable while it checks it, as after each merge. Left unread, that costs a trial merge. */
 export function reposInDoubt({ db, now }: Ledger): Set<number> {
   const doubted = db
     .select({ repoId: items.repoId })

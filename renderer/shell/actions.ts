@@ -175,7 +175,7 @@ export function leadBesideDiff({ lead, stage, mover, actions }: ItemRow): ItemAc
   if (lead !== 'diff') return lead;
   if (stage === 'sentinel') return 'clear-alerts';
   if (actions.some(({ id }) => id === 'accept-pull')) return 'accept-pull';
-  return stage === 'ready' ? 'merge' : null;
+  return stage === 'ready' || stage === 'unread' ? 'merge' : null;
 }
 
 export function runCommands({ id, title, why, state, actions }: RunRow): ActionCommand[] {

@@ -32,7 +32,7 @@ async function mergeAll(gitea: Gitea, train: object, faulty: number | null) {
   };
   const skep = await new Skep(settings, { FORGE_TOKEN: gitea.token }).start();
   try {
-    for (const { item } of pulls) await skep.itemReaches(item, 'ready');
+    for (const { item } of pulls) await skep.itemReaches(item, 'unread');
     const began = performance.now();
     const refused = (await skep.call('pulls.approve', { pulls })).find(({ refusal }) => refusal);
     if (refused) throw new Error(`${refused.item} could not be approved: ${refused.refusal}`);
@@ -56,7 +56,7 @@ async function mergeAll(gitea: Gitea, train: object, faulty: number | null) {
 /** The baseline is Skep itself with `train.batch: 1`. */
 export async function trainFigures(): Promise<Figure[]> {
   if (await giteaSkipReason('The merge train benchmark')) return [];
-  const gitea = await startGitea();
+  const gitea = await startGitea({ defaultQueue: true });
   const figures: Figure[] = [];
   try {
     for (const faulty of [null, FAULTY]) {

@@ -120,7 +120,10 @@ test.describe('on Gitea', () => {
     await repo.status(newer, 'lint', 'skipped');
     await expect(async () => {
       const item = await call(page, 'items.get', { item: `${repo.name}#${pull.number}` });
-      expect(item).toMatchObject({ stage: 'ready', pull: { headSha: newer } });
+      expect(item).toMatchObject({
+        stage: expect.stringMatching(/^(unread|ready)$/),
+        pull: { headSha: newer },
+      });
     }).toPass();
     await expect(panel(page)).toContainText('There is a newer commit');
     await expect(panel(page)).toContainText('first version');

@@ -56,6 +56,7 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
     mergeable: pick(true, false, null),
     review: mostly(undefined, 'approved', 'required', 'changes-requested'),
     behind: mostly(undefined, true),
+    mayBeChecking: mostly(undefined, true),
   });
   const outgoing = mostly<Write[]>(
     [],
@@ -89,6 +90,15 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
       pull: kind === 'pr' ? pull : pick(null),
       checks: fc.option(fc.array(check, { maxLength: 2 })),
       unmergeableSince: mostly<number | null>(null, NOW - 1, NOW - 60_000),
+      trialMerge: mostly<Entry['trialMerge']>(
+        null,
+        ...[true, false].map((conflicts) => ({
+          since: NOW - 60_000,
+          baseRef: 'main',
+          conflicts,
+          at: NOW - 1,
+        })),
+      ),
       outgoing: outgoing.map((writes) => writes.map((write) => ({ write, reason: null }))),
       mergeFailure: mostly(null, 'The forge said no.'),
       mayBeApproved: fc.constant(false),

@@ -38,7 +38,11 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** With an immediate merge check, Gitea deadlocks when a pull request is read while it waits to be checked. */
+/**
+ * With an immediate merge check, Gitea deadlocks when a pull request is read while it waits to be checked. Its channel
+ * queue marks an entry only after sending it, so under load one can stay marked and never be checked again. A suite
+ * that merges many pull requests into one base needs `defaultQueue`.
+ */
 const QUICK_QUEUES = '[queue]\nTYPE = immediate\n[queue.pr_patch_checker]\nTYPE = channel\nBATCH_LENGTH = 1';
 
 function configuration(

@@ -17,6 +17,7 @@ export async function mergePull(
   headSha: string,
   method?: MergeMethod,
 ): Promise<void> {
+  // This read also has Gitea take up a check that it has put off.
   const pull = await readPull(client, number);
   if (pull.head.sha !== headSha) throw headMoved(number);
   if (pull.merged) return;
@@ -50,7 +51,10 @@ export async function mergePull(
       );
       if (trial.tree === null) throw unmergeable(number, base, trial.obstacle);
       if (/try again later/i.test(error.words)) {
-        throw new ForgeError('busy', `Gitea is still checking pull request #${number}. Try again shortly.`);
+        throw new ForgeError(
+          'busy',
+          `Gitea is still checking #${number}, or its check went wrong: git finds no conflict with ${base}. If that lasts, update the branch or restart Gitea.`,
+        );
       }
     }
     if (isRefusal(error, 405, 409)) throw refused(error.words || `Gitea's ${style} method failed.`);

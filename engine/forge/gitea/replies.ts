@@ -124,6 +124,8 @@ export function fromIssue(row: z.output<typeof item>): ForgeItem {
 }
 
 export function fromPull(row: Pull): ForgeItem {
+  // Gitea calls every draft unmergeable, whether or not it conflicts.
+  const mergeable = row.draft || row.state !== 'open' ? null : row.mergeable;
   return {
     ...fromIssue(row),
     kind: 'pr',
@@ -134,8 +136,8 @@ export function fromPull(row: Pull): ForgeItem {
       baseRef: row.base.label,
       fromFork: row.head.repo_id !== row.base.repo_id,
       draft: row.draft,
-      // Gitea calls every draft unmergeable, whether or not it conflicts.
-      mergeable: row.draft || row.state !== 'open' ? null : row.mergeable,
+      mergeable,
+      ...(mergeable === false && { mayBeChecking: true }),
     },
   };
 }

@@ -13,7 +13,7 @@ export function authorAndReviewer(author: string, reviewer = APPROVE) {
   return `N=\${SKEP_ITEM##*#}; if [ "$SKEP_ROLE" = reviewer ]; then ${reviewer}; else ${author}; fi`;
 }
 
-const START = { gitea: startGitea, github: startGitHub };
+const START = { gitea: () => startGitea({ defaultQueue: true }), github: startGitHub };
 
 /** Call inside a suite. Gives a new repository on that forge, and a Skep for it that is not yet started. */
 export function projectsOn<Kind extends keyof typeof START>(kind: Kind) {

@@ -175,6 +175,32 @@ test("no outsider's commit is reviewed or joins the train before it is accepted"
   );
 });
 
+test('nothing is ready before the sentinel has read it', async () => {
+  await fc.assert(
+    fc.property(itemFacts, (facts) => {
+      if (!facts.pull?.head) expect(derive(facts, NOW).standing.stage).not.toBe('ready');
+    }),
+    SEEDED,
+  );
+});
+
+test('a forge that may only be checking is believed about a conflict once git agrees', () => {
+  const since = NOW - 60_000;
+  function placed(trial: object | null) {
+    const facts = { ...sound(), work: rulesAt(5) };
+    const trialMerge = trial && { since, baseRef: 'main', conflicts: true, at: NOW - 1, ...trial };
+    Object.assign(facts.pull!, { unmergeableSince: since, trialMerge });
+    Object.assign(facts.pull!.pull!, { mergeable: false, mayBeChecking: true });
+    facts.pull!.head!.testedOnto = null;
+    const { standing, todo } = derive(facts, NOW);
+    return [standing.stage, todo];
+  }
+  expect(placed({})).toEqual(['conflict', 'repair']);
+  expect(placed({ conflicts: false })).toEqual(['ready', null]);
+  const outdated = [{ since: 1 }, { baseRef: 'release' }, { conflicts: false, at: NOW - 10 * 60_000 }];
+  for (const trial of [null, ...outdated]) expect(placed(trial)).toEqual(['ready', 'trial-merge']);
+});
+
 test('halving merges every sound car, blames only the faulty, and never ends on a state that fails', async () => {
   await fc.assert(
     fc.property(

@@ -20,7 +20,7 @@ export const waitAs = (name: string) =>
 export const until = <Found>(what: string, look: () => Found | Promise<Found>) =>
   untilWithin(what, look, 400_000);
 
-const START = { gitea: startGitea, github: startGitHub };
+const START = { gitea: () => startGitea({ defaultQueue: true }), github: startGitHub };
 
 /** Call inside a suite. One forge and one Skep for all of its tests, each of which adds a repository of its own. */
 export function yardOn<Kind extends keyof typeof START>(kind: Kind, poll: string) {
