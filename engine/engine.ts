@@ -142,7 +142,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...deliveries.calls,
     ...accountCalls(services, deviceSignIn),
     ...repoCalls(services, repoJobs),
-    ...itemCalls(ledger, remotes),
+    ...itemCalls(ledger, remotes, (): Handlers => handlers),
     ...unsentCalls(ledger),
     ...filterCalls(ledger),
     ...runCalls(services, scheduler),

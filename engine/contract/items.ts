@@ -17,7 +17,10 @@ export type ItemState = 'open' | 'closed' | 'merged';
  * - `adopt`: `deliveries.adopt`
  * - `diff`: show the change of `pull`
  * - `pin`, `unpin`, `let-take`: `governor.pin` and `governor.release`
- * - `fix`, `merge`, `update`, `hold`, `release`, `close`: the `items.*` calls
+ * - `close`: `items.close` on `pull` if there is one, or else on the item
+ * - `decline`, `duplicate`, `supersede`, `close-read`: `items.close` on the item, with `as`
+ * - `needs-human`, `clear-human`: `items.needsHuman`
+ * - `fix`, `merge`, `update`, `hold`, `release`, `direct`, `reevaluate`, `approve-workflows`: the `items.*` calls
  */
 export type ItemActionId =
   | 'fix'
@@ -39,6 +42,15 @@ export type ItemActionId =
   | 'hold'
   | 'release'
   | 'close'
+  | 'decline'
+  | 'duplicate'
+  | 'supersede'
+  | 'close-read'
+  | 'direct'
+  | 'needs-human'
+  | 'clear-human'
+  | 'reevaluate'
+  | 'approve-workflows'
   | 'watch'
   | 'answer'
   | 'review'
@@ -97,6 +109,8 @@ export interface ForgeCheck {
   name: string;
   state: 'pending' | 'passed' | 'failed' | 'skipped';
   url: string | null;
+  /** A fork's workflow, which starts only once a maintainer lets it. */
+  awaitsApproval?: true;
 }
 
 /** A trusted person's review on the forge. */
@@ -167,6 +181,21 @@ export interface ItemDetail extends ItemRow {
   history: HistoryEntry[];
 }
 
+export const CLOSINGS = ['done', 'declined', 'duplicate', 'superseded', 'read'] as const;
+export type Closing = (typeof CLOSINGS)[number];
+
+/** Who hears a direction: a run at work, the run that mends Skep's pull request, or whichever takes the issue next. */
+export type Directed = { reaches: 'run' | 'repair'; run: string } | { reaches: 'next-run'; run: null };
+
+export interface Reevaluation {
+  before: Stage;
+  after: Stage;
+  /** A sentence for each thing that is different now. */
+  changes: string[];
+  /** Where it stands now. */
+  why: string;
+}
+
 const item = z.string().describe('Such as acme/api#12');
 
 export const itemCalls = {
@@ -194,7 +223,31 @@ export const itemCalls = {
   }),
   'items.hold': call()('Put an item on hold', { item }),
   'items.release': call()('Take an item off hold', { item }),
-  'items.close': call()('Close an issue or pull request', { item }),
+  'items.close': call()("Close a pull request, or an issue together with Skep's pull request for it", {
+    item,
+    as: z.enum(CLOSINGS).default('done'),
+    of: z.string().trim().optional().describe('For duplicate and superseded: the other item, such as #12'),
+    note: body.trim().optional().describe('Posted as a comment first'),
+  }),
+  'items.direct': call<Directed>()("Tell an item's agent what you want, now or when one next takes it", {
+    item,
+    text: body.trim().min(1, 'Write the direction'),
+  }),
+  'items.needsHuman': call()(
+    'Mark an item as one that Skep neither takes nor merges unasked, or clear that',
+    {
+      item,
+      on: z.boolean(),
+      note: z.string().trim().max(300, 'The note holds at most 300 characters').optional(),
+    },
+  ),
+  'items.reevaluate': call<Reevaluation>()('Read an item afresh, forget its failures, and say what changed', {
+    item,
+  }),
+  'items.approveWorkflows': call()("Let a fork's waiting workflows run, if its head is still this commit", {
+    item,
+    headSha: commitSha,
+  }),
   'items.update': call()("Merge the base into a pull request's branch, if its head is still this commit", {
     item,
     headSha: commitSha,

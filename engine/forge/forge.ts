@@ -119,6 +119,8 @@ export interface ForgeReader {
    * text is null where there is none, or none that this token may read.
    */
   checkLogs(sha: string, names: string[]): Promise<CheckLog[]>;
+  /** The workflows that a fork's commit may start only with a maintainer's yes. Left out where no API shows them. */
+  waitingWorkflows?(sha: string): Promise<ForgeCheck[]>;
   rules(branch: string): Promise<BranchRules>;
   canWrite(login: string): Promise<boolean>;
   /** Brings the branch into the mirror as `refs/heads/<branch>` and returns its commit. */
@@ -141,9 +143,12 @@ export interface ForgeWriter {
   /** Creates the label if the repository lacks it. Repeating it is harmless, as with the two below. */
   addLabel(key: ItemKey, label: string): Promise<void>;
   removeLabel(key: ItemKey, label: string): Promise<void>;
-  close(key: ItemKey): Promise<void>;
+  /** Only GitHub records that an issue was not planned. */
+  close(key: ItemKey, how?: { notPlanned?: boolean }): Promise<void>;
   /** For an issue. One that is open already is fine. */
   reopen(key: ItemKey): Promise<void>;
+  /** Lets those of `waitingWorkflows` run. Repeating it is harmless. */
+  approveWorkflows?(sha: string): Promise<void>;
   /** Merges the base into the pull request's branch, if the head is still `headSha`. Up to date already is fine. */
   updateBranch(number: number, headSha: string): Promise<void>;
   /**

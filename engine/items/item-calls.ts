@@ -1,30 +1,26 @@
 import { SkepError } from '../contract/errors.ts';
-import type { Write } from '../contract/intents.ts';
 import { readDiff } from '../git/diff.ts';
 import { acceptText } from '../ledger/acceptance.ts';
-import { outcomeOf, submit } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { itemById, repoById, repoNamed, runById, settingsOfRepo } from '../ledger/lookup.ts';
 import { mark } from '../ledger/marks.ts';
 import { HOLD_LABEL, heldEntries, holdLabels } from '../policy/holds.ts';
-import { folded, labelAmong } from '../policy/work-rules.ts';
+import { folded } from '../policy/work-rules.ts';
 import { itemNamed } from '../remotes/find-item.ts';
 import { inspectHead } from '../remotes/inspect-head.ts';
 import type { Remotes } from '../remotes/remotes.ts';
-import type { Intent } from '../store/tables/intents.ts';
 import type { Item } from '../store/tables/items.ts';
 import type { HandlersOf } from '../views/subject.ts';
+import { decisionCalls, type WaysToAgent } from './decision-calls.ts';
 import { itemDetail, openItemRows } from './item-rows.ts';
+import { labelAsKnown, ownerAsks } from './owner-writes.ts';
 
-export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'items'>, 'items.fix'> {
+export function itemCalls(
+  ledger: Ledger,
+  remotes: Remotes,
+  ways: () => WaysToAgent,
+): Omit<HandlersOf<'items'>, 'items.fix'> {
   const named = (ref: string): ReturnType<typeof itemNamed> => itemNamed(ledger, remotes, ref);
-
-  function ownerAsks(repoId: number, itemId: number | null, write: Write): Promise<Intent> {
-    return outcomeOf(
-      ledger,
-      submit(ledger, { write, repoId, itemId, runId: null, actor: 'owner', authority: 'owner' }),
-    );
-  }
 
   /** An issue stands for Skep's pull request for it, as on its row. */
   function pullOf(item: Item): Item & { pull: NonNullable<Item['pull']> } {
@@ -34,6 +30,8 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
   }
 
   return {
+    ...decisionCalls(ledger, remotes, ways),
+
     'items.list': () => openItemRows(ledger),
 
     async 'items.get'({ item: ref }) {
@@ -63,7 +61,7 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
     },
 
     async 'items.create'({ repo, title, body }) {
-      const { openedId } = await ownerAsks(repoNamed(ledger, repo).id, null, {
+      const { openedId } = await ownerAsks(ledger, repoNamed(ledger, repo).id, null, {
         kind: 'open-issue',
         title,
         body,
@@ -78,27 +76,25 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
 
     async 'items.comment'({ item: ref, body }) {
       const { item } = await named(ref);
-      await ownerAsks(item.repoId, item.id, { kind: 'comment', body });
+      await ownerAsks(ledger, item.repoId, item.id, { kind: 'comment', body });
     },
 
     async 'items.label'({ item: ref, label: typed, on }) {
       const { item } = await named(ref);
-      // Gitea would otherwise make a second label that differs only in case.
-      const known = [...item.labels, ...repoById(ledger, item.repoId).labels];
-      const label = known.find((name) => name === typed) ?? labelAmong(known, [folded(typed)]) ?? typed;
+      const label = labelAsKnown(ledger, item, typed);
       if (on && folded(label) === HOLD_LABEL) mark(ledger, item.id, { levelHold: false });
-      await ownerAsks(item.repoId, item.id, { kind: on ? 'add-label' : 'remove-label', label });
+      await ownerAsks(ledger, item.repoId, item.id, { kind: on ? 'add-label' : 'remove-label', label });
     },
 
     async 'items.update'({ item: ref, headSha }) {
       const { id, repoId } = pullOf((await named(ref)).item);
-      await ownerAsks(repoId, id, { kind: 'update-branch', headSha });
+      await ownerAsks(ledger, repoId, id, { kind: 'update-branch', headSha });
     },
 
     async 'items.hold'({ item: ref }) {
       const { item } = await named(ref);
       mark(ledger, item.id, { levelHold: false });
-      await ownerAsks(item.repoId, item.id, { kind: 'add-label', label: HOLD_LABEL });
+      await ownerAsks(ledger, item.repoId, item.id, { kind: 'add-label', label: HOLD_LABEL });
     },
 
     async 'items.release'({ item: ref }) {
@@ -106,15 +102,10 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
       const facts = ledger.facts.factsOf(item.id);
       const releases = heldEntries(facts).flatMap((entry) =>
         holdLabels(entry, facts.work).map((label) =>
-          ownerAsks(item.repoId, entry.id, { kind: 'remove-label', label }),
+          ownerAsks(ledger, item.repoId, entry.id, { kind: 'remove-label', label }),
         ),
       );
       await Promise.all(releases);
-    },
-
-    async 'items.close'({ item: ref }) {
-      const { item } = await named(ref);
-      await ownerAsks(item.repoId, ledger.facts.factsOf(item.id).pull?.id ?? item.id, { kind: 'close' });
     },
 
     async 'items.merge'({ item: ref, headSha, baseRef }) {
@@ -125,7 +116,7 @@ export function itemCalls(ledger: Ledger, remotes: Remotes): Omit<HandlersOf<'it
       const repo = repoById(ledger, repoId);
       const expected = runId ? runById(ledger, runId).baseBranch : repo.defaultBranch;
       const method = settingsOfRepo(ledger, repo).merge;
-      await ownerAsks(repoId, id, { kind: 'merge', headSha, baseRef: baseRef ?? expected!, method });
+      await ownerAsks(ledger, repoId, id, { kind: 'merge', headSha, baseRef: baseRef ?? expected!, method });
     },
   };
 }

@@ -1,9 +1,9 @@
 import { and, eq, inArray, type SQL } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
-import type { Write } from '../contract/intents.ts';
+import { inWords, type Write } from '../contract/intents.ts';
 import type { UnsentWrite } from '../contract/outbox.ts';
 import { itemRef } from '../contract/references.ts';
-import { intentById, inWords, updateIntent } from '../ledger/intents.ts';
+import { intentById, updateIntent } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { intents } from '../store/tables/intents.ts';
 import { items } from '../store/tables/items.ts';

@@ -67,6 +67,9 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       selfAcceptedAt: marks.selfAcceptedAt,
       trouble: marks.trouble,
       trialMerge: marks.trialMerge,
+      declined: marks.declined,
+      humanNote: marks.humanNote,
+      unparkedAt: marks.unparkedAt,
       opinions: opinions.reviews,
       defaultBranch: repos.defaultBranch,
       labels: items.labels,
@@ -94,6 +97,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       sentAt: intents.sentAt,
       state: intents.state,
       reason: intents.reason,
+      lacks: intents.lacks,
     })
     .from(intents)
     .where(eq(intents.itemId, id))
@@ -110,7 +114,13 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
   const failedRuns = db
     .select({ total: count() })
     .from(runs)
-    .where(and(eq(runs.itemId, id), sql`+${runs.state} = 'failed'`))
+    .where(
+      and(
+        eq(runs.itemId, id),
+        sql`+${runs.state} = 'failed'`,
+        sql`+${runs.endedAt} > ${sql.placeholder('since')}`,
+      ),
+    )
     .prepare();
   const ownPulls = db
     .select({ id: items.id })
@@ -163,6 +173,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       repo: string;
       repoId: number;
       runId: string | null;
+      unparkedAt: number | null;
     } {
     const row = itemById.get({ id: itemId })!;
     const work = workRulesOf(settings(), row.repo);
@@ -186,6 +197,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       selfAccepted: row.selfAcceptedAt !== null,
       pinned: row.pinned ?? false,
       keptBack: row.keptBack ?? false,
+      declined: row.declined ?? false,
       levelHold: row.levelHold === true && (hold?.state === 'done' || isOnItsWay),
       work,
       authorTrusted: row.authorTrusted || allowListed,
@@ -212,7 +224,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       issue,
       pull,
       run,
-      failures: run && issue ? failedRuns.get({ id: issue.id })!.total : 0,
+      failures: run && issue ? failedRuns.get({ id: issue.id, since: issue.unparkedAt ?? -1 })!.total : 0,
       verified: verification?.result ?? null,
       rivals,
       ...aroundOf(pull),

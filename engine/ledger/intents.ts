@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { and, eq } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
-import type { Actor, Authority, IntentState, Write } from '../contract/intents.ts';
+import { inWords, type Actor, type Authority, type IntentState, type Write } from '../contract/intents.ts';
 import { judge, type Verdict } from '../policy/gate.ts';
 import { workRulesOf } from '../policy/work-rules.ts';
 import { intents, type Intent } from '../store/tables/intents.ts';
@@ -19,34 +19,9 @@ export interface Ask {
   runId: string | null;
 }
 
-export const STATE_OF_VERDICT = { allow: 'pending', wait: 'waiting', refuse: 'refused' } as const;
+export { inWords };
 
-export function inWords(write: Write): string {
-  switch (write.kind) {
-    case 'push':
-      return `push ${write.sha.slice(0, 8)} to ${write.branch}`;
-    case 'open-pull':
-      return 'open a pull request';
-    case 'open-issue':
-      return 'open an issue';
-    case 'comment':
-      return 'post a comment';
-    case 'add-label':
-      return `add the label "${write.label}"`;
-    case 'remove-label':
-      return `remove the label "${write.label}"`;
-    case 'close':
-      return 'close it';
-    case 'reopen':
-      return 'reopen it';
-    case 'merge':
-      return `merge ${write.headSha.slice(0, 8)} into ${write.baseRef}`;
-    case 'update-branch':
-      return 'bring its branch up to date';
-    case 'delete-branch':
-      return `delete the branch ${write.branch}`;
-  }
-}
+export const STATE_OF_VERDICT = { allow: 'pending', wait: 'waiting', refuse: 'refused' } as const;
 
 const OPENINGS: Record<IntentState, string> = {
   pending: 'Asked to',
@@ -116,6 +91,16 @@ export function updateIntent(ledger: Ledger, intent: Intent, change: Partial<Int
 export function hurryIntents({ db, store }: Ledger, repoId: number): void {
   const late = and(eq(intents.state, 'pending'), eq(intents.repoId, repoId));
   store.write(() => db.update(intents).set({ retryAt: 0 }).where(late).run());
+}
+
+/** The writes to these items that wait for a permission. */
+export function lackingIntents({ db }: Ledger, itemIds: number[]): Intent[] {
+  const lacking = and(
+    eq(intents.state, 'pending'),
+    isNotNull(intents.lacks),
+    inArray(intents.itemId, itemIds),
+  );
+  return db.select().from(intents).where(lacking).all();
 }
 
 /** How long a click waits for its result before it is left to the outbox. */

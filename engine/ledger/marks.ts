@@ -11,3 +11,10 @@ export function mark(
     db.insert(marks).values(row).onConflictDoUpdate({ target: marks.itemId, set: row }).run(),
   );
 }
+
+/** Forgets what had made Skep give up on an issue and its pull request. */
+export function unpark(ledger: Ledger, itemId: number): void {
+  const { issue, pull, failures } = ledger.facts.factsOf(itemId);
+  if (issue && failures > 0) mark(ledger, issue.id, { unparkedAt: ledger.now() });
+  if (pull?.trouble) mark(ledger, pull.id, { trouble: null });
+}

@@ -16,6 +16,8 @@ interface Try {
   /** Infinity while it is under way. */
   nextAt: number;
   failure?: string;
+  /** It has been marked as the item's trouble. */
+  isOwners?: boolean;
 }
 
 /**
@@ -47,8 +49,10 @@ export function workOnPulls(
         record(ledger, { actor: 'skep', action: `${todo}.failed`, repoId, itemId, text });
       latest.failure = text;
       const mayPass = error instanceof SkepError && error.code === 'unavailable';
-      if (!mayPass && latest.count === TRIES_BEFORE_THE_OWNER)
+      if (!mayPass && latest.count === TRIES_BEFORE_THE_OWNER) {
         mark(ledger, itemId, { trouble: { todo, why: text } });
+        latest.isOwners = true;
+      }
     }
     latest.nextAt =
       askAt ?? ledger.now() + Math.min(BACKOFF_MS.first * 2 ** latest.count++, BACKOFF_MS.longest);
@@ -60,7 +64,11 @@ export function workOnPulls(
     if (closed || !ledger.settings.loaded) return;
     const due = pullsToDo(ledger, todo);
     const wanted = new Set(due.map(({ id }) => id));
-    for (const [id, { nextAt }] of tries) if (!wanted.has(id) && nextAt < Infinity) tries.delete(id);
+    for (const [id, { nextAt, isOwners }] of tries) {
+      // Once its trouble is cleared, it gets its tries afresh and at once.
+      const isOver = !wanted.has(id) || (isOwners && !ledger.facts.factsOf(id).item.trouble);
+      if (isOver && nextAt < Infinity) tries.delete(id);
+    }
     let soonest = Infinity;
     for (const { id, repoId } of due) {
       const latest = tries.get(id) ?? { count: 0, nextAt: 0 };

@@ -3,7 +3,7 @@ import { SkepError } from '../contract/errors.ts';
 import { itemRef } from '../contract/references.ts';
 import type { ItemText } from '../contract/tools.ts';
 import { deliveries } from '../store/tables/deliveries.ts';
-import { acceptances, comments } from '../store/tables/items.ts';
+import { acceptances, comments, directions } from '../store/tables/items.ts';
 import type { Run } from '../store/tables/runs.ts';
 import type { Ledger } from './ledger.ts';
 import { itemById, repoById } from './lookup.ts';
@@ -20,6 +20,18 @@ function whatRemains(ledger: Ledger, issueId: number): ItemText['comments'] {
   const { number } = itemById(ledger, last.itemId);
   const body = `Pull request #${number} is merged, and did part of this. Its agent's note of what remains, which adds nothing to what the issue asks:\n\n${last.remaining}`;
   return [{ author: 'Skep', body }];
+}
+
+/** A run that heard one as a message has it in its conversation already. */
+function directionsFor({ db }: Ledger, issueId: number, runId: string): ItemText['comments'] {
+  return db
+    .select()
+    .from(directions)
+    .where(eq(directions.itemId, issueId))
+    .orderBy(directions.id)
+    .all()
+    .filter((direction) => direction.runId !== runId)
+    .map(({ text }) => ({ author: 'the maintainer', body: text }));
 }
 
 /** The only source of forge text for a prompt or a tool's reply: trusted authors, or the accepted version. */
@@ -46,6 +58,7 @@ export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
         .orderBy(comments.createdAt)
         .all(),
       ...whatRemains(ledger, item.id),
+      ...directionsFor(ledger, item.id, run.id),
     ],
   };
 }

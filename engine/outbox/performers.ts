@@ -90,7 +90,7 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
   'remove-label': {
     send: ({ remote, item }, { label }) => remote.forge.removeLabel(item, label).then(() => item),
   },
-  close: { send: ({ remote, item }) => remote.forge.close(item).then(() => item) },
+  close: { send: ({ remote, item }, how) => remote.forge.close(item, how).then(() => item) },
   reopen: { send: ({ remote, item }) => remote.forge.reopen(item).then(() => item) },
   merge: {
     async prepare({ ledger, remote, item, issue }, { baseRef }) {
@@ -118,6 +118,15 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
       return (await remote.forge.item(item))?.pull?.headSha === headSha ? undefined : item;
     },
     send: ({ remote, item }, { headSha }) => remote.forge.updateBranch(item.number, headSha).then(() => item),
+  },
+  'approve-workflows': {
+    prepare: ({ remote, item }) => remote.refresh(item),
+    async send({ remote: { forge }, item }, { headSha }) {
+      if (!forge.approveWorkflows)
+        throw new ForgeError('rejected', 'This forge lets workflows be approved only on its own pages.');
+      await forge.approveWorkflows(headSha);
+      return item;
+    },
   },
   'delete-branch': {
     send: ({ remote }, { branch, sha }) => remote.forge.deleteBranch(branch, sha).then(() => null),

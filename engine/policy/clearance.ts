@@ -3,6 +3,7 @@ import { hasRight } from '../contract/levels.ts';
 import { needsYes } from './approval-rules.ts';
 import type { Entry, HeadFacts, ItemFacts } from './facts.ts';
 import { faultsOf } from './faults.ts';
+import { humanObstacle } from './needs-human.ts';
 import { alertObstacle, mergeObstacle } from './obstacles.ts';
 import { isTrustedBump, reviewStateOf, strangerObstacle } from './reviews.ts';
 
@@ -83,6 +84,7 @@ export function clearanceOf(facts: ItemFacts, now: number): Clearance {
   if (head.heldBack?.cause === 'rewound') return no(head.heldBack.why);
   const by = head.approvedAt ? 'owner' : 'level';
   const barred =
+    humanObstacle(facts) ??
     (by === 'level' ? levelObstacle(facts, pull, head) : null) ??
     strangerObstacle(pull, work) ??
     alertObstacle(facts) ??

@@ -1,11 +1,11 @@
 import type { ItemActionId, Standing } from '../contract/items.ts';
 import type { Action } from '../contract/shared.ts';
 import type { Band, Pile, Todo } from '../contract/stages.ts';
+import { decisionActions } from './decisions.ts';
 import { reservationAbout } from './eligibility.ts';
 import type { ItemFacts } from './facts.ts';
-import { heldEntries } from './holds.ts';
 import { priorityOf } from './lanes.ts';
-import { isClosing, isLive, isReworking, trustObstacle, workObstacle } from './obstacles.ts';
+import { isLive, isReworking, trustObstacle, workObstacle } from './obstacles.ts';
 import type { Placement } from './place-by-run.ts';
 import { place } from './placement.ts';
 import { pullActions } from './pull-actions.ts';
@@ -81,20 +81,7 @@ function actionsOf(facts: ItemFacts, placement: Placement): ItemAction[] {
     ...(pull ? pullActions(facts, pull, placement) : workActions(facts)),
     ...(pull && isReworking(facts) ? actionsOfRun(facts) : []),
     ...(placement.run ? actionsOfRun({ ...facts, run: placement.run }) : []),
-    heldEntries(facts).length > 0
-      ? { id: 'release', label: 'Release hold', disabled: null }
-      : {
-          id: 'hold',
-          label: 'Hold',
-          disabled: pull?.pull?.queued
-            ? "A hold would not stop the forge's merge queue. Take it out there."
-            : null,
-        },
-    {
-      id: 'close',
-      label: pull ? 'Close pull request' : 'Close issue',
-      disabled: isClosing(pull ?? item) ? 'It is being closed.' : null,
-    },
+    ...decisionActions(facts),
   ];
 }
 

@@ -18,6 +18,12 @@ export interface Wait {
 const DECLINED_LABELS = ['wontfix', "won't fix", 'wont-fix', 'invalid', 'duplicate', 'declined'];
 const NAMES_SHOWN = 3;
 
+/** Unlike the filters, it gives way to a plain Fix. */
+export const DECLINED: Exclusion = {
+  reason: 'declined',
+  why: 'You declined it, so it starts only if you press Fix.',
+};
+
 function listed(names: string[]): string {
   const more = names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : [];
   return new Intl.ListFormat('en-GB').format([...names.slice(0, NAMES_SHOWN), ...more]);

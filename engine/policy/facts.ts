@@ -67,6 +67,10 @@ export interface Entry {
   levelHold: boolean;
   /** Level 6 accepted it, and no person has. */
   selfAccepted: boolean;
+  /** The owner declined this issue, and has not pressed Fix since. */
+  declined: boolean;
+  /** Why the owner marked it needs-human. */
+  humanNote: string | null;
   /** A move of Skep's that fails every time. */
   trouble: { todo: Todo; why: string } | null;
   labels: string[];
@@ -86,8 +90,8 @@ export interface Entry {
   rules: MergeRules | null;
   unmergeableSince: number | null;
   trialMerge: TrialMerge | null;
-  /** Writes to it that are still in the outbox, with the reason if they are late. */
-  outgoing: { write: Write; actor: Actor; reason: string | null }[];
+  /** Writes to it that are still in the outbox, with the reason if they are late, and any permission they lack. */
+  outgoing: { write: Write; actor: Actor; reason: string | null; lacks: string | null }[];
   /** Why the latest attempt to merge this head did not work. */
   mergeFailure: string | null;
 }
@@ -127,7 +131,7 @@ export interface ItemFacts {
   pull: Entry | null;
   /** The run that opened `pull`, or else the issue's latest. */
   run: RunFacts | null;
-  /** How many of the issue's runs have failed. */
+  /** How many of the issue's runs have failed since the owner last un-parked it. */
   failures: number;
   /** How the verify command ended on the commit that the run pushed. */
   verified: Verification['result'] | null;

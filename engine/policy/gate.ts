@@ -5,7 +5,14 @@ import { ruleNames } from './approval-rules.ts';
 import { clearanceOf } from './clearance.ts';
 import type { ItemFacts, RunFacts } from './facts.ts';
 import { isLevelsHold } from './holds.ts';
-import { holdObstacle, isLive, mergeObstacle, supersededObstacle, trustObstacle } from './obstacles.ts';
+import {
+  holdObstacle,
+  isLive,
+  mergeObstacle,
+  supersededObstacle,
+  trustObstacle,
+  workflowObstacle,
+} from './obstacles.ts';
 import { folded } from './work-rules.ts';
 
 export interface Request {
@@ -52,6 +59,7 @@ const RIGHT_NEEDED: Record<Write['kind'], Right> = {
   // Skep closes an issue only after merging its pull request, which it may do for any role that opens them unheld.
   close: 'pulls',
   merge: 'merge',
+  'approve-workflows': 'merge',
 };
 
 /** With no run behind it, a write has the rights of the role that takes what no other does. */
@@ -111,6 +119,12 @@ function mergeRefusal(request: Request, facts: GateFacts): string | null {
   return isTested ? null : `It has not been tested on ${request.write.baseRef} as that is now.`;
 }
 
+/** It runs a stranger's code beside the repository's secrets and runners, so no level does it. */
+function workflowRefusal({ actor }: Request, { item }: GateFacts): string | null {
+  if (actor !== 'owner' || !item) return 'Only you can let workflows run.';
+  return workflowObstacle(item) ?? (item.pull?.head ? null : 'The sentinel has not read this commit.');
+}
+
 function refusal(request: Request, facts: GateFacts): string | null {
   const { write, actor, authority } = request;
   const notForAgents = actor === 'agent' && agentRefusal(request, facts);
@@ -118,9 +132,11 @@ function refusal(request: Request, facts: GateFacts): string | null {
   if (authority === 'level' && !levelAllows(write, facts)) {
     return `Level ${facts.level} does not let ${facts.run?.role ?? 'Skep'} do that unasked.`;
   }
-  if (write.kind === 'update-branch' && facts.item?.pull?.pull?.headSha !== write.headSha) {
+  const isPinned = write.kind === 'update-branch' || write.kind === 'approve-workflows';
+  if (isPinned && facts.item?.pull?.pull?.headSha !== write.headSha) {
     return 'It has new commits since you saw it. Look at it again.';
   }
+  if (write.kind === 'approve-workflows') return workflowRefusal(request, facts);
   if (!publishes(write)) return mergeRefusal(request, facts);
   if (!facts.run || !isLive(facts.run.state)) return 'Its run has ended.';
   if (request.id !== undefined && request.id !== facts.run.intentId) return 'Its run was sent back.';

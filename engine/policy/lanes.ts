@@ -48,11 +48,16 @@ export function priorityOf({ labels, pinned }: Pick<Entry, 'labels' | 'pinned'>)
   return stated < 0 ? USUAL_PRIORITY : stated;
 }
 
+/** The owner has un-parked the issue since its last run failed. */
+export function isForgiven({ run, failures }: Pick<ItemFacts, 'run' | 'failures'>): boolean {
+  return run?.state === 'failed' && failures === 0;
+}
+
 /** The role that may take an actionable issue unasked, and from when. */
 export function unaskedTake({ item, run, failures, work }: ItemFacts): { role: Role; from: number } | null {
   const role = laneOf(item, work.lanes);
   if (!role || item.keptBack) return null;
-  if (!run) return { role, from: 0 };
+  if (!run || isForgiven({ run, failures })) return { role, from: 0 };
   // What the owner stopped, or turned down by closing its pull request, is not done again behind their back.
   if (run.final || (run.state === 'done' && !run.leftRest) || failures >= MOST_FAILURES) return null;
   if (run.state === 'failed' && run.authority === 'owner') return null;

@@ -74,6 +74,10 @@ export function checksNamed(pull: Entry, state: 'failed' | 'pending'): string[] 
   return state === 'pending' ? [...names, ...absent] : names;
 }
 
+export function waitingWorkflows({ checks }: Entry): string[] {
+  return (checks ?? []).filter(({ awaitsApproval }) => awaitsApproval).map(({ name }) => name);
+}
+
 export function reviewObstacle({ pull, rules }: Entry): string | null {
   if (pull?.review === 'changes-requested') return 'A reviewer has asked for changes.';
   const short = pull?.review !== 'approved' && (rules?.approvals ?? 0) < (rules?.requiredApprovals ?? 0);
@@ -92,6 +96,14 @@ export function alertObstacle(facts: ItemFacts): string | null {
   const [first, ...others] = pull?.head?.alerts ?? [];
   if (!first || pull!.head!.clearedAt || isByOwner(facts, pull!)) return null;
   return `${SENTINEL_RULES[first.rule]}: ${first.path}${others.length > 0 ? `, and ${others.length} more` : ''}. Look at it and clear the alert.`;
+}
+
+/** Why a fork's waiting workflows may not be let run. */
+export function workflowObstacle(facts: ItemFacts): string | null {
+  const { pull } = facts;
+  if (!pull) return 'There is no pull request.';
+  if (pull.state !== 'open' || isClosing(pull)) return `#${pull.number} is closed.`;
+  return holdObstacle(facts) ?? alertObstacle(facts);
 }
 
 /** What stops any merge, the owner's own too. The train brings a branch up to date itself. */

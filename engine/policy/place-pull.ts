@@ -3,6 +3,7 @@ import { exclusionOf } from './eligibility.ts';
 import type { Entry, ItemFacts } from './facts.ts';
 import { conflictAt, faultsOf, isStuckOnForge, ownFailures, repairObstacle, trialMergeAt } from './faults.ts';
 import { alertObstacle, checksNamed, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
+import { placeMarked, placeWaitingWorkflows } from './owners-moves.ts';
 import { placeByRun, type Placement } from './place-by-run.ts';
 import {
   isReviewedUnasked,
@@ -52,6 +53,8 @@ function placeAside(facts: ItemFacts, pull: Entry): Placement | null {
   if (pull.pull?.queued) return skeps('merging', "In the forge's merge queue.");
   const hold = holdObstacle(facts);
   if (hold) return { stage: 'held', mover: 'nobody', why: hold, lead: null };
+  const marked = placeMarked(facts, 'diff');
+  if (marked) return marked;
   const exclusion = pull.own ? null : exclusionOf(facts);
   if (exclusion)
     return { stage: 'outside', mover: 'nobody', why: exclusion.why, lead: null, outside: exclusion.reason };
@@ -168,6 +171,7 @@ export function placePull(facts: ItemFacts, pull: Entry, now: number): Placement
   const aside = placeAside(facts, pull);
   const placed =
     aside ??
+    placeWaitingWorkflows(facts, pull) ??
     placeUnread(facts, pull, now) ??
     placeFaulty(facts, pull, now) ??
     placeInReview(facts, pull, now) ??

@@ -1,6 +1,6 @@
-import { exclusionOf, waitOf } from './eligibility.ts';
+import { DECLINED, exclusionOf, waitOf } from './eligibility.ts';
 import type { ItemFacts } from './facts.ts';
-import { MOST_FAILURES, unaskedTake } from './lanes.ts';
+import { isForgiven, MOST_FAILURES, unaskedTake } from './lanes.ts';
 import {
   holdObstacle,
   isClosing,
@@ -9,6 +9,7 @@ import {
   trustObstacle,
   workObstacle,
 } from './obstacles.ts';
+import { placeLacking, placeMarked } from './owners-moves.ts';
 import { placeByRun, type Placement } from './place-by-run.ts';
 import { placePull } from './place-pull.ts';
 
@@ -45,13 +46,15 @@ function placeIssue(facts: ItemFacts, now: number): Placement {
     if (!canBeStopped || workObstacle(facts) === null) return placeByRun(run);
   }
   if (hold) return { stage: 'held', mover: 'nobody', why: hold, lead: null };
+  const marked = placeMarked(facts, untrusted ? 'accept' : 'direct');
+  if (marked) return marked;
   const covered = supersededObstacle(facts, false);
   if (covered) return { stage: 'covered', mover: 'other', why: covered, lead: null };
-  if (run?.state === 'failed' && !untrusted && !unaskedTake(facts)) {
+  if (run?.state === 'failed' && !isForgiven(facts) && !item.declined && !untrusted && !unaskedTake(facts)) {
     const parked = facts.failures >= MOST_FAILURES ? `Parked after ${facts.failures} failures. ` : '';
     return { stage: 'failed', mover: 'owner', why: parked + run.why, lead: 'retry' };
   }
-  const exclusion = exclusionOf(facts);
+  const exclusion = exclusionOf(facts) ?? (item.declined ? DECLINED : null);
   if (exclusion)
     return { stage: 'outside', mover: 'nobody', why: exclusion.why, lead: null, outside: exclusion.reason };
   if (untrusted)
@@ -66,6 +69,8 @@ export function place(facts: ItemFacts, now: number): Placement {
   const { item, pull } = facts;
   if (item.state === 'merged') return { stage: 'merged', mover: 'nobody', why: 'Merged.', lead: null };
   if (item.state === 'closed') return { stage: 'closed', mover: 'nobody', why: 'Closed.', lead: null };
+  const lacking = placeLacking(facts);
+  if (lacking) return lacking;
   const closing = [facts.issue, pull].find((entry) => entry?.state === 'open' && isClosing(entry));
   if (closing) return { stage: 'closed', mover: 'skep', why: `Closing #${closing.number}.`, lead: null };
   return pull ? placePull(facts, pull, now) : placeIssue(facts, now);

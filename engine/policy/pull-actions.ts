@@ -3,7 +3,15 @@ import type { Action } from '../contract/shared.ts';
 import { nothingTests } from './clearance.ts';
 import type { Entry, ItemFacts } from './facts.ts';
 import { isStuckOnForge } from './faults.ts';
-import { alertObstacle, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
+import { humanObstacle } from './needs-human.ts';
+import {
+  alertObstacle,
+  holdObstacle,
+  isReworking,
+  mergeObstacle,
+  waitingWorkflows,
+  workflowObstacle,
+} from './obstacles.ts';
 import type { Placement } from './place-by-run.ts';
 import { reviewStateOf, strangerObstacle } from './reviews.ts';
 
@@ -15,6 +23,7 @@ export function approvalObstacle(facts: ItemFacts, pull: Entry): string | null {
   if (pull.pull?.draft) return `#${pull.number} is a draft.`;
   return (
     holdObstacle(facts) ??
+    humanObstacle(facts) ??
     strangerObstacle(pull, facts.work) ??
     alertObstacle(facts) ??
     nothingTests(facts, pull)
@@ -43,6 +52,9 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
       : action('approve', 'Approve, let Skep merge', approvalObstacle(facts, pull) ?? busy),
     action('diff', 'See changes'),
     ...(alertObstacle(facts) ? [action('clear-alerts', 'Clear the alerts')] : []),
+    ...(waitingWorkflows(pull).length > 0
+      ? [action('approve-workflows', 'Let its workflows run', workflowObstacle(facts))]
+      : []),
     isStrangers
       ? action('accept-pull', 'Accept for review')
       : action('ask-review', 'Have it reviewed', reviewStartObstacle(facts, pull)),

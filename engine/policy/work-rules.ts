@@ -31,14 +31,7 @@ export interface WorkRules {
   approvals: ApprovalRule[];
 }
 
-const USUAL_EXEMPT_LABELS = [
-  'needs-human',
-  'needs-decision',
-  'needs-direction',
-  'needs-spec',
-  'question',
-  'discussion',
-];
+const USUAL_EXEMPT_LABELS = ['needs-decision', 'needs-direction', 'needs-spec', 'question', 'discussion'];
 
 /** A label can start a workflow or a merge, so agents get only ones that merely describe. */
 const USUAL_AGENT_LABELS = [

@@ -12,6 +12,7 @@ import { noncesIn, withoutNonces } from '../ledger/nonce.ts';
 import { stopRework } from '../ledger/rework.ts';
 import { mark } from '../ledger/marks.ts';
 import { HOLD_LABEL } from '../policy/holds.ts';
+import { isNeedsHumanLabel } from '../policy/needs-human.ts';
 import { labelAmong } from '../policy/work-rules.ts';
 import { intents } from '../store/tables/intents.ts';
 import { closings, comments, items, type Item } from '../store/tables/items.ts';
@@ -94,6 +95,8 @@ export function saveItem(ledger: Ledger, repo: Repo, read: ForgeItem, authorCanW
       !labelAmong(saved.labels, [HOLD_LABEL])
     )
       mark(ledger, saved.id, { levelHold: false });
+    if (known?.labels.some(isNeedsHumanLabel) && !saved.labels.some(isNeedsHumanLabel))
+      mark(ledger, saved.id, { humanNote: null });
     if (saved.state !== 'open' && known?.state === 'open') stopRework(ledger, saved);
     if (saved.state === 'merged' && known?.state === 'open') {
       updateHead(ledger, saved.id, saved.pull!.headSha, { mergedAt: ledger.now() });

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { and, eq } from 'drizzle-orm';
 import { partition } from 'es-toolkit';
 import pLimit from 'p-limit';
-import type { MergeRules } from '../contract/items.ts';
+import type { ForgeCheck, MergeRules, PullFacts } from '../contract/items.ts';
 import type { ForgeReader, ForgeReview } from '../forge/forge.ts';
 import { isBackground } from '../forge/priority.ts';
 import { updateHead } from '../ledger/heads.ts';
@@ -71,7 +71,7 @@ export class PullChecks {
     const { headSha, baseRef } = item.pull;
     const read = ++this.#reads;
     const [checks, branchRules] = await Promise.all([
-      this.#forge.checks(headSha),
+      this.#checksOf(item.pull),
       this.#rulesOf(baseRef, rulesAgeMs),
     ]);
     const countsApprovals = branchRules.requiredApprovals > 0 && !item.pull.review;
@@ -99,6 +99,12 @@ export class PullChecks {
   async readReviews({ id, number }: Item, trustAgeMs: number): Promise<ForgeReview[]> {
     const read = await this.#forge.reviews(number);
     return saveOpinions(this.#ledger, id, read, await this.#writers.among(read, trustAgeMs));
+  }
+
+  /** The waiting ones first: one that is approved between the two reads is then seen twice, rather than not at all. */
+  async #checksOf({ headSha, fromFork }: PullFacts): Promise<ForgeCheck[]> {
+    const waiting = (fromFork && (await this.#forge.waitingWorkflows?.(headSha))) || [];
+    return [...(await this.#forge.checks(headSha)), ...waiting];
   }
 
   #rulesOf(branch: string, maxAgeMs: number): Promise<MergeRules> {

@@ -1,5 +1,6 @@
 import { SkepError } from '../contract/errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { mark } from '../ledger/marks.ts';
 import { insertRun, lastRunOf, newRunId } from '../ledger/run-records.ts';
 import { startObstacle } from '../policy/eligibility.ts';
 import { pathsNamedIn } from '../policy/leases.ts';
@@ -64,5 +65,6 @@ export async function claim(
     outcome: recipe?.outcome,
     startReason,
   };
+  if (issue && ledger.facts.factsOf(issue.id).item.declined) mark(ledger, issue.id, { declined: false });
   return insertRun(ledger, { ...agent, ...fields, repoId: repo.id, authority: 'owner' }, issue);
 }

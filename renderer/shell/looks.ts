@@ -12,6 +12,7 @@ import {
   Cog,
   GitMerge,
   Hourglass,
+  KeyRound,
   ListTree,
   ScanEye,
   ShieldAlert,
@@ -49,6 +50,7 @@ const STAGE_ICONS: Partial<Record<Stage, Look['icon']>> = {
   reviewing: ScanEye,
   sentinel: ShieldAlert,
   train: TrainFront,
+  unauthorized: KeyRound,
 };
 
 export const RUN_LOOKS: Record<RunState, Look> = {

@@ -32,7 +32,7 @@ const OUTCOMES: Record<string, ForgeCheck['state']> = {
   pending: 'pending',
 };
 
-function webAddress(address: string): string | null {
+export function webAddress(address: string): string | null {
   const url = URL.parse(address);
   return url && /^https?:$/.test(url.protocol) ? url.href : null;
 }

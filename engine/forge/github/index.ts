@@ -17,6 +17,7 @@ import * as reply from './replies.ts';
 import { readReviews } from './reviews.ts';
 import { readRules } from './rules.ts';
 import { Transport } from './transport.ts';
+import { approveWorkflows, readWaitingWorkflows } from './workflows.ts';
 
 /** GitHub or GitHub Enterprise. An error thrown by the credential passes through unchanged. */
 export function connectGitHub(options: ServerOptions): ForgeServer {
@@ -87,6 +88,8 @@ function createForge(client: GitHubClient, mirror: Mirror): Forge {
     labels: async () => (await client.list('~/labels', z.array(reply.label))).map(({ name }) => name),
     checks: (sha) => readChecks(client, sha),
     checkLogs: (sha, names) => readCheckLogs(client, sha, names),
+    waitingWorkflows: (sha) => readWaitingWorkflows(client, sha),
+    approveWorkflows: (sha) => approveWorkflows(client, sha),
     rules: (branch) => readRules(client, branch),
     canWrite: (login) => access.canWrite(login),
     openedByViewer: async (kind, since) => readOpenedBy(client, await readViewer(transport), kind, since),
@@ -160,10 +163,12 @@ function createForge(client: GitHubClient, mirror: Mirror): Forge {
           });
       }),
 
-    close: (key) =>
+    close: (key, how) =>
       onItem(key, async (path) => {
         const { state } = await client.request('GET', path, reply.issue);
-        if (state === 'open') await client.request('PATCH', path, reply.issue, { state: 'closed' });
+        const reason = how?.notPlanned && key.kind === 'issue' ? { state_reason: 'not_planned' } : {};
+        if (state === 'open')
+          await client.request('PATCH', path, reply.issue, { state: 'closed', ...reason });
       }),
     reopen: (key) =>
       onItem(key, async (path) => {

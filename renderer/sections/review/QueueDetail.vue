@@ -1,7 +1,13 @@
 <script setup lang="ts">
 import { computed, reactive, useTemplateRef } from 'vue';
 import type { ReviewRow } from '#contract/review.ts';
-import { itemCommands, itemMenu, leadBesideDiff, type ActionCommand } from '../../shell/actions.ts';
+import {
+  hasButton,
+  itemCommands,
+  itemMenu,
+  leadBesideDiff,
+  type ActionCommand,
+} from '../../shell/actions.ts';
 import { useLiveView } from '../../shell/live-view.ts';
 import { stageLook } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
@@ -96,7 +102,7 @@ defineExpose({ press });
       <p class="muted wrap" role="status">{{ item.why }}</p>
       <div class="row actions">
         <UiButton
-          v-for="command in commands.filter(({ id }) => id !== 'close')"
+          v-for="command in commands.filter((one) => hasButton(item, one))"
           :key="command.id"
           :kind="command.id === leadBesideDiff(item) ? 'attention' : 'plain'"
           :icon="command.icon"

@@ -6,7 +6,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
 import UiTabs from '../../ui/UiTabs.vue';
-import { itemCommands, itemMenu, leadBesideDiff } from '../actions.ts';
+import { hasButton, itemCommands, itemMenu, leadBesideDiff } from '../actions.ts';
 import { useLiveView } from '../live-view.ts';
 import { stageLook } from '../looks.ts';
 import type { ItemTab } from '../navigation.ts';
@@ -61,7 +61,7 @@ const caption = computed(() => {
   return pull && pull.ref !== reference ? `${reference} · pull request #${pull.number}` : reference;
 });
 const buttons = computed(() =>
-  item.value ? itemCommands(item.value).filter(({ id }) => id !== 'diff' && id !== 'close') : [],
+  item.value ? itemCommands(item.value).filter((command) => hasButton(item.value!, command)) : [],
 );
 </script>
 

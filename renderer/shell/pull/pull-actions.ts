@@ -13,11 +13,6 @@ interface Head {
 
 type PullAction = (item: ItemRow, label: string) => unknown;
 
-export const PULL_TIPS: Partial<Record<string, string>> = {
-  merge: 'Merges this commit at once. It is not tested on top of its base first.',
-  approve: 'Skep merges this commit later, through the merge train. A new commit needs a new approval.',
-};
-
 /** A diff that has been shown outranks the row, which always follows the newest commit. */
 function onSeenHead(
   act: (head: Head, more: { pull: Pull; why: string; label: string }) => unknown,
@@ -39,6 +34,9 @@ export const PULL_ACTIONS = {
   approve: onSeenHead((head) => call('pulls.approve', { pulls: [head] }).then(throwRefusal)),
   withdraw: onSeenHead((head) => call('pulls.reject', { pulls: [head] }).then(throwRefusal)),
   'clear-alerts': onSeenHead((head) => useOverlays().showDialog(import('./ClearAlertsDialog.vue'), head)),
+  'approve-workflows': onSeenHead((head) =>
+    useOverlays().showDialog(import('../dialogs/WorkflowsDialog.vue'), head),
+  ),
   'accept-pull': onSeenHead((head) => useOverlays().showDialog(import('../dialogs/AcceptDialog.vue'), head)),
   'ask-review': onSeenHead((head) => call('pulls.review', head)),
   repair: onSeenHead((head, { why, label }) =>

@@ -39,7 +39,7 @@ test('the commits of a closed pull request ship again from the mirror, or are di
   const run = await skep.fix(ISSUE);
   const turnDown = async () => {
     await skep.runReaches(run, 'done');
-    await skep.call('items.close', { item: ISSUE });
+    await skep.call('items.close', { item: (await skep.item(ISSUE))!.pull!.ref });
     await until('the workspace to go', () => !existsSync(skep.workspace(run)));
     expect(await listed(skep)).toMatchObject({
       id: run,
