@@ -5,6 +5,7 @@ const LAYERS = {
     'runs/',
     'governor/',
     'items/',
+    'activity/',
     'repos/',
     'sync/',
     'tools/',

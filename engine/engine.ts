@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { accountCalls } from './accounts/account-calls.ts';
 import { DeviceSignIn } from './accounts/device-sign-in.ts';
 import { forgeView } from './accounts/forge-view.ts';
+import { activityViews } from './activity/subject.ts';
 import { startAgents } from './agents/subject.ts';
 import { approvalSubject } from './approvals/subject.ts';
 import { serveOwner } from './cli/owner-server.ts';
@@ -169,6 +170,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...forgeView(services),
     ...repoViews(services, repoJobs),
     ...itemViews(ledger),
+    ...activityViews(ledger, trains.views.trains),
     ...unsentViews(ledger),
     ...overviewViews(ledger),
     ...projectViews(ledger),

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { accountCalls, accountViews } from './accounts.ts';
+import { activityViews } from './activity.ts';
 import { agentCalls, agentViews } from './agents.ts';
 import { appCalls, appViews } from './app.ts';
 import { approvalCalls, approvalViews } from './approvals.ts';
@@ -49,6 +50,7 @@ export const views = {
   ...repoViews,
   ...inboxViews,
   ...itemViews,
+  ...activityViews,
   ...outboxViews,
   ...runViews,
   ...reviewViews,

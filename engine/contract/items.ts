@@ -263,7 +263,7 @@ export const itemCalls = {
 };
 
 export const itemViews = {
-  /** Open items, those that need the owner first. An issue and Skep's pull request for it share one row. */
+  /** Open items, those that need the owner first. An issue and its pull request share one row. */
   items: view<ItemRow, { total: number }>()({
     band: z.enum(OPEN_BANDS).optional(),
     repo: z.string().optional(),

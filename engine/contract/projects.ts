@@ -81,7 +81,7 @@ export interface ItemTies {
 }
 
 const names = z.array(z.string().min(1).max(200)).max(100);
-const filter = z.strictObject({
+export const itemFilter = z.strictObject({
   text: z.string().max(MAX_FILTER_TEXT).optional().describe('Words, "phrases" and -terms'),
   repo: names.optional(),
   kind: z.array(z.enum(KINDS)).optional(),
@@ -94,6 +94,7 @@ const filter = z.strictObject({
   label: names.optional(),
   allLabels: z.boolean().optional(),
 }) satisfies z.ZodType<ItemFilter>;
+const filter = itemFilter;
 const name = z.string().trim().min(1, 'Give the filter a name').max(60, 'A name holds at most 60 characters');
 
 export const projectCalls = {

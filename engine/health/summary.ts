@@ -1,7 +1,7 @@
-import { and, count, eq, isNotNull } from 'drizzle-orm';
+import { count, eq } from 'drizzle-orm';
 import type { Summary } from '../contract/app.ts';
 import { LOCAL_FORGE } from '../contract/settings.ts';
-import { countByBand } from '../ledger/counts.ts';
+import { countByBand, IS_SKEPS_MERGE } from '../ledger/counts.ts';
 import { isPaused, readFlag } from '../ledger/flags.ts';
 import { countInbox } from '../ledger/inbox.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -39,11 +39,7 @@ export function readSummary(ledger: Ledger): Summary {
     runs: runTotals,
     inbox: countInbox(ledger.store),
     agentLimit: settings.current.limits.agents,
-    merged: db
-      .select({ total })
-      .from(items)
-      .where(and(isNotNull(items.runId), eq(items.state, 'merged')))
-      .get()!.total,
+    merged: db.select({ total }).from(items).where(IS_SKEPS_MERGE).get()!.total,
     syncedAt: reads.length > 0 && reads.every((at) => at !== null) ? Math.min(...reads) : null,
     remoteRepos: reads.length,
     reposWithProblems: active.filter(({ problem }) => problem !== null).length,

@@ -1,10 +1,13 @@
 import { and, count, eq, inArray, isNotNull, sql, type SQL } from 'drizzle-orm';
 import { OPEN_BANDS, type OpenBand } from '../contract/stages.ts';
-import { standings } from '../store/tables/items.ts';
+import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { Ledger } from './ledger.ts';
 
-/** The standings that lists show and totals count. */
+/** Of `items`. */
+export const IS_SKEPS_MERGE = and(isNotNull(items.runId), eq(items.state, 'merged'))!;
+
+/** The standings that lists show and totals count: one for an issue and its pull request together. */
 export function hasRow({ db }: Ledger): SQL {
   const active = db.select({ id: repos.id }).from(repos).where(eq(repos.active, true));
   // The plus keeps SQLite on the index that is already in list order.

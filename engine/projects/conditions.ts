@@ -3,9 +3,9 @@ import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
 import { QUIET_DAYS, type Claim, type ItemFilter, type Signal } from '../contract/facets.ts';
 import { PHASES, STAGES, type Stage } from '../contract/stages.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { hasLabel, hasTerm, parseTerms } from '../ledger/terms.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
-import { anyCaseGlob, parseTerms, type Term } from './terms.ts';
 
 const TAKEN_STAGES = (Object.keys(STAGES) as Stage[]).filter(
   (stage) => PHASES.indexOf(STAGES[stage].phase) >= PHASES.indexOf('Claimed') && stage !== 'epic',
@@ -23,24 +23,6 @@ export function signalConditions(now: number): Record<Signal, SQL> {
     covered: eq(standings.stage, 'covered'),
     quiet: lt(items.updatedAt, now - QUIET_DAYS * 86_400_000),
   };
-}
-
-function hasLabel(text: string, around: '' | '*'): SQL {
-  const asJson = anyCaseGlob(JSON.stringify(text).slice(1, -1));
-  // The first test spares most rows the parsing of their labels.
-  return sql`(${items.labels} glob ${`*${asJson}*`} and exists (
-    select 1 from json_each(${items.labels}) where value glob ${around + anyCaseGlob(text) + around}))`;
-}
-
-function termCondition({ text, excluded }: Term): SQL {
-  const found = /^#\d{1,9}$/.test(text)
-    ? eq(items.number, Number(text.slice(1)))
-    : or(
-        sql`${items.title} glob ${`*${anyCaseGlob(text)}*`}`,
-        hasLabel(text, '*'),
-        /^(#|\d+)$/.test(text) ? sql`instr('#' || ${items.number}, ${text})` : undefined,
-      )!;
-  return excluded ? not(found) : found;
 }
 
 function anyOf(value: SQLiteColumn | SQL, chosen: string[] = []): SQL | undefined {
@@ -66,6 +48,8 @@ export function passing(ledger: Ledger, filter: ItemFilter): SQL {
     anyOf(items.authorKind, filter.author),
     or(...(filter.signal ?? []).map((signal) => signals[signal])),
     (filter.allLabels ? and : or)(...(filter.label ?? []).map((label) => hasLabel(label, ''))),
-    ...parseTerms(filter.text ?? '').map(termCondition),
+    ...parseTerms(filter.text ?? '').map(({ text, excluded }) =>
+      excluded ? not(hasTerm(text)) : hasTerm(text),
+    ),
   )!;
 }

@@ -3,11 +3,10 @@ import { SIGNALS, type Facet, type ItemFilter, type Signal } from '../contract/f
 import type { ProjectCounts } from '../contract/projects.ts';
 import { OPEN_BANDS } from '../contract/stages.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { mergeCases, type FacetCount } from '../ledger/terms.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { claimOf, passing, signalConditions } from './conditions.ts';
-
-type FacetCount = { id: string; count: number };
 
 const itsItem = eq(items.id, standings.id);
 
@@ -74,13 +73,6 @@ export function projectCounts(ledger: Ledger): ProjectCounts[] {
     .where(passing(ledger, {}))
     .groupBy(standings.repoId)
     .all();
-}
-
-/** Repositories spell one label in different cases, and the filter takes them as one. */
-function mergeCases(counts: FacetCount[]): FacetCount[] {
-  return [...Map.groupBy(counts, ({ id }) => id.toLowerCase()).values()]
-    .map((same) => ({ id: same[0]!.id, count: same.reduce((sum, one) => sum + one.count, 0) }))
-    .sort((a, b) => b.count - a.count);
 }
 
 export function facetCounts(ledger: Ledger, filter: ItemFilter, facet: Facet): FacetCount[] {

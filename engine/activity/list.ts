@@ -1,0 +1,71 @@
+import { and, count } from 'drizzle-orm';
+import { sumBy } from 'es-toolkit';
+import type { ActivityGroup, ActivityLine, ActivityTotals, TrainPlace } from '../contract/activity.ts';
+import type { CheckedParams } from '../contract/index.ts';
+import type { ViewData } from '../contract/live.ts';
+import type { TrainRow } from '../contract/review.ts';
+import { hasRow } from '../ledger/counts.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { findItemByRef, runById } from '../ledger/lookup.ts';
+import { audit } from '../store/tables/audit.ts';
+import { items, standings } from '../store/tables/items.ts';
+import { repos } from '../store/tables/repos.ts';
+import { markConditions } from './marks.ts';
+import { stretchesOf, withTrainsTogether, type Arrangement } from './order.ts';
+import { activityRows } from './rows.ts';
+
+/** An agent's stall is in `pulses`, which changes far too often to watch. It is also recorded in `audit`. */
+export const LIST_TABLES = [items, standings, repos, audit];
+/** Rows stall and grow old with no write. */
+export const TICK_MS = 60_000;
+
+type ListReader = (params: CheckedParams<'activity'>) => ViewData<ActivityLine, ActivityTotals>;
+
+/** Each car's place, by the id of the row that shows it. */
+function placesOf(ledger: Ledger, { cars, base }: TrainRow): [number, TrainPlace][] {
+  return cars.map(({ item: ref, estimateAt, why }, index) => {
+    const { id, runId } = findItemByRef(ledger, ref)!;
+    const place = { place: index + 1, size: cars.length, base, estimateAt, why };
+    return [(runId && runById(ledger, runId).itemId) || id, place];
+  });
+}
+
+function countAttention(ledger: Ledger): number {
+  const where = and(hasRow(ledger), markConditions(ledger.now()).attention);
+  return ledger.db.select({ total: count() }).from(standings).where(where).get()!.total;
+}
+
+export function createListReader(ledger: Ledger, readTrains: () => TrainRow[]): ListReader {
+  // So that scrolling sorts nothing, and typing counts nothing.
+  const arranged = ledger.store.cached(LIST_TABLES, (arrangement: string, _tick: number) =>
+    stretchesOf(ledger, JSON.parse(arrangement) as Arrangement),
+  );
+  const attention = ledger.store.cached(LIST_TABLES, (_tick: number) => countAttention(ledger));
+
+  return ({ folded, offset, limit, ...arrangement }) => {
+    const tick = Math.floor(ledger.now() / TICK_MS);
+    const stretches = arranged(JSON.stringify(arrangement), tick);
+    const trains = readTrains().map((train) => placesOf(ledger, train));
+    const cars = trains.map((places) => places.map(([id]) => id));
+    const lines = ([] as (number | ActivityGroup)[]).concat(
+      ...stretches.flatMap(({ head, ids }) => {
+        const isFolded = head !== null && folded.includes(head.repo);
+        return [head ? { ...head, folded: isFolded } : [], isFolded ? [] : withTrainsTogether(ids, cars)];
+      }),
+    );
+    const shown = lines.slice(offset, offset + limit);
+    const rows = activityRows(
+      ledger,
+      shown.filter((line) => typeof line === 'number'),
+      new Map(trains.flat()),
+    );
+    return {
+      rows: shown.map((line) => (typeof line === 'number' ? rows.get(line)! : line)),
+      meta: {
+        total: lines.length,
+        matching: sumBy(stretches, ({ ids }) => ids.length),
+        attention: attention(tick),
+      },
+    };
+  };
+}

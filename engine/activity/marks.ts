@@ -1,0 +1,73 @@
+import { and, eq, inArray, isNotNull, or, sql, type SQL } from 'drizzle-orm';
+import type { Mark } from '../contract/activity-filter.ts';
+import { OPEN_BANDS, type OpenBand, type Stage } from '../contract/stages.ts';
+import { STALL_MS } from '../policy/clearance.ts';
+import { audit } from '../store/tables/audit.ts';
+import { pulses } from '../store/tables/conversation.ts';
+import { items, standings } from '../store/tables/items.ts';
+import { runs } from '../store/tables/runs.ts';
+
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
+/** How long each stage may last. A working agent is judged by its pulse, and the backlog may wait for ever. */
+const PATIENCE_MS: Partial<Record<Stage, number>> = {
+  queued: DAY_MS,
+  verifying: STALL_MS,
+  publishing: HOUR_MS,
+  checking: STALL_MS,
+  reviewing: STALL_MS,
+  train: STALL_MS,
+  merging: STALL_MS,
+  'checks-failed': 7 * DAY_MS,
+  conflict: 7 * DAY_MS,
+  behind: 7 * DAY_MS,
+  'in-review': 7 * DAY_MS,
+  assigned: 14 * DAY_MS,
+};
+
+/** By rank, which is in the list's index. */
+export function inBands(bands: OpenBand[]): SQL {
+  return inArray(
+    standings.rank,
+    bands.map((band) => OPEN_BANDS.indexOf(band)),
+  );
+}
+
+/** A number that depends on the row's stage; null for a stage that has none. */
+export function byStage(values: [stage: string, value: number][]): SQL {
+  const cases = values.map(([stage, value]) => `when '${stage}' then ${value}`);
+  return sql`(case ${standings.stage} ${sql.raw(cases.join(' '))} end)`;
+}
+
+/** The ids of the row's item and of the pull requests that Skep has made for it. */
+export const ITEMS_OF_ROW = sql`(select ${standings.id} union all
+  select made.id from ${runs} cross join ${items} as made on made.run_id = ${runs.id} where ${runs.itemId} = ${standings.id})`;
+
+function stalled(now: number): SQL {
+  const silent = sql`(select ${runs.itemId} from ${runs} cross join ${pulses} on ${pulses.runId} = ${runs.id}
+    where ${runs.state} = 'working' and ${pulses.stalled} and ${runs.itemId} is not null)`;
+  const overdue = sql`coalesce(${standings.since} + ${byStage(Object.entries(PATIENCE_MS))} < ${now}, 0)`;
+  return and(inBands(['in-progress', 'waiting']), or(overdue, sql`+${standings.id} in ${silent}`))!;
+}
+
+// A write is also recorded when it arrives, which can be after the question that it led to.
+const stuck = and(
+  inBands(['needs-you']),
+  sql`exists (select 1 from ${audit} where ${audit.itemId} in ${ITEMS_OF_ROW} and ${audit.actor} = 'owner'
+    and ${audit.at} > ${standings.asked} ->> 'at' and ${audit.action} not like '%.done')`,
+)!;
+
+/** The filter, the counts and a row's own marks all ask these. */
+export function markConditions(now: number): Record<Mark, SQL> {
+  const faulty = inArray(standings.stage, ['checks-failed', 'conflict']);
+  return {
+    attention: and(
+      inBands(['needs-you', 'in-progress', 'waiting']),
+      or(eq(standings.rank, OPEN_BANDS.indexOf('needs-you')), stalled(now), faulty),
+    )!,
+    stalled: stalled(now),
+    'set-back': isNotNull(standings.setBackFrom),
+    stuck,
+  };
+}
