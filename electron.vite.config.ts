@@ -42,7 +42,9 @@ export default defineConfig({
       minify: true,
       // The content security policy allows no `data:` font.
       assetsInlineLimit: 0,
-      rolldownOptions: { input: resolve('renderer/index.html') },
+      rolldownOptions: {
+        input: { index: resolve('renderer/index.html'), sound: resolve('renderer/sound.html') },
+      },
     },
   },
 });

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Configuration } from 'electron-builder';
 import { CONDA_RUNTIME, findRuntime, ROOT } from '../bin/runtime.js';
+import { LINK_SCHEME } from '../main/links.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { DESKTOP_EXTRAS, ELECTRON_LIBRARIES, SANDBOX } from './system-packages.ts';
 
@@ -33,6 +34,8 @@ const configuration: Configuration = {
   // Both native modules use N-API, so the files that npm installed load in Electron as they are.
   npmRebuild: false,
   publish: null,
+  // For the dmg and the Linux packages. On Windows the app registers it when it starts.
+  protocols: { name: 'Skep', schemes: [LINK_SCHEME] },
   ...(findRuntime()?.folder === CONDA_RUNTIME && {
     electronDist: CONDA_RUNTIME,
     electronVersion: readFileSync(join(CONDA_RUNTIME, 'version'), 'utf8').trim(),

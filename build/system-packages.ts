@@ -29,6 +29,8 @@ export const VIRTUAL_DESKTOP: Packages = {
 /** Without one of these, the tests that need it skip. */
 export const TEST_EXTRAS: Packages = {
   dunst: { program: 'dunst' },
+  pulseaudio: { program: 'pulseaudio' },
+  'pulseaudio-utils': { program: 'parec' },
   'gnome-keyring': { program: 'gnome-keyring-daemon' },
   'libsecret-1-0': { library: 'libsecret-1.so.0' },
   zsh: { program: 'zsh' },

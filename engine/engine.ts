@@ -32,7 +32,9 @@ import { logCalls } from './logs/log-calls.ts';
 import { ReaderThread } from './logs/reader-thread.ts';
 import { startRetention } from './logs/retention.ts';
 import { startTrains } from './merge/subject.ts';
+import { noticeCalls, noticeView } from './notices/notice-calls.ts';
 import { startNotices } from './notices/notices.ts';
+import { Push } from './notices/push.ts';
 import { startOutbox } from './outbox/outbox.ts';
 import { startCoverage } from './overview/coverage.ts';
 import { overviewViews } from './overview/overview-views.ts';
@@ -107,6 +109,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     surveySkip: (repoId, role) => recipeSkip(services, repoById(ledger, repoId), surveyRecipe(role)),
   });
   const repoJobs = new RepoJobs();
+  const push = new Push(services);
   const deviceSignIn = new DeviceSignIn(services);
   const onDecision = (listener: () => void): (() => void) => {
     governor.changes.on('decided', listener);
@@ -152,6 +155,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...recipeCalls(services),
     ...governorCalls(ledger, governor),
     ...hostCalls(services),
+    ...noticeCalls(ledger, host, push),
     ...searchCalls(ledger),
     ...logCalls(services, logReader),
   };
@@ -177,6 +181,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...runViews(services),
     ...unshippedView(ledger),
     ...conversationView(ledger),
+    ...noticeView(ledger, host, push),
     ...scheduleView(ledger),
     ...governorView(ledger, governor),
   };
@@ -218,10 +223,11 @@ export async function startEngine(host: Host): Promise<Engine> {
     trains.close,
     deliveries.close,
     () => standings.close(),
+    startNotices(ledger, host, push),
+    () => push.close(),
     () => repoJobs.close(),
     () => deviceSignIn.cancel(),
   ];
-  startNotices(services, (notice) => host.notify(notice));
   Promise.all([scheduler.start(), laptop.ready])
     .then(() => {
       governor.start();

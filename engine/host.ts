@@ -1,12 +1,37 @@
 import type { Destination } from './contract/bridge.ts';
 import type { CallInput, CallName, CallOutput } from './contract/index.ts';
 import type { ViewMessage } from './contract/live.ts';
+import type { OnScreen } from './contract/notices.ts';
+import type { Sound } from './contract/sounds.ts';
 import type { TerminalEvent, TerminalLink } from './contract/terminal.ts';
+
+/** A button on a notification. Only these calls are safe to make without a look first. */
+export type NoticeAction = {
+  [Name in 'inbox.snooze' | 'runs.retry']: { label: string; call: Name; input: CallInput<Name> };
+}['inbox.snooze' | 'runs.retry'];
 
 export interface Notice {
   title: string;
   body: string;
   destination: Destination;
+  /** By which it is withdrawn. */
+  id?: string;
+  actions?: NoticeAction[];
+  /** The agent's question, as a message's id, that a reply answers. */
+  question?: number;
+  /** Skep plays a sound of its own, so the system should not. */
+  silent?: boolean;
+}
+
+/** The screen and speakers of a host that has them. */
+export interface Desk {
+  /** Null unless the owner is at a focused window. */
+  onScreen(): OnScreen | null;
+  withdraw(id: string): void;
+  play(sounds: Sound[], volume: number): void;
+  /** Why the system did not show the last notification, or null. */
+  refusal(): string | null;
+  onChange(listener: () => void): () => void;
 }
 
 /** Encrypts with a key that the system's keychain holds. */
@@ -41,6 +66,7 @@ export interface Host {
   /** Throws, with the remedy, if that cannot be arranged. */
   startAtLogin?(isWanted: boolean): void;
   notify(notice: Notice): void;
+  desk?: Desk;
 }
 
 export interface Engine {

@@ -6,6 +6,7 @@ const SCHEME = 'skep-app';
 const HOST = 'window';
 
 export const PAGE_URL = `${SCHEME}://${HOST}/index.html`;
+export const SOUND_PAGE_URL = `${SCHEME}://${HOST}/sound.html`;
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
@@ -14,6 +15,8 @@ const CONTENT_SECURITY_POLICY = [
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data:",
   "font-src 'self'",
+  // The owner's sound files.
+  'media-src blob:',
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

@@ -8,11 +8,15 @@ import { parseInput } from '../engine/contract/define.ts';
 import { desktopCalls } from '../engine/contract/desktop.ts';
 import { SkepError } from '../engine/contract/errors.ts';
 import type { Engine } from '../engine/host.ts';
+import type { AppMenu } from './menu.ts';
+import type { Sounds } from './sounds.ts';
 import type { Windows } from './windows.ts';
 
 export interface Desktop {
   engine: Promise<Engine>;
   windows: Windows;
+  menu: AppMenu;
+  sounds: Sounds;
   settingsFile: string;
 }
 
@@ -63,6 +67,18 @@ const handlers: Handlers = {
     shell.showItemInFolder(workspace);
   },
   showSettingsFile: (_input, { settingsFile }) => shell.showItemInFolder(settingsFile),
+  listSections: ({ sections }, { menu }) => menu.update({ sections }),
+  reportScreen: (shown, { windows }, sender) => windows.gaze.report(sender, shown),
+  listSounds: (_input, { sounds }) => sounds.list(),
+  async previewSounds(input, { engine, sounds }) {
+    const { sound } = await (await engine).call('settings.get', {});
+    await sounds.play(input.sounds, sound.volume);
+    return sounds.list();
+  },
+  async setSound({ sound, file }, { sounds }) {
+    await (file ? sounds.choose(sound, file) : sounds.reset(sound));
+    return sounds.list();
+  },
   popOutTerminal: ({ terminal, title }, { windows }) => windows.showTerminal(terminal, title),
 };
 

@@ -1,11 +1,22 @@
 import type { Summary } from '../engine/contract/app.ts';
 import type { Destination } from '../engine/contract/bridge.ts';
+import type { InboxEntry } from '../engine/contract/inbox.ts';
 import type { ViewData } from '../engine/contract/live.ts';
 import type { RunRow } from '../engine/contract/runs.ts';
+import type { Notice } from '../engine/host.ts';
 
-const LONGEST_LABEL = 60;
+const LONGEST_LABEL = 70;
+const MISSED_SHOWN = 3;
 
-export type RunList = ViewData<RunRow, { total: number }>;
+type List<Row extends { id: string }> = ViewData<Row, { total: number }>;
+
+export interface TrayFacts {
+  summary: Summary;
+  inbox: List<InboxEntry>;
+  working: List<RunRow>;
+  /** Notifications that the system would not show, newest first. */
+  missed: Notice[];
+}
 
 export interface TrayLink {
   label: string;
@@ -16,50 +27,57 @@ export interface TrayLink {
 export interface TrayModel {
   state: string;
   needsYou: number;
+  hasDot: boolean;
   paused: boolean;
   groups: { heading: string; links: TrayLink[] }[];
 }
 
-function shortened(text: string): string {
+function link(text: string, destination: Destination): TrayLink {
   const letters = [...text.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
-  return letters.length > LONGEST_LABEL
-    ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…`
-    : letters.join('');
+  const isLong = letters.length > LONGEST_LABEL;
+  return {
+    label: isLong ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : letters.join(''),
+    destination,
+  };
 }
 
-function linkTo({ id, item, repo, title, state, actions }: RunRow): TrayLink {
-  const first = state === 'needs-you' ? actions[0]?.id : 'watch';
-  const show = first === 'answer' ? 'chat' : first === 'review' ? 'diff' : 'terminal';
-  return { label: shortened(`${item ?? repo}: ${title}`), destination: { run: id, show } };
+function entryLink({ title, item, run, destination }: InboxEntry): TrayLink {
+  const about = (item ?? run)?.title;
+  return link(about && !title.includes(about) ? `${title} · ${about}` : title, destination);
 }
 
-function linksTo({ rows, meta }: RunList): TrayLink[] {
+function runLink({ id, item, repo, title }: RunRow): TrayLink {
+  return link(`${item ?? repo}: ${title}`, { run: id, show: 'terminal' });
+}
+
+function linksTo<Row extends { id: string }>(
+  { rows, meta }: List<Row>,
+  linkOf: (row: Row) => TrayLink,
+  section: string,
+): TrayLink[] {
   const more = meta.total - rows.length;
-  return [
-    ...rows.map(linkTo),
-    ...(more > 0 ? [{ label: `${more} more…`, destination: { section: 'runs' } }] : []),
-  ];
+  return [...rows.map(linkOf), ...(more > 0 ? [link(`${more} more…`, { section })] : [])];
 }
 
-export function trayModel(summary: Summary, waiting: RunList, working: RunList): TrayModel {
-  const { paused, runs, inbox } = summary;
-  const needsYou = inbox.waiting;
+export function trayModel({ summary, inbox, working, missed }: TrayFacts): TrayModel {
+  const { paused, runs } = summary;
+  const needsYou = summary.inbox.waiting;
   const facts = [
     paused && 'Paused',
     needsYou > 0 && `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you`,
     runs.working > 0 && `${runs.working} working`,
     runs.queued > 0 && `${runs.queued} queued`,
   ];
-  // Such as a pull request that waits for a review, which has no live run.
-  const others = needsYou - waiting.meta.total;
-  const elsewhere = others > 0 ? [{ label: `${others} on Home…`, destination: { section: 'home' } }] : [];
+  const missedLinks = missed.slice(0, MISSED_SHOWN).map(({ title, destination }) => link(title, destination));
   return {
     state: facts.filter(Boolean).join(' · ') || 'Nothing is running',
     needsYou,
+    hasDot: needsYou > 0 || missed.length > 0,
     paused,
     groups: [
-      { heading: 'Needs you', links: [...linksTo(waiting), ...elsewhere] },
-      { heading: 'Working', links: linksTo(working) },
+      { heading: 'Notifications that were blocked', links: missedLinks },
+      { heading: 'Inbox', links: linksTo(inbox, entryLink, 'inbox') },
+      { heading: 'Working', links: linksTo(working, runLink, 'runs') },
     ].filter(({ links }) => links.length > 0),
   };
 }

@@ -5,9 +5,10 @@ import {
   type WebContents,
   type WebFrameMain,
 } from 'electron';
-import type { Destination } from '../engine/contract/bridge.ts';
+import type { WindowRequest } from '../engine/contract/bridge.ts';
 import { messageOf } from '../engine/contract/errors.ts';
 import { isAppPage, PAGE_URL } from './app-scheme.ts';
+import { Gaze } from './gaze.ts';
 import { recallPlacement, rememberPlacement } from './window-bounds.ts';
 
 /** The page's own background, so that a window does not flash before its first paint. */
@@ -16,7 +17,7 @@ const BACKGROUND = { light: '#ffffff', dark: '#111215' };
 /** A page that crashes again this soon would only do so for ever. */
 const CRASH_LOOP_MS = 10_000;
 
-type NavigationListener = (destination: Destination) => void;
+type NavigationListener = (request: WindowRequest) => void;
 
 export interface WindowFiles {
   preload: string;
@@ -25,12 +26,13 @@ export interface WindowFiles {
 
 /** The main window and the pop-out terminals. */
 export class Windows {
+  readonly gaze = new Gaze();
   readonly #files: WindowFiles;
   readonly #ours = new WeakSet<WebContents>();
   readonly #terminals = new Map<string, BrowserWindow>();
   readonly #navigationListeners = new Set<NavigationListener>();
   #main: BrowserWindow | null = null;
-  #waitingDestination: Destination | null = null;
+  #waitingRequest: WindowRequest | null = null;
 
   constructor(files: WindowFiles) {
     this.#files = files;
@@ -39,6 +41,10 @@ export class Windows {
   /** Whether a message came from the top frame of the app's page, in a window that was opened here. */
   trusts(sender: WebContents, frame: WebFrameMain | null): boolean {
     return this.#ours.has(sender) && frame === sender.mainFrame && isAppPage(frame.url);
+  }
+
+  get main(): BrowserWindow | null {
+    return this.#main;
   }
 
   showMain(): BrowserWindow {
@@ -65,26 +71,27 @@ export class Windows {
     window.on('page-title-updated', (event) => event.preventDefault());
     window.on('closed', () => this.#terminals.delete(id));
     this.#terminals.set(id, window);
+    this.gaze.report(window.webContents, { inbox: false, subjects: [id] });
   }
 
-  /** A page that is still loading gets the destination as soon as it listens. */
-  navigate(destination: Destination): void {
-    this.#waitingDestination = destination;
+  /** A page that is still loading gets the request as soon as it listens. */
+  navigate(request: WindowRequest): void {
+    this.#waitingRequest = request;
     this.showMain();
-    this.#deliverDestination();
+    this.#deliverRequest();
   }
 
   onNavigate(sender: WebContents, listener: NavigationListener): () => void {
     if (sender === this.#main?.webContents) this.#navigationListeners.add(listener);
-    this.#deliverDestination();
+    this.#deliverRequest();
     return () => this.#navigationListeners.delete(listener);
   }
 
-  #deliverDestination(): void {
-    const destination = this.#waitingDestination;
-    if (!destination || this.#navigationListeners.size === 0) return;
-    this.#waitingDestination = null;
-    for (const listener of this.#navigationListeners) listener(destination);
+  #deliverRequest(): void {
+    const request = this.#waitingRequest;
+    if (!request || this.#navigationListeners.size === 0) return;
+    this.#waitingRequest = null;
+    for (const listener of this.#navigationListeners) listener(request);
   }
 
   #open(url: string, options: BrowserWindowConstructorOptions): BrowserWindow {
@@ -102,6 +109,7 @@ export class Windows {
       },
     });
     this.#ours.add(window.webContents);
+    this.gaze.watch(window);
     reloadAfterCrash(window.webContents);
     window.loadURL(url).catch((error: unknown) => {
       if (!window.isDestroyed()) console.error(`Skep could not load its window: ${messageOf(error)}`);

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import type { Bridge, Destination } from '../engine/contract/bridge.ts';
+import type { Bridge, WindowRequest } from '../engine/contract/bridge.ts';
 import type { Reply } from '../engine/contract/errors.ts';
 import type { TerminalEvent } from '../engine/contract/terminal.ts';
 import { CHANNELS } from './channels.ts';
@@ -52,7 +52,7 @@ const bridge: Bridge = {
   },
 
   onNavigate: (listener) =>
-    openStream<Destination>(CHANNELS.navigation, {}, (reply) => {
+    openStream<WindowRequest>(CHANNELS.navigation, {}, (reply) => {
       if (reply.ok) listener(reply.value);
     }).close,
 };

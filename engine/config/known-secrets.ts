@@ -13,7 +13,7 @@ export function secretsIn(env: Record<string, string>): string[] {
 
 /** The values that must never leave in a commit or a comment: forge tokens, and the keys that agents may be handed. */
 export function knownSecrets(
-  { forges, backends, gateways }: Settings,
+  { forges, backends, gateways, push }: Settings,
   ownerEnv: NodeJS.ProcessEnv,
 ): string[] {
   const configured = Object.values(backends);
@@ -23,7 +23,7 @@ export function knownSecrets(
   const handedOn = configured.flatMap(({ pass_env }) =>
     pass_env.filter((name) => !/MODEL$/i.test(name)).map((name) => ownerEnv[name]),
   );
-  const tokens = Object.values(forges).map(({ token_env }) => token_env && ownerEnv[token_env]);
+  const tokens = [...Object.values(forges), push].map(({ token_env }) => token_env && ownerEnv[token_env]);
   const keys = Object.values(gateways).map(({ key_env }) => key_env && ownerEnv[key_env]);
   const values = [...named, ...handedOn, ...tokens, ...keys].map((value) => value?.trim() ?? '');
   return [...new Set(values.filter((value) => SECRET_SHAPE.test(value)))];

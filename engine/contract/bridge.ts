@@ -15,6 +15,13 @@ export type Destination =
   | { run: string; show: 'diff' | 'terminal' | 'chat' }
   | { section: string; tab?: string };
 
+/** What the main process asks of the window. A link or a notification has only a destination. */
+export interface WindowCommand {
+  command: 'new-run' | 'new-issue' | 'add-repository' | 'search' | 'notifications' | 'manual' | 'bad-link';
+}
+
+export type WindowRequest = Destination | WindowCommand;
+
 /** All that a window can do: `window.skep`. */
 export interface Bridge {
   platform: string;
@@ -30,5 +37,5 @@ export interface Bridge {
     listener: (message: Reply<ViewMessage<ViewRow<Name>, ViewMeta<Name>>>) => void,
   ): () => void;
   attachTerminal(id: string, listener: (event: TerminalEvent) => void): TerminalLink;
-  onNavigate(listener: (destination: Destination) => void): () => void;
+  onNavigate(listener: (request: WindowRequest) => void): () => void;
 }

@@ -13,6 +13,7 @@ import { governorCalls, governorViews } from './governor.ts';
 import { inboxCalls, inboxViews } from './inbox.ts';
 import { itemCalls, itemViews } from './items.ts';
 import { logCalls } from './logs.ts';
+import { noticeCalls, noticeViews } from './notices.ts';
 import { outboxCalls, outboxViews } from './outbox.ts';
 import { overviewViews } from './overview.ts';
 import { projectCalls, projectViews } from './projects.ts';
@@ -40,6 +41,7 @@ export const calls = {
   ...projectCalls,
   ...searchCalls,
   ...logCalls,
+  ...noticeCalls,
   ...costCalls,
 };
 export const views = {
@@ -61,6 +63,7 @@ export const views = {
   ...conversationViews,
   ...recipeViews,
   ...overviewViews,
+  ...noticeViews,
   ...projectViews,
   ...costViews,
 };

@@ -34,3 +34,19 @@ export const word = z.preprocess(
   z.string().min(1),
 );
 export const names = z.array(word);
+
+export const webAddress = z
+  .url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Keep credentials out of the address');
+
+export const timeRange = z
+  .string()
+  .regex(
+    /^([01]?\d|2[0-3]):[0-5]\d ?[-–] ?([01]?\d|2[0-3]):[0-5]\d$/,
+    'Expected two times, such as 22:00-07:00',
+  )
+  .transform((text) => {
+    const [fromHour, fromMinute, toHour, toMinute] = text.match(/\d+/g)!.map(Number);
+    return { from: fromHour! * 60 + fromMinute!, to: toHour! * 60 + toMinute! };
+  })
+  .meta({ editor: 'hours' });

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { decideSettings } from './decide-settings.ts';
 import { MODES, SURVEY_ROLES } from './levels.ts';
 import { approvalRules, reviewSettings, sentinelSettings, trainSettings } from './merge-settings.ts';
+import { notificationSettings, pushSettings, soundSettings } from './notice-settings.ts';
 import { OUTCOMES } from './recipes.ts';
-import { duration, envName, key, names, section, word } from './setting-parts.ts';
+import { duration, envName, key, names, section, timeRange, webAddress, word } from './setting-parts.ts';
 
 export const LOCAL_FORGE = 'local';
 export const PRACTICE_BACKEND = 'practice';
@@ -23,9 +24,6 @@ const hosts = z
   )
   .default([]);
 
-const webAddress = z
-  .url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' })
-  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Keep credentials out of the address');
 const address = webAddress.transform((url) => url.replace(/(\/api\/v[13])?\/*$/, ''));
 const tokenEnv = envName
   .optional()
@@ -97,18 +95,6 @@ const cadence = z.preprocess(
   (value) => (typeof value === 'object' ? value : Object.fromEntries(MODES.map((mode) => [mode, value]))),
   z.partialRecord(z.enum(MODES), pace),
 );
-
-const timeRange = z
-  .string()
-  .regex(
-    /^([01]?\d|2[0-3]):[0-5]\d ?[-–] ?([01]?\d|2[0-3]):[0-5]\d$/,
-    'Expected two times, such as 22:00-07:00',
-  )
-  .transform((text) => {
-    const [fromHour, fromMinute, toHour, toMinute] = text.match(/\d+/g)!.map(Number);
-    return { from: fromHour! * 60 + fromMinute!, to: toHour! * 60 + toMinute! };
-  })
-  .meta({ editor: 'hours' });
 
 const perMillion = z.number().min(0);
 
@@ -360,6 +346,9 @@ export const settingsSchema = z.strictObject({
     }),
     {},
   ),
+  notifications: section(notificationSettings, {}),
+  sound: section(soundSettings, {}),
+  push: section(pushSettings, {}),
   logs: section(
     z.strictObject({
       keep_days: z

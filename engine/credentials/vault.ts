@@ -11,6 +11,7 @@ const WITHOUT_KEYCHAIN: Record<SecretKind, string> = {
   token: 'Name a variable that holds the token (token_env), or on GitHub use the gh command (auth: gh).',
   'app-key': 'Name a variable that holds the private key (app_key_env).',
   'gateway-key': 'Name a variable that holds the key (key_env).',
+  'push-token': 'Name a variable that holds the token (token_env).',
 };
 
 /** The secret that these settings take from the keychain, if any. */
@@ -96,7 +97,9 @@ export class Vault {
       const [secret, remedy] =
         kind === 'gateway-key'
           ? ["the gateway's key", 'enter the key again under CLIs and gateways']
-          : [`the sign-in for ${url}`, 'sign in again under Accounts'];
+          : kind === 'push-token'
+            ? ['the token for push', 'enter it again under Notifications and sound']
+            : [`the sign-in for ${url}`, 'sign in again under Accounts'];
       throw new SkepError(
         'invalid',
         `The keychain cannot open ${secret}. Unlock the keychain, or ${remedy}.`,

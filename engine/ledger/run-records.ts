@@ -8,6 +8,7 @@ import { runs, type Run, type RunChange } from '../store/tables/runs.ts';
 import { record } from './audit.ts';
 import type { Ledger } from './ledger.ts';
 import { addMessage, moveMessages } from './messages.ts';
+import { recordNews } from './news.ts';
 
 export interface RunEvent {
   action: string;
@@ -45,7 +46,10 @@ export function endRun(
 ): void {
   ledger.store.write(() => {
     const ended = { ...change, state, why, waitsFor: null, blocker: null, endedAt: ledger.now() };
-    updateRun(ledger, runId, ended, { actor, action: state, text: why });
+    const { repoId, role } = updateRun(ledger, runId, ended, { actor, action: state, text: why });
+    // A review is a step on a pull request's way, and what follows from it is told anyway.
+    if (state === 'done' && role !== 'reviewer')
+      recordNews(ledger, { kind: 'finished', repoId, runId, at: ended.endedAt });
     moveMessages(ledger, runId, 'open', 'withdrawn');
     for (const unsent of state === 'stopped' ? (['queued', 'sending'] as const) : [])
       moveMessages(ledger, runId, unsent, 'withdrawn');

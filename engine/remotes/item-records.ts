@@ -8,6 +8,7 @@ import { tidyAfterMerge } from '../ledger/after-merge.ts';
 import { updateHead } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem } from '../ledger/lookup.ts';
+import { recordItemNews } from '../ledger/news.ts';
 import { noncesIn, withoutNonces } from '../ledger/nonce.ts';
 import { stopRework } from '../ledger/rework.ts';
 import { mark } from '../ledger/marks.ts';
@@ -102,6 +103,7 @@ export function saveItem(ledger: Ledger, repo: Repo, read: ForgeItem, authorCanW
       updateHead(ledger, saved.id, saved.pull!.headSha, { mergedAt: ledger.now() });
       tidyAfterMerge(ledger, saved.id);
     }
+    recordItemNews(ledger, known, saved);
     return saved;
   });
 }

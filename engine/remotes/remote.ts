@@ -150,7 +150,10 @@ export class Remote {
       await this.refresh(missing, { expectGone: true });
     this.#doubts -= doubts;
     this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null, failure: null });
-    if (syncedAt === null) await touchLinksInto(this.#ledger, key);
+    if (syncedAt === null) {
+      this.#updateRepo({ firstSyncedAt: this.#ledger.now() });
+      await touchLinksInto(this.#ledger, key);
+    }
     if (problem) hurryIntents(this.#ledger, this.repoId);
     if (this.#ledger.now() - this.#labelsAt > DESCRIBE_EVERY_MS) {
       this.#updateRepo({ labels: await this.forge.labels() });

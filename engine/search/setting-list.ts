@@ -9,7 +9,7 @@ type Place = Pick<SettingHit, 'path' | 'key'>;
 
 /** Other free text stays unseen: a command, a variable or a badge's address can hold a secret. */
 const SHOWN_TEXT =
-  /^(url|forge|backend|model|name|email|path|workdir|pull_template|hosts|read|trusted_authors|perspectives|off|paths|ignore|bots|\w+_labels)$/;
+  /^(url|forge|backend|model|name|email|path|workdir|time_zone|pull_template|hosts|read|trusted_authors|perspectives|off|paths|ignore|bots|\w+_labels)$/;
 
 const writtenSchema = once((): Schema =>
   z.toJSONSchema(settingsSchema, { io: 'input', unrepresentable: 'any' }),

@@ -5,6 +5,7 @@ import OverlayHost from '../ui/overlays/OverlayHost.vue';
 import { useOverlays } from '../ui/overlays/store.ts';
 import UiButton from '../ui/UiButton.vue';
 import UiNotice from '../ui/UiNotice.vue';
+import { useHost } from './host.ts';
 import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
 import { openPalette, preloadPalette } from './palette.ts';
@@ -44,7 +45,7 @@ function onKey(event: KeyboardEvent): void {
 preloadPalette();
 document.addEventListener('keydown', onKey);
 onUnmounted(() => document.removeEventListener('keydown', onKey));
-onUnmounted(window.skep.onNavigate(navigation.follow));
+useHost(SECTIONS);
 </script>
 
 <template>

@@ -1,17 +1,20 @@
 <script setup lang="ts">
-import { ArrowDown, ArrowUp, Bookmark, Eye, EyeOff } from '@lucide/vue';
+import { ArrowDown, ArrowUp, BellOff, Bookmark, Eye, EyeOff } from '@lucide/vue';
 import { computed, nextTick, ref } from 'vue';
 import { menuListeners, openMenu, type Menu } from '../ui/overlays/menu.ts';
 import { vTip } from '../ui/overlays/tip.ts';
 import { formatCount } from '../ui/words.ts';
 import { useArrangement } from './arrangement.ts';
 import { useNavigation } from './navigation.ts';
+import { notificationsCommand } from './notifications/command.ts';
+import { useNoticeStatus } from './notifications/status.ts';
 import { GROUPS, useSections, type Section } from './section.ts';
 import SkepMark from './SkepMark.vue';
 
 const sections = useSections();
 const arrangement = useArrangement();
 const navigation = useNavigation();
+const notices = useNoticeStatus();
 const dragged = ref<Section | null>(null);
 const narrow = matchMedia('(width < 1000px)');
 
@@ -152,6 +155,15 @@ function listHidden(event: Event): void {
         </ul>
       </div>
     </div>
+    <button
+      v-if="notices.status?.refusal"
+      v-tip="'The system refuses them, so the tray icon shows them instead.'"
+      type="button"
+      class="row entry restore"
+      @click="notificationsCommand.run"
+    >
+      <BellOff class="toned tone-bad" /><span class="words">Notifications blocked</span>
+    </button>
     <button
       v-if="hidden.length > 0"
       type="button"

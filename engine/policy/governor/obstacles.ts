@@ -1,10 +1,10 @@
 import type { Role } from '../../contract/settings.ts';
 import { fallbacksOf } from '../assignment.ts';
 import { limitInWords } from '../budget.ts';
+import { isWithin, minutesSince } from '../hours.ts';
 import type { GovernorState, Obstacle, RepoState } from './state.ts';
 
 const MINUTE_MS = 60_000;
-const DAY_MINUTES = 24 * 60;
 /** A laptop often wakes for a few seconds and sleeps again. */
 export const SETTLE_AFTER_WAKE_MS = MINUTE_MS;
 /** After a row of failures in one repository. */
@@ -77,10 +77,7 @@ export function shortage({ laptop, settings: { limits } }: GovernorState): Obsta
 
 function quietHours({ settings, minuteOfDay, now }: GovernorState): Obstacle | null {
   const hours = settings.laptop.quiet_hours;
-  if (!hours) return null;
-  const minutesSince = (minute: number, start: number): number =>
-    (minute - start + DAY_MINUTES) % DAY_MINUTES;
-  if (minutesSince(minuteOfDay, hours.from) >= minutesSince(hours.to, hours.from)) return null;
+  if (!hours || !isWithin(hours, minuteOfDay)) return null;
   const until = now - (now % MINUTE_MS) + minutesSince(hours.to, minuteOfDay) * MINUTE_MS;
   return { why: 'Waits for the end of quiet hours.', until };
 }

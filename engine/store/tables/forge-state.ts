@@ -38,7 +38,7 @@ export const secrets = sqliteTable(
   'secrets',
   {
     url: text().notNull(),
-    kind: text().$type<'token' | 'app-key' | 'gateway-key'>().notNull(),
+    kind: text().$type<'token' | 'app-key' | 'gateway-key' | 'push-token'>().notNull(),
     sealed: blob({ mode: 'buffer' }).notNull(),
   },
   (table) => [primaryKey({ columns: [table.url, table.kind] })],

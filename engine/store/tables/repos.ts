@@ -21,6 +21,8 @@ export const repos = sqliteTable(
     viewer: text(),
     cursor: text(),
     syncedAt: integer(),
+    /** What was there by then is no news. */
+    firstSyncedAt: integer(),
     problem: text(),
     /** The kind of `problem`, as forges name it, such as `unreachable`. */
     failure: text(),

@@ -3,6 +3,7 @@ import { FolderPlus, Play } from '@lucide/vue';
 import { call } from '../../bridge.ts';
 import BudgetNote from '../../shell/BudgetNote.vue';
 import { useNavigation } from '../../shell/navigation.ts';
+import TestNotification from '../../shell/notifications/TestNotification.vue';
 import { addRepository } from '../../shell/questions.ts';
 import SkepMark from '../../shell/SkepMark.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -35,6 +36,7 @@ async function trySample(): Promise<void> {
         its issues, so it needs no account or network.
       </p>
       <BudgetNote />
+      <TestNotification first-run />
     </div>
   </div>
 </template>

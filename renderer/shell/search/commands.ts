@@ -3,6 +3,7 @@ import { desktop } from '../../bridge.ts';
 import type { Command } from '../../ui/command.ts';
 import { accountCommands } from '../accounts/commands.ts';
 import { useNavigation } from '../navigation.ts';
+import { notificationsCommand } from '../notifications/command.ts';
 import { useOverview } from '../overview.ts';
 import { useSections } from '../section.ts';
 import type { Group } from './entries.ts';
@@ -24,6 +25,7 @@ export function commandGroups(): { places: Group; commands: Group; manual: Group
     commands: group('Commands', [
       ...sections.flatMap((section) => section.commands?.() ?? []),
       ...accountCommands(),
+      notificationsCommand,
       { label: paused ? 'Resume' : 'Pause all', icon: paused ? Play : Pause, run: togglePause },
       { label: 'Show settings file', icon: FileCog, run: () => desktop('showSettingsFile', {}) },
     ]),
