@@ -9,6 +9,7 @@ export const LONG_ENGINE_TESTS = [
   'github-sync',
   'governor/{simulation,spending,unattended}',
   'merge/{busy-gitea,train,train-github,unattended-gitea}',
+  'inbox/incidents',
   'pipeline/{branch-rules,conventions,conversation,eligibility,exactly-once,kept-work,main-job}',
 ];
 

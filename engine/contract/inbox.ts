@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { PeriodSpend } from './app.ts';
 import type { Destination } from './bridge.ts';
-import { call, page, view } from './define.ts';
+import { body, call, page, view } from './define.ts';
 import { INBOX_KIND_IDS, type InboxKind } from './inbox-kinds.ts';
 import type { ItemRow } from './items.ts';
 import type { RunRow } from './runs.ts';
@@ -10,9 +10,28 @@ import type { Action } from './shared.ts';
 /** The `incidents.*` calls. */
 export type InboxActionId = 'fix' | 'acknowledge' | 'unacknowledge';
 
+/** Which kind of cause an entry has. It begins the entry's stored id. */
+export type InboxSource =
+  | 'item'
+  | 'task'
+  | 'failed'
+  | 'stall'
+  | 'approvals'
+  | 'sign-in'
+  | 'unready'
+  | 'budget'
+  | 'red'
+  | 'e2e'
+  | 'settings'
+  | 'unread'
+  | 'unverified'
+  | 'write'
+  | 'reported';
+
 export interface InboxEntry {
   /** The same for as long as its cause lasts. */
   id: string;
+  source: InboxSource;
   kind: InboxKind;
   title: string;
   why: string;
@@ -57,8 +76,8 @@ export const inboxCalls = {
     note: z.string().trim().max(4000).default(''),
   }),
   'incidents.report': call()('Keep an action that failed in the Inbox', {
-    action: z.string().trim().min(1).max(200),
-    reason: z.string().trim().min(1).max(2000),
+    action: z.string().trim().min(1).max(500),
+    reason: body.trim().min(1),
   }),
 };
 

@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, inArray, isNotNull, isNull, or, sql, type SQL } from 'drizzle-orm';
 import { INBOX_KIND_IDS } from '../contract/inbox-kinds.ts';
-import type { InboxEntry } from '../contract/inbox.ts';
+import type { InboxEntry, InboxSource } from '../contract/inbox.ts';
 import type { CheckedParams } from '../contract/index.ts';
 import type { RunRow } from '../contract/runs.ts';
 import { isListed, isWaiting } from '../ledger/inbox.ts';
@@ -54,6 +54,7 @@ export function readEntries(
   return {
     rows: found.map(({ row, repo, unblocks }) => ({
       id: row.id,
+      source: row.id.split(':')[0] as InboxSource,
       kind: row.kind,
       title: row.title,
       why: row.why,

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { and, gte, lt, lte, min, type SQL } from 'drizzle-orm';
+import type { InboxSource } from '../contract/inbox.ts';
 import { createInboxWriter } from '../ledger/inbox.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { inbox } from '../store/tables/inbox.ts';
@@ -21,14 +22,14 @@ export function isFrom(source: string): SQL {
 }
 
 /** Keeps the entries equal to what the sources find, and ends snoozes. The derivation keeps those of items. */
-export function keepInbox(ledger: Ledger, sources: Record<string, Source>): () => void {
+export function keepInbox(ledger: Ledger, sources: Partial<Record<InboxSource, Source>>): () => void {
   const { db, store, settings, now } = ledger;
   const writer = createInboxWriter(store);
   const lastFound = new Map<string, string>();
   let timer: NodeJS.Timeout | undefined;
 
-  function follow(name: string): void {
-    const needs = sources[name]!.find()?.map((need) => ({ ...need, id: entryId(name, need.id) }));
+  function follow([name, source]: [string, Source]): void {
+    const needs = source.find()?.map((need) => ({ ...need, id: entryId(name, need.id) }));
     const found = JSON.stringify(needs);
     if (!needs || found === lastFound.get(name)) return;
     store.write(() => {
@@ -41,7 +42,7 @@ export function keepInbox(ledger: Ledger, sources: Record<string, Source>): () =
   }
 
   function followAll(): void {
-    Object.keys(sources).forEach(follow);
+    Object.entries(sources).forEach(follow);
   }
 
   function tick(): void {
@@ -67,9 +68,9 @@ export function keepInbox(ledger: Ledger, sources: Record<string, Source>): () =
 
   const endings = [
     settings.onChange(followAll),
-    ...Object.entries(sources).flatMap(([name, { tables, onChange }]) => [
-      store.watch(tables, () => follow(name)),
-      onChange?.(() => follow(name)),
+    ...Object.entries(sources).flatMap(([name, source]) => [
+      store.watch(source.tables, () => follow([name, source])),
+      source.onChange?.(() => follow([name, source])),
     ]),
   ];
   // After start-up's first answers, which nothing here should hold up.

@@ -25,7 +25,6 @@ export function startInbox(
   { readiness, readRuns, handlers }: Neighbours,
 ): { calls: HandlersOf<'inbox' | 'incidents'>; views: Pick<ViewSources, 'inbox'>; close(): void } {
   const { ledger } = services;
-  // The names begin stored ids, so they stay as they are.
   const close = keepInbox(ledger, {
     task: waitingTasks(ledger),
     failed: failedTasks(ledger),

@@ -27,10 +27,3 @@ const lead = computed(() => {
     {{ lead.id === 'approve' ? 'Approve' : lead.label }}
   </UiButton>
 </template>
-
-<style scoped>
-.button.lead {
-  --height: 26px;
-  min-width: 72px;
-}
-</style>

@@ -6,6 +6,7 @@ import { useOverlays } from '../ui/overlays/store.ts';
 import UiButton from '../ui/UiButton.vue';
 import UiNotice from '../ui/UiNotice.vue';
 import { useHost } from './host.ts';
+import { useAway } from './away.ts';
 import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
 import { openPalette, preloadPalette } from './palette.ts';
@@ -42,6 +43,7 @@ function onKey(event: KeyboardEvent): void {
   } else if (event.key === 'Escape' && !overlays.failure) navigation.panel = null;
 }
 
+useAway();
 preloadPalette();
 document.addEventListener('keydown', onKey);
 onUnmounted(() => document.removeEventListener('keydown', onKey));

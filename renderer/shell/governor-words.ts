@@ -36,6 +36,6 @@ export function formatLimit({ dollars, tokens }: BudgetStanding['limit']): strin
     .join(' or ');
 }
 
-export function formatSpend({ used, unpricedTokens }: PeriodSpend): string {
+export function formatSpend({ used, unpricedTokens }: Pick<PeriodSpend, 'used' | 'unpricedTokens'>): string {
   return used.tokens === 0 ? '$0' : formatCost({ tokens: used.tokens, cost: used.dollars, unpricedTokens });
 }

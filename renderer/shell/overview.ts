@@ -30,7 +30,6 @@ export const useOverview = defineStore('overview', () => {
       runs: sum(runs),
       live: runs ? runs.queued + runs.working + runs['needs-you'] : 0,
       needYou: inbox?.waiting ?? 0,
-      writes: inbox?.kinds.approval ?? 0,
     };
   });
   const withoutRepo = computed(() => (repos.value.length > 0 ? null : 'Add a repository first.'));

@@ -39,7 +39,7 @@ async function press(event: MouseEvent): Promise<void> {
   }
   if (!action) return;
   working.value = true;
-  await overlays.attempt(button, () => action(event));
+  await overlays.attempt(button, () => action(event), label ?? button.innerText.split('\n')[0]);
   working.value = false;
 }
 </script>
@@ -62,6 +62,11 @@ async function press(event: MouseEvent): Promise<void> {
 </template>
 
 <style scoped>
+/* The one action on a row. */
+.button.lead {
+  --height: 26px;
+  min-width: 72px;
+}
 .button {
   --height: 28px;
   position: relative;

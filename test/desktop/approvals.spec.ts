@@ -9,7 +9,7 @@ test('rules are edited, and what they hold is answered in bulk by keyboard', asy
   project: { page },
 }) => {
   await call(page, 'settings.set', { path: ['backends', 'mine', 'command'], value: ['sh', '-ec', AGENT] });
-  await link(page, 'Review').click();
+  await link(page, 'Inbox').click();
   await page.getByRole('tab', { name: 'Approvals' }).click();
   await expect(page.getByText('Nothing waits for your yes')).toBeVisible();
   await button(page, 'Edit rules').click();
@@ -47,7 +47,11 @@ test('rules are edited, and what they hold is answered in bulk by keyboard', asy
   await push.press('Enter');
   await expect(panel(page).getByRole('group', { name: 'Diff' })).toContainText('fix.txt');
   await link(page, 'Home').click();
-  await button(page, 'Open Approvals').click();
+  await page
+    .getByRole('listitem')
+    .filter({ hasText: 'Needs your yes' })
+    .getByRole('button', { name: 'Review' })
+    .click();
   await push.press('Space');
   await button(page, 'Reject ticked').click();
   await button(dialog, 'Reject').click();

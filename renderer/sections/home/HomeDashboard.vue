@@ -1,8 +1,12 @@
 <script setup lang="ts">
-import { computed, useTemplateRef } from 'vue';
+import { computed, defineAsyncComponent } from 'vue';
 import type { Span } from '#contract/overview.ts';
+import { openRun, runMenu } from '../../shell/actions.ts';
 import { useArrangement } from '../../shell/arrangement.ts';
+import { useAway } from '../../shell/away.ts';
+import LeadButton from '../../shell/LeadButton.vue';
 import { useLiveView } from '../../shell/live-view.ts';
+import { runLook } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { describeTask } from '../../shell/questions.ts';
@@ -12,13 +16,17 @@ import SectionPage from '../../shell/SectionPage.vue';
 import { remembered } from '../../ui/remembered.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiChips from '../../ui/UiChips.vue';
-import UiNotice from '../../ui/UiNotice.vue';
-import { counted } from '../../ui/words.ts';
+import { counted, shortRef } from '../../ui/words.ts';
+import { entryMenu, openEntry } from '../inbox/entry-commands.ts';
+import { entryLine, entryLook, entryTitle } from '../inbox/entry-words.ts';
+import EntryLead from '../inbox/EntryLead.vue';
 import HomeCard from './HomeCard.vue';
 import HomeList from './HomeList.vue';
 import OverviewPanel from './OverviewPanel.vue';
 import { useReadiness } from './readiness.ts';
 import SetupChecks from './SetupChecks.vue';
+
+const AwayCard = defineAsyncComponent(() => import('../inbox/AwayCard.vue'));
 
 const MOST = 6;
 const SPANS: { value: Span; label: string }[] = [
@@ -32,17 +40,13 @@ const arrangement = useArrangement();
 const navigation = useNavigation();
 const overview = useOverview();
 const readiness = useReadiness();
-const { data: items } = useLiveView('items', () => ({ band: 'needs-you', limit: MOST }));
+const away = useAway();
+const { data: yours } = useLiveView('inbox', () => ({ limit: MOST }));
 
-const yourList = useTemplateRef<{ $el: HTMLElement }>('yourList');
 const span = remembered<Span>('home.span', 'week');
 const chosenRepo = remembered<string>('home.repo', '');
 const repo = computed(() => overview.repos.find(({ name }) => name === chosenRepo.value)?.name);
 const cards = computed(() => arrangement.arranged(sections).filter(({ card }) => card));
-const yours = computed(() => {
-  const tasks = overview.liveRuns.filter(({ state, item }) => state === 'needs-you' && item === null);
-  return [...tasks, ...(items.value?.rows ?? [])].slice(0, MOST);
-});
 // Runs that need the owner are in the list above.
 const live = computed(() => overview.liveRuns.filter(({ state }) => state !== 'needs-you').slice(0, MOST));
 const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['needs-you']);
@@ -55,7 +59,7 @@ const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['
         v-if="overview.counts.needYou > 0"
         kind="attention"
         class="roomy"
-        :action="() => yourList?.$el.scrollIntoView({ block: 'nearest' })"
+        :action="() => navigation.go('inbox')"
         >{{ counted(overview.counts.needYou, 'needs', 'need') }} you</UiButton
       >
       <RepoSelector :model-value="repo" @update:model-value="chosenRepo = $event ?? ''" />
@@ -63,31 +67,36 @@ const liveTotal = computed(() => overview.counts.live - overview.summary!.runs['
     </template>
     <div class="scroll">
       <div class="board">
+        <AwayCard v-if="away.since > 0" class="overview" />
         <OverviewPanel class="overview" :repo="repo" :span="span" />
         <div class="stack">
-          <UiNotice v-if="overview.counts.writes > 0" tone="attention">
-            {{ counted(overview.counts.writes, 'request waits', 'requests wait') }} for your yes.
-            <template #actions>
-              <UiButton small :action="() => navigation.go('review', { tab: 'approvals' })"
-                >Open Approvals</UiButton
-              >
-            </template>
-          </UiNotice>
           <HomeList
-            ref="yourList"
             title="Needs you"
-            :rows="yours"
-            :total="overview.counts.needYou - overview.counts.writes"
-            when-empty="No item or run needs you. Pull requests to merge and questions from agents will show here."
-            :show-all="() => navigation.go('activity', { band: 'needs-you' })"
-          />
+            :rows="yours?.rows ?? []"
+            :total="overview.counts.needYou"
+            when-empty="Nothing needs you. Pull requests to merge and questions from agents will show here."
+            :show-all="() => navigation.go('inbox')"
+            :heading="entryTitle"
+            :line="entryLine"
+            :look="entryLook"
+            :menu="entryMenu"
+            :open="openEntry"
+          >
+            <template #lead="{ row }"><EntryLead :entry="row" /></template>
+          </HomeList>
           <HomeList
             title="Live runs"
             :rows="live"
             :total="liveTotal"
             when-empty="No agent is at work. Press Fix on an issue, or describe a task."
             :show-all="() => navigation.go('runs', { filter: 'live' })"
+            :heading="({ title }) => title"
+            :line="(run) => `${shortRef(run.item ?? run.repo)} · ${run.why}`"
+            :look="runLook"
+            :menu="runMenu"
+            :open="openRun"
           >
+            <template #lead="{ row }"><LeadButton :row="row" /></template>
             <UiButton :disabled="overview.withoutRepo" :action="() => describeTask()"
               >Describe a task</UiButton
             >

@@ -1,23 +1,26 @@
-<script setup lang="ts">
+<script setup lang="ts" generic="Row extends Keyed">
 import { useTemplateRef } from 'vue';
-import type { ItemRow } from '#contract/items.ts';
-import type { RunRow } from '#contract/runs.ts';
-import { itemMenu, openItem, openRun, runMenu } from '../../shell/actions.ts';
-import LeadButton from '../../shell/LeadButton.vue';
-import { RUN_LOOKS, stageLook } from '../../shell/looks.ts';
-import { menuListeners } from '../../ui/overlays/menu.ts';
+import type { Keyed } from '#contract/live.ts';
+import type { Look } from '../../ui/command.ts';
+import { menuListeners, type Menu } from '../../ui/overlays/menu.ts';
 import { useSteadyRows } from '../../ui/steady.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiPill from '../../ui/UiPill.vue';
-import { formatCount, shortRef } from '../../ui/words.ts';
+import { formatCount } from '../../ui/words.ts';
 
 const { rows, total } = defineProps<{
   title: string;
-  rows: (ItemRow | RunRow)[];
+  rows: Row[];
   total: number;
   whenEmpty: string;
   showAll: () => void;
+  heading: (row: Row) => string;
+  line: (row: Row) => string;
+  look: (row: Row) => Look;
+  menu: (row: Row) => Menu;
+  open: (row: Row) => void;
 }>();
+defineSlots<{ default?(): unknown; lead(props: { row: Row }): unknown }>();
 const root = useTemplateRef<HTMLElement>('root');
 const { shown, listeners } = useSteadyRows(() => ({ rows, offset: 0, total }), root);
 </script>
@@ -37,20 +40,14 @@ const { shown, listeners } = useSteadyRows(() => ({ rows, offset: 0, total }), r
         class="row"
         :inert="gone"
         :aria-hidden="gone || undefined"
-        v-on="menuListeners(() => ('ref' in row ? itemMenu(row) : runMenu(row)))"
+        v-on="menuListeners(() => menu(row))"
       >
-        <button
-          type="button"
-          class="grow open inset-focus"
-          @click="'ref' in row ? openItem(row) : openRun(row)"
-        >
-          <span class="truncate title">{{ row.title }}</span>
-          <span class="truncate muted small"
-            >{{ shortRef('ref' in row ? row.ref : (row.item ?? row.repo)) }} · {{ row.why }}</span
-          >
+        <button type="button" class="grow open inset-focus" @click="open(row)">
+          <span class="truncate title">{{ heading(row) }}</span>
+          <span class="truncate muted small">{{ line(row) }}</span>
         </button>
-        <UiPill class="state" :look="'ref' in row ? stageLook(row) : RUN_LOOKS[row.state]" />
-        <span class="row action"><LeadButton :row="row" /></span>
+        <UiPill class="state" :look="look(row)" />
+        <span class="row action"><slot name="lead" :row="row" /></span>
       </li>
     </ul>
     <div v-else class="row empty">

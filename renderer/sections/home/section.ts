@@ -1,5 +1,4 @@
 import { House } from '@lucide/vue';
-import { useOverview } from '../../shell/overview.ts';
 import type { Section } from '../../shell/section.ts';
 import HomePage from './HomePage.vue';
 
@@ -11,5 +10,4 @@ export const home: Section = {
   about: 'How the open work adds up, what needs you, what is running and how each section stands.',
   manual: () => import('../../../docs/sections/home.md?raw'),
   page: HomePage,
-  count: () => ({ value: useOverview().counts.needYou, meaning: 'for you', needsYou: true }),
 };

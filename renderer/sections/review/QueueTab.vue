@@ -2,6 +2,7 @@
 import { GitPullRequest, Keyboard, X } from '@lucide/vue';
 import { computed, ref, shallowReactive, shallowRef, useTemplateRef, watch } from 'vue';
 import type { ReviewRow } from '#contract/review.ts';
+import { useListKeys } from '../../shell/list-keys.ts';
 import { usePagedView } from '../../shell/live-view.ts';
 import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
@@ -14,7 +15,7 @@ import UiProgress from '../../ui/UiProgress.vue';
 import { counted } from '../../ui/words.ts';
 import { approveBumps, decideMany } from './bulk-dialogs.ts';
 import { asChosen, type Chosen } from './bulk.ts';
-import { useQueueKeys, type Key } from './keys.ts';
+import { KEYS, type Key } from './keys.ts';
 import QueueDetail from './QueueDetail.vue';
 import QueueList from './QueueList.vue';
 
@@ -50,7 +51,11 @@ function decide(verb: 'approve' | 'reject'): Promise<void> {
 }
 
 function showKeys(): Promise<void> {
-  return overlays.showDialog(import('./KeysDialog.vue'), {});
+  return overlays.showDialog(import('../../shell/dialogs/KeysDialog.vue'), {
+    title: 'Keys of the review queue',
+    rule: 'A key acts on the commit whose diff is on screen.',
+    keys: KEYS,
+  });
 }
 
 const OWN_KEYS: Partial<Record<Key, () => unknown>> = {
@@ -62,11 +67,12 @@ const OWN_KEYS: Partial<Record<Key, () => unknown>> = {
   B: () => approveBumps(repo),
   '?': showKeys,
 };
-useQueueKeys((key) => {
+function press(key: Key): unknown {
   if (navigation.panelFills) return;
   inUse.value = true;
   return OWN_KEYS[key] ? OWN_KEYS[key]() : detail.value?.press(key);
-});
+}
+useListKeys(KEYS, press, ['S']);
 </script>
 
 <template>

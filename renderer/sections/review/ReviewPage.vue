@@ -14,14 +14,12 @@ import { TABS } from './tabs.ts';
 
 const BoardTab = defineAsyncComponent(() => import('./BoardTab.vue'));
 const TrainsTab = defineAsyncComponent(() => import('./TrainsTab.vue'));
-const ApprovalsTab = defineAsyncComponent(() => import('./ApprovalsTab.vue'));
 const DeliveredTab = defineAsyncComponent(() => import('./DeliveredTab.vue'));
 const UnshippedTab = defineAsyncComponent(() => import('./UnshippedTab.vue'));
 
 const navigation = useNavigation();
 const overview = useOverview();
 const { counts } = storeToRefs(useReviewCounts());
-const { data: approvals } = useLiveView('approvals', () => ({}));
 const { data: deliveries } = useLiveView('deliveries', () => ({ limit: 1 }));
 const { data: trains } = useLiveView('trains', () => ({}));
 
@@ -29,7 +27,6 @@ const tab = computed(() => TABS.find(({ id }) => id === navigation.query.tab)?.i
 const repo = computed(() => overview.repos.find(({ name }) => name === navigation.query.repo)?.name);
 const tabs = computed(() => {
   const waiting: Record<string, number | undefined> = {
-    approvals: approvals.value?.meta.total,
     delivered: deliveries.value?.meta.failed,
     trains: trains.value?.rows.filter(({ stopped }) => stopped).length,
   };
@@ -57,7 +54,6 @@ const status = computed(() => {
       <template #queue><QueueTab :key="repo" :repo="repo" /></template>
       <template #board><BoardTab :repo="repo" /></template>
       <template #trains><TrainsTab :repo="repo" /></template>
-      <template #approvals><ApprovalsTab /></template>
       <template #delivered><DeliveredTab /></template>
       <template #unshipped><UnshippedTab /></template>
     </UiTabs>

@@ -1,6 +1,4 @@
-import { onUnmounted } from 'vue';
 import type { ItemActionId } from '#contract/items.ts';
-import { useOverlays } from '../../ui/overlays/store.ts';
 
 export const KEYS = {
   J: 'Next pull request',
@@ -37,33 +35,3 @@ export const ACTION_KEYS: Partial<Record<ItemActionId, Key>> = {
   release: 'Shift H',
   close: 'Shift C',
 };
-
-function keyOf({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): Key | null {
-  if (ctrlKey || metaKey || altKey) return null;
-  const name = `${shiftKey && key !== '?' ? 'Shift ' : ''}${key.toUpperCase()}`;
-  return Object.hasOwn(KEYS, name) ? (name as Key) : null;
-}
-
-/** Hears the queue's keys wherever the focus is, unless they could be meant for something else. */
-export function useQueueKeys(press: (key: Key) => unknown): void {
-  const overlays = useOverlays();
-  let awaitsNote = false;
-
-  async function onKey(event: KeyboardEvent): Promise<void> {
-    const key = keyOf(event);
-    const isElsewhere = (event.target as Element).closest(
-      'input:not([type=checkbox]), textarea, select, [data-panel], [role=dialog]',
-    );
-    if (!key || event.defaultPrevented || isElsewhere || overlays.dialog || overlays.menu) return;
-    event.preventDefault();
-    // What is typed while the dialog for a note is still loading is that note, not a row of commands.
-    if (awaitsNote || (event.repeat && key !== 'J' && key !== 'K')) return;
-    awaitsNote = key === ACTION_KEYS.repair;
-    await overlays.attempt(null, () => press(key));
-    if (key === ACTION_KEYS.repair) awaitsNote = false;
-  }
-
-  const listener = (event: KeyboardEvent): void => void onKey(event);
-  document.addEventListener('keydown', listener);
-  onUnmounted(() => document.removeEventListener('keydown', listener));
-}

@@ -22,7 +22,7 @@ async function choose(entry: Entry | undefined): Promise<void> {
   if (!entry || entry.disabled) return;
   close();
   await nextTick();
-  await overlays.attempt(null, entry.run);
+  await overlays.attempt(null, entry.run, entry.label);
 }
 
 function elementId({ id }: Entry): string {

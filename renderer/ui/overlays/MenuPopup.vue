@@ -30,7 +30,7 @@ function choose(event: Event, command: Command): void {
   if (command.disabled) return;
   const { anchor } = request;
   close();
-  void overlays.attempt(anchor, command.run);
+  void overlays.attempt(anchor, command.run, command.label);
 }
 </script>
 

@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { markRaw, ref, shallowRef, type Component, type VNode, h } from 'vue';
-import { messageOf } from '#contract/errors.ts';
+import { messageOf, SkepError } from '#contract/errors.ts';
 import type { Command } from '../command.ts';
 
 export interface Anchored {
@@ -39,8 +39,11 @@ export const useOverlays = defineStore('overlays', () => {
     toasts.value.push({ id: ++lastToast, text, failed });
   }
 
-  /** Shows a failure at the control that caused it, or where that control was, or else as a toast. */
-  async function attempt(control: HTMLElement | null, work: () => unknown): Promise<void> {
+  /**
+   * Shows a failure at the control that caused it, or where that control was, or else as a toast.
+   * One that the engine gave for a named action also stays in the Inbox, unless it is only about what was typed.
+   */
+  async function attempt(control: HTMLElement | null, work: () => unknown, action?: string): Promise<void> {
     const places = [control, control?.parentElement];
     failure.value = null;
     try {
@@ -49,6 +52,8 @@ export const useOverlays = defineStore('overlays', () => {
       const anchor = places.find((place) => place?.isConnected);
       if (anchor) failure.value = { anchor, text: messageOf(error) };
       else toast(messageOf(error), true);
+      if (action && error instanceof SkepError && error.code !== 'invalid')
+        void window.skep.call('incidents.report', { action, reason: error.message });
     }
   }
 

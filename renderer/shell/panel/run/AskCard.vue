@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { MessageCircleQuestion, ShieldQuestion } from '@lucide/vue';
-import { computed, onUnmounted, useTemplateRef } from 'vue';
+import { computed, onMounted, onUnmounted, useTemplateRef, watch } from 'vue';
 import type { Message } from '#contract/conversation.ts';
 import { call } from '../../../bridge.ts';
 import { revealCharacters } from '../../../ui/reveal.ts';
@@ -9,10 +9,12 @@ import UiButton from '../../../ui/UiButton.vue';
 import UiMarkdown from '../../../ui/UiMarkdown.vue';
 import UiNotice from '../../../ui/UiNotice.vue';
 import UiRevealed from '../../../ui/UiRevealed.vue';
+import { useNavigation } from '../../navigation.ts';
 import { draftOf } from '../drafts.ts';
 
 const { message, takesKeys } = defineProps<{ message: Message; takesKeys: boolean }>();
 const root = useTemplateRef<HTMLElement>('root');
+const navigation = useNavigation();
 const own = draftOf(`answer.${message.id}`);
 const { pending, problem, perform } = useTask();
 
@@ -36,6 +38,14 @@ function onKey({ key, target, repeat, ctrlKey, metaKey, altKey }: KeyboardEvent)
   if (target.closest('[data-panel]') && !target.closest('input, textarea')) void answer(option);
 }
 
+/** With no options to pick by digit, the keyboard that has just come to the panel is wanted in the field. */
+function offerField(): void {
+  if (takesKeys && message.ask!.options.length === 0 && document.activeElement?.matches('[data-panel]'))
+    root.value?.querySelector('input')?.focus();
+}
+
+onMounted(offerField);
+watch(() => navigation.panelSummoned, offerField, { flush: 'post' });
 document.addEventListener('keydown', onKey);
 onUnmounted(() => document.removeEventListener('keydown', onKey));
 </script>

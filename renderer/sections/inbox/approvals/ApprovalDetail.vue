@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { FileDiff } from '@lucide/vue';
 import type { ApprovalRow } from '#contract/approvals.ts';
-import { revealCharacters, revealMarkdown } from '../../ui/reveal.ts';
-import UiButton from '../../ui/UiButton.vue';
-import UiNotice from '../../ui/UiNotice.vue';
-import UiRevealed from '../../ui/UiRevealed.vue';
+import { revealCharacters, revealMarkdown } from '../../../ui/reveal.ts';
+import UiButton from '../../../ui/UiButton.vue';
+import UiNotice from '../../../ui/UiNotice.vue';
+import UiRevealed from '../../../ui/UiRevealed.vue';
 
 defineProps<{ row?: ApprovalRow }>();
 defineEmits<{ showChanges: [] }>();

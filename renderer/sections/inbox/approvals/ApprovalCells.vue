@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import type { ApprovalRow } from '#contract/approvals.ts';
-import type { Menu } from '../../ui/overlays/menu.ts';
-import UiButton from '../../ui/UiButton.vue';
-import UiMenuButton from '../../ui/UiMenuButton.vue';
-import UiPill from '../../ui/UiPill.vue';
-import UiTime from '../../ui/UiTime.vue';
-import { counted, shortRef } from '../../ui/words.ts';
+import type { Menu } from '../../../ui/overlays/menu.ts';
+import UiButton from '../../../ui/UiButton.vue';
+import UiMenuButton from '../../../ui/UiMenuButton.vue';
+import UiPill from '../../../ui/UiPill.vue';
+import UiTime from '../../../ui/UiTime.vue';
+import { counted, shortRef } from '../../../ui/words.ts';
 import { APPROVAL_LOOKS, headline } from './approval-words.ts';
 
 defineProps<{

@@ -1,6 +1,6 @@
 import { CircleDot, GitMerge, MessageSquare, Tag, Upload } from '@lucide/vue';
 import type { ApprovalRow } from '#contract/approvals.ts';
-import type { Look } from '../../ui/command.ts';
+import type { Look } from '../../../ui/command.ts';
 
 export const APPROVAL_LOOKS: Record<ApprovalRow['action'], Look> = {
   merge: { label: 'Merge', icon: GitMerge, tone: 'neutral' },

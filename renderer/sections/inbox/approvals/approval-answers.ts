@@ -1,9 +1,9 @@
 import { reactive } from 'vue';
 import type { ApprovalRow } from '#contract/approvals.ts';
-import { call } from '../../bridge.ts';
-import { askFirst } from '../../shell/questions.ts';
-import { useOverlays } from '../../ui/overlays/store.ts';
-import { counted } from '../../ui/words.ts';
+import { call } from '../../../bridge.ts';
+import { askFirst } from '../../../shell/questions.ts';
+import { useOverlays } from '../../../ui/overlays/store.ts';
+import { counted } from '../../../ui/words.ts';
 
 export interface Answers {
   /** By id, so that a row which comes later, or gets a new commit, is never among them. */

@@ -4,12 +4,12 @@ import { isEqual } from 'es-toolkit';
 import { computed, reactive } from 'vue';
 import { ROLE_DATA } from '#contract/levels.ts';
 import type { ApprovalRule } from '#contract/merge-settings.ts';
-import { call } from '../../bridge.ts';
-import { useOverview } from '../../shell/overview.ts';
-import UiButton from '../../ui/UiButton.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiField from '../../ui/UiField.vue';
-import UiNotice from '../../ui/UiNotice.vue';
+import { call } from '../../../bridge.ts';
+import { useOverview } from '../../../shell/overview.ts';
+import UiButton from '../../../ui/UiButton.vue';
+import UiDialog from '../../../ui/UiDialog.vue';
+import UiField from '../../../ui/UiField.vue';
+import UiNotice from '../../../ui/UiNotice.vue';
 import { APPROVAL_LOOKS } from './approval-words.ts';
 
 type Draft = Record<keyof ApprovalRule, string> & { key: number };

@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import UiDialog from '../../ui/UiDialog.vue';
-import { KEYS } from './keys.ts';
+
+defineProps<{ title: string; rule: string; keys: Record<string, string> }>();
 </script>
 
 <template>
-  <UiDialog
-    title="Keys of the review queue"
-    description="A key acts on the commit whose diff is on screen. In a dialog, Ctrl Enter confirms."
-  >
+  <UiDialog :title="title" :description="`${rule} In a dialog, Ctrl Enter confirms.`">
     <dl class="facts" tabindex="0">
-      <template v-for="(does, key) in KEYS" :key="key">
+      <template v-for="(does, key) in keys" :key="key">
         <dt>
           <kbd>{{ key }}</kbd>
         </dt>
