@@ -44,6 +44,9 @@ export function accountVerbs(world: World) {
   const verbs = {
     createAccount: async (login: Account) => void world.user(login),
     createToken: async (account?: Account, options?: string[] | TokenOptions) => mintToken(account, options),
+    /** As when a fine-grained token is edited on the site. */
+    grant: async (secret: string, permissions: Permissions) =>
+      void Object.assign(world.tokens.get(secret)!.permissions, permissions),
     revokeToken: async (secret: string) => void world.tokens.delete(secret),
 
     /** A GitHub App with a new key, or with the `publicKey` of the test's own. It is installed nowhere yet. */

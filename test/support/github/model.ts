@@ -127,6 +127,16 @@ export interface CheckRun {
   at: number;
 }
 
+/** A run of GitHub Actions that a fork's pull request set off. */
+export interface WorkflowRun {
+  id: number;
+  name: string;
+  pull: Pull;
+  sha: string;
+  approved: boolean;
+  at: number;
+}
+
 export interface Rules {
   branch: string;
   checks?: string[];
@@ -175,6 +185,7 @@ export interface Repo extends RepoSettings {
   labels: Label[];
   statuses: Status[];
   checkRuns: CheckRun[];
+  workflowRuns: WorkflowRun[];
   protections: Protection[];
   rulesets: Ruleset[];
   queue: { pull: Pull; by: User; at: number }[];

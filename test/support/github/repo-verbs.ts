@@ -201,6 +201,14 @@ export function repoVerbs(world: World, repo: Repo, api: Api) {
         : { status: 'completed', conclusion: state };
       repo.checkRuns.push({ id: world.nextId(), sha, name, ...progress, link, summary, at: world.now() });
     },
+    /** A workflow that waits for a maintainer's approval, on the pull request's present head. */
+    async holdWorkflow(number: number, name: string) {
+      const pull = pullAt(number);
+      const sha = pull.pull.headSha;
+      repo.workflowRuns.push({ id: world.nextId(), name, pull, sha, approved: false, at: world.now() });
+    },
+    approvedWorkflows: async () =>
+      repo.workflowRuns.filter(({ approved }) => approved).map(({ name, sha }) => ({ name, sha })),
     /** A failed job of GitHub Actions, whose log is at an address from a log store. */
     async failJob(sha: string, name: string, job: Partial<CheckRun['job']> = {}) {
       repo.checkRuns.push({

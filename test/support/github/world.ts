@@ -125,6 +125,7 @@ export class World {
       labels: [],
       statuses: [],
       checkRuns: [],
+      workflowRuns: [],
       protections: [],
       rulesets: [],
       queue: [],

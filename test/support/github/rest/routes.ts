@@ -1,3 +1,4 @@
+import { actionRoutes } from './actions.ts';
 import { appRoutes } from './apps.ts';
 import { commitRoutes } from './commits.ts';
 import { issueRoutes } from './issues.ts';
@@ -5,4 +6,11 @@ import { pullRoutes } from './pulls.ts';
 import { repoRoutes } from './repos.ts';
 
 /** The first that matches answers. After adding one, run openapi/make-subset.ts. */
-export const ROUTES = [...issueRoutes, ...pullRoutes, ...commitRoutes, ...repoRoutes, ...appRoutes];
+export const ROUTES = [
+  ...issueRoutes,
+  ...pullRoutes,
+  ...commitRoutes,
+  ...repoRoutes,
+  ...appRoutes,
+  ...actionRoutes,
+];
