@@ -16,6 +16,17 @@ function numberIn({ headers }: Answer, name: string): number | null {
   return /^\d+$/.test(String(headers[name])) ? Number(headers[name]) : null;
 }
 
+function figuresIn(answer: Answer): Pick<Row, 'limit' | 'remaining' | 'resetAt'> | null {
+  const remaining = numberIn(answer, 'x-ratelimit-remaining');
+  const reset = numberIn(answer, 'x-ratelimit-reset');
+  if (remaining === null) return null;
+  return {
+    limit: numberIn(answer, 'x-ratelimit-limit'),
+    remaining,
+    resetAt: reset === null ? null : reset * 1000,
+  };
+}
+
 function isLimit(answer: Answer): boolean {
   const { errors, message } = (answer.data ?? {}) as { errors?: unknown; message?: unknown };
   if (answer.status === 429) return true;
@@ -57,37 +68,46 @@ export class Quota {
     }
   }
 
+  /** Stores a limit reply and gives its error. Null for any other. The headers alone often tell. */
+  recordLimit(resource: Resource, answer: Answer): ForgeError | null {
+    if (!isLimit(answer)) return null;
+    const now = this.#options.now();
+    const figures = figuresIn(answer);
+    const retryAfter = numberIn(answer, 'retry-after');
+    const resetAt = figures?.remaining === 0 ? (figures.resetAt ?? 0) : 0;
+    const told = Math.max(retryAfter ? now + retryAfter * 1000 : 0, resetAt);
+    const backOff = Math.min(FIRST_WAIT_MS * 2 ** this.#limitsInARow++, LONGEST_WAIT_MS);
+    // A reset that seems past means that our clock is ahead of the server's.
+    const blockedUntil = Math.max(told > now ? told : now + backOff, this.#row(resource)?.blockedUntil ?? 0);
+    this.#save(resource, { ...figures, blockedUntil });
+    return this.#limited('is limiting requests', blockedUntil);
+  }
+
   /** Stores what a reply says of the allowance, and throws `limited` if it is a limit reply. */
   record(resource: Resource, answer: Answer): void {
+    const limited = this.recordLimit(resource, answer);
+    if (limited) throw limited;
+
     const now = this.#options.now();
-    const known = this.#rows().find((row) => row.resource === resource);
-    const limit = numberIn(answer, 'x-ratelimit-limit');
-    const remaining = numberIn(answer, 'x-ratelimit-remaining');
-    const reset = numberIn(answer, 'x-ratelimit-reset');
-    const resetAt = reset === null ? null : reset * 1000;
-    const figures = remaining === null ? {} : { limit, remaining, resetAt };
-
-    if (isLimit(answer)) {
-      const retryAfter = numberIn(answer, 'retry-after');
-      const told = Math.max(retryAfter ? now + retryAfter * 1000 : 0, remaining === 0 ? (resetAt ?? 0) : 0);
-      const backOff = Math.min(FIRST_WAIT_MS * 2 ** this.#limitsInARow++, LONGEST_WAIT_MS);
-      // A reset that seems past means that our clock is ahead of the server's.
-      const blockedUntil = Math.max(told > now ? told : now + backOff, known?.blockedUntil ?? 0);
-      this.#save(resource, { ...figures, blockedUntil });
-      throw this.#limited('is limiting requests', blockedUntil);
-    }
-
+    const known = this.#row(resource);
     this.#limitsInARow = 0;
     if (known?.blockedUntil && known.blockedUntil <= now) this.#save(resource, { blockedUntil: null });
+    const figures = figuresIn(answer);
+    if (!figures) return;
+    const { limit, remaining, resetAt } = figures;
     // The reset of an untouched quota moves with every reply, which is not worth a write.
     const newPeriod = known?.resetAt !== resetAt && (remaining !== limit || (known?.resetAt ?? 0) <= now);
-    if (remaining !== null && (known?.remaining !== remaining || known.limit !== limit || newPeriod)) {
+    if (known?.remaining !== remaining || known.limit !== limit || newPeriod) {
       this.#save(resource, figures);
     }
   }
 
   #rows(): Row[] {
     return this.#options.store.db.select().from(quotas).where(eq(quotas.forge, this.#options.forge)).all();
+  }
+
+  #row(resource: Resource): Row | undefined {
+    return this.#rows().find((row) => row.resource === resource);
   }
 
   #save(resource: Resource, set: Partial<Row>): void {

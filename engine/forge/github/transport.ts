@@ -158,7 +158,7 @@ export class Transport {
   #fetcher(resource: Resource, attempt: { failure: SkepError | null }): typeof fetch {
     const admit = (): void => this.quota.admit(resource);
     const background = isBackground();
-    return (url, init) => {
+    return async (url, init) => {
       try {
         // The queue runs each request in the context of another, so the priority is the one noted above.
         if (background) inBackground(admit);
@@ -168,7 +168,15 @@ export class Transport {
         throw error;
       }
       const timeoutMs = init?.method === 'GET' ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS;
-      return fetch(url, { ...init, signal: AbortSignal.timeout(timeoutMs) });
+      const response = await fetch(url, { ...init, signal: AbortSignal.timeout(timeoutMs) });
+      // The body and the plugins take several more turns, in which other requests would leave.
+      const { status, headers } = response;
+      attempt.failure = this.quota.recordLimit(resource, {
+        status,
+        headers: Object.fromEntries(headers),
+        data: null,
+      });
+      return response;
     };
   }
 }

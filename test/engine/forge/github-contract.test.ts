@@ -1,4 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { validate } from '@octokit/graphql-schema';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -8,6 +11,7 @@ import { connectServer } from '../../../engine/forge/connect.ts';
 import { ENQUEUE, pullStatesQuery } from '../../../engine/forge/github/queries.ts';
 import { Mirror } from '../../../engine/git/mirror.ts';
 import { openStore } from '../../../engine/store/store.ts';
+import { quotas } from '../../../engine/store/tables/forge-state.ts';
 import { removeTemporaryFolders, temporaryFolder, type Files } from '../../support/git.ts';
 import { startGitHub, type GitHub } from '../../support/github/index.ts';
 import { startLogStore } from '../../support/github/log-store.ts';
@@ -30,11 +34,34 @@ function connect(url: string, token: string, repo: string) {
     await forge.push('main', sha);
     return sha;
   }
-  return { forge, mirror, moveBase };
+  return { forge, mirror, moveBase, store };
 }
 
 it("every query fits GitHub's schema", () => {
   expect([ENQUEUE, pullStatesQuery([1, 2])].flatMap((query) => validate(query))).toEqual([]);
+});
+
+it('no request leaves once the headers of a limit have come', async () => {
+  const paths: string[] = [];
+  const replies: ServerResponse[] = [];
+  const server = createServer((request, reply) => {
+    paths.push(request.url!);
+    replies.push(reply);
+    reply.writeHead(403, { 'retry-after': '3600', 'content-type': 'application/json' }).flushHeaders();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { forge, store } = connect(url, 'token', 'acme/api');
+
+  const first = expectFailure(forge.labels(), 'limited', 'limiting requests');
+  await expect
+    .poll(() => store.db.select().from(quotas).get()?.blockedUntil, { timeout: 20_000 })
+    .toBeTruthy();
+  await expectFailure(forge.describe(), 'limited', 'limiting requests');
+  replies[0]!.end('{}');
+  await first;
+  expect(paths).toHaveLength(1);
 });
 
 describe('the GitHub forge, on the stand-in', () => {
