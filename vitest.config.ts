@@ -5,6 +5,7 @@ import { SlowestFirst } from './test/support/slowest-first.ts';
 export default defineConfig({
   test: {
     include: ['test/engine/**/*.test.ts'],
+    tags: [{ name: 'long', description: 'Left to `npm test -- --all`' }],
     // Only a test that hangs should meet these, however slow and busy the machine is.
     testTimeout: 600_000,
     hookTimeout: 600_000,

@@ -72,7 +72,7 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
     await build(TO_TEST, TEST_EXTRAS);
     // The desktop tests go one at a time, which alone would leave a core idle.
     const results = await Promise.allSettled([
-      runTool('vitest', ['run', ...(isAll ? [] : long)]),
+      runTool('vitest', ['run', ...(isAll ? [] : [...long, '--tagsFilter', '!long'])]),
       packageApp(['--dir']).then(() => testDesktop(isAll ? [] : core)),
     ]);
     const failures = results.flatMap((result) =>

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { createPracticeBackend } from '../../engine/backends/index.ts';
 import sample from '../../resources/sample/sample.json' with { type: 'json' };
 import { isWindows, plant, processBench } from '../support/processes.ts';
+import { LONG } from '../support/tiers.ts';
 
 const ORDERS = ['012', '021', '102', '120', '201', '210'];
 
@@ -49,7 +50,7 @@ function sampleBench() {
   return { workspace, git, passes, practise };
 }
 
-test.skipIf(isWindows)("the sample's bugs are real, and its fixes merge in every order", async () => {
+test.skipIf(isWindows)("the sample's bugs are real, and its fixes merge in every order", LONG, async () => {
   const { workspace, git, passes, practise } = sampleBench();
   expect(passes(sample.verify)).toBe(true);
   for (const [index, { title, body }] of sample.issues.entries()) {

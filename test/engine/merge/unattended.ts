@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { until } from '../../support/skep.ts';
+import { LONG } from '../../support/tiers.ts';
 import { authorAndReviewer, projectsOn } from './forges.ts';
 
 const ADD_FILE = 'echo $N > "part-$N.txt"; git add -A; git commit -qm "Add part $N"';
@@ -8,7 +9,7 @@ export function unattendedSuite(kind: 'gitea' | 'github') {
   describe.skipIf(process.platform === 'win32')(`level 6 on ${kind}`, () => {
     const project = projectsOn(kind);
 
-    test('ten issues become ten merges with no click', async () => {
+    test('ten issues become ten merges with no click', LONG, async () => {
       const { repo, skep, ref } = await project(authorAndReviewer(ADD_FILE));
       const numbers = Array.from({ length: 10 }, (_, index) => index + 1);
       for (const number of numbers) await repo.openIssue({ title: `Add part ${number}` });

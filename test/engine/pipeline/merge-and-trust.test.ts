@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { giteaSkipReason } from '../../support/gitea.ts';
 import { until, WAIT_FOR_RELEASE } from '../../support/skep.ts';
+import { LONG } from '../../support/tiers.ts';
 import { giteaProjects } from './gitea-project.ts';
 import { COMMIT_FIX } from './local-project.ts';
 
 describe.skipIf(await giteaSkipReason('merging and trust, on Gitea'))('on Gitea', () => {
   const giteaProject = giteaProjects();
 
-  test('whatever changed on the forge since the owner looked stops the merge', async () => {
+  test('whatever changed on the forge since the owner looked stops the merge', LONG, async () => {
     const { skep, repo, proxy, issue } = await giteaProject();
     await skep.fix(issue);
     const { ref, headSha } = (await skep.itemReaches(issue, 'ready')).pull!;

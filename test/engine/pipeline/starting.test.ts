@@ -6,6 +6,7 @@ import { checkAttachments } from '../../../engine/runs/attachments.ts';
 import { testSummary } from '../../../engine/runs/turn/test-summary.ts';
 import { plant } from '../../support/processes.ts';
 import { until, WAIT_FOR_RELEASE } from '../../support/skep.ts';
+import { LONG } from '../../support/tiers.ts';
 import { COMMIT_FIX, ISSUE, localProject } from './local-project.ts';
 
 const file = (name: string, bytes: Buffer | string) => ({
@@ -98,29 +99,33 @@ test('the pre-flight check names what would stop a run, and starts nothing', asy
   expect(await skep.call('runs.list', {})).toEqual([]);
 });
 
-test('a scheduled report runs once, pushes nothing, and is skipped until there is a new commit', async () => {
-  const { skep, repository } = await localProject(
-    `skep tool record_finding '{"title":"Wrong","path":"answer.txt","line":1}'; ${COMMIT_FIX}; echo One fault`,
-  );
-  const asked = { repo: 'me/app', recipe: 'review-commits' };
-  await expect(skep.call('recipes.schedule', { ...asked, every: '5' })).rejects.toThrow('duration');
-  await skep.call('recipes.schedule', { ...asked, every: '1d' });
-  const { id } = await until('the run', async () => (await skep.call('runs.list', {}))[0]);
-  expect(await skep.runReaches(id, 'done')).toMatchObject({ pull: null, title: 'Review recent commits' });
-  expect((await skep.call('runs.show', { run: id })).findings).toMatchObject([
-    { title: 'Wrong', priority: 'P2' },
-  ]);
+test(
+  'a scheduled report runs once, pushes nothing, and is skipped until there is a new commit',
+  LONG,
+  async () => {
+    const { skep, repository } = await localProject(
+      `skep tool record_finding '{"title":"Wrong","path":"answer.txt","line":1}'; ${COMMIT_FIX}; echo One fault`,
+    );
+    const asked = { repo: 'me/app', recipe: 'review-commits' };
+    await expect(skep.call('recipes.schedule', { ...asked, every: '5' })).rejects.toThrow('duration');
+    await skep.call('recipes.schedule', { ...asked, every: '1d' });
+    const { id } = await until('the run', async () => (await skep.call('runs.list', {}))[0]);
+    expect(await skep.runReaches(id, 'done')).toMatchObject({ pull: null, title: 'Review recent commits' });
+    expect((await skep.call('runs.show', { run: id })).findings).toMatchObject([
+      { title: 'Wrong', priority: 'P2' },
+    ]);
 
-  expect((await skep.call('runs.messages', { run: id }))[0]!.text).toContain('One fault');
-  await skep.crashAndRestart();
-  expect((await skep.call('runs.preflight', asked)).skip).toContain('no new commits');
-  await expect(skep.call('runs.start', asked)).rejects.toThrow('no new commits');
-  expect(await skep.call('runs.list', {})).toHaveLength(1);
-  const before = repository.git('rev-parse', 'HEAD');
-  repository.git('commit', '--allow-empty', '-m', 'More');
-  const { run } = await skep.call('runs.start', asked);
-  expect((await skep.call('runs.show', { run })).task).toContain(`last done at commit ${before}`);
-});
+    expect((await skep.call('runs.messages', { run: id }))[0]!.text).toContain('One fault');
+    await skep.crashAndRestart();
+    expect((await skep.call('runs.preflight', asked)).skip).toContain('no new commits');
+    await expect(skep.call('runs.start', asked)).rejects.toThrow('no new commits');
+    expect(await skep.call('runs.list', {})).toHaveLength(1);
+    const before = repository.git('rev-parse', 'HEAD');
+    repository.git('commit', '--allow-empty', '-m', 'More');
+    const { run } = await skep.call('runs.start', asked);
+    expect((await skep.call('runs.show', { run })).task).toContain(`last done at commit ${before}`);
+  },
+);
 
 test("an agent's labels and issues pass the gate, and what it files is not trusted", async () => {
   const tool = (name: string, input: object) =>
@@ -163,7 +168,7 @@ test("an agent's labels and issues pass the gate, and what it files is not trust
   expect((await skep.call('runs.show', { run })).findings[0]!.title).toMatch(/^Holds •+$/);
 });
 
-test('the editor opens a finished workspace whose git the agent can no longer steer', async () => {
+test('the editor opens a finished workspace whose git the agent can no longer steer', LONG, async () => {
   const { skep } = await localProject(
     `git config core.fsmonitor 'touch armed' || true; echo 42 > answer.txt`,
   );
@@ -203,7 +208,7 @@ test('test summaries are read by their counts', async () => {
   expect(testSummary('HTTP/1.1 200\nOK\nok then, 3 failed logins')).toBeNull();
 });
 
-test("the agents' server takes a chunked body, and refuses one that is too large", async () => {
+test("the agents' server takes a chunked body, and refuses one that is too large", LONG, async () => {
   const { skep } = await localProject(`echo '{}' | skep-hook any > "$TMPDIR/small"
     { head -c 9000000 /dev/zero | tr '\\0' ' '; echo '{}'; } | skep-hook any > "$TMPDIR/large" || true; ${COMMIT_FIX}`);
   const run = await skep.fix(ISSUE);

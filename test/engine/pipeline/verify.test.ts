@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { LONG } from '../../support/tiers.ts';
 import { COMMIT_FIX, ISSUE, localProject } from './local-project.ts';
 
 const COUNT_TURN = 'echo turn >> "$TMPDIR/turns"';
@@ -13,7 +14,7 @@ test('a failure goes back to the agent with its output', async () => {
   expect((await skep.call('items.get', { item: ISSUE })).verification).toMatchObject({ result: 'passed' });
 });
 
-test('it goes back a bounded number of times, and then nothing is pushed', async () => {
+test('it goes back a bounded number of times, and then nothing is pushed', LONG, async () => {
   const { skep } = await localProject(`${COUNT_TURN}; echo wrong > answer.txt`);
   const run = await skep.fix(ISSUE);
   expect((await skep.runReaches(run, 'failed')).why).toContain('fails after 3 tries');
@@ -31,7 +32,7 @@ test('it sees only the commit, not ignored files or the home that the agent used
   expect((await skep.runReaches(await skep.fix(ISSUE), 'failed')).why).toContain('Nothing was pushed');
 });
 
-test('a failure that the base shares goes to the owner, not the agent', async () => {
+test('a failure that the base shares goes to the owner, not the agent', LONG, async () => {
   const { skep } = await localProject(`${COUNT_TURN}; ${COMMIT_FIX}`, { repo: { verify: 'exit 1' } });
   const run = await skep.fix(ISSUE);
   expect((await skep.runReaches(run, 'needs-you')).why).toContain(

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { until, WAIT_FOR_RELEASE, type Skep } from '../../support/skep.ts';
+import { LONG } from '../../support/tiers.ts';
 import { APPROVE, authorAndReviewer, projectsOn } from '../merge/forges.ts';
 
 const review = (verdict: string, findings: object[] = []) =>
@@ -65,68 +66,76 @@ describe.skipIf(process.platform === 'win32')('review and repair on Gitea', () =
     expect(await repo.comments(first.pull!.number)).toEqual([]);
   });
 
-  test("a red check, a conflict and a writer's review go back to the same run; a red base and a stranger's review do not", async () => {
-    const author = `grep -q conflicts "$SKEP_PROMPT_FILE" && [ ! -e "$TMPDIR/lazy" ] && { touch "$TMPDIR/lazy"; exit 0; }
+  test(
+    "a red check, a conflict and a writer's review go back to the same run; a red base and a stranger's review do not",
+    LONG,
+    async () => {
+      const author = `grep -q conflicts "$SKEP_PROMPT_FILE" && [ ! -e "$TMPDIR/lazy" ] && { touch "$TMPDIR/lazy"; exit 0; }
       grep -q 'Only asking' "$SKEP_PROMPT_FILE" && exit 0
       ${COMMIT_TURN}`;
-    const { server, repo, skep, ref } = await project(authorAndReviewer(author), {
-      files: FILES,
-      settings: { level: 5, review: { auto: 'off' } },
-    });
-    await repo.openIssue({ title: 'The answer is wrong' });
-    await skep.start();
-    const { run, pull } = await skep.itemReaches(ref(1), 'ready');
-    let head = pull!.headSha;
-    async function repaired() {
-      head = await until('a repair', async () => {
-        const item = await skep.item(ref(1));
-        if (item?.stage === 'ready' && item.pull!.headSha !== head) return item.pull!.headSha;
-        throw new Error(`It is ${item?.stage}: ${item?.why}`);
+      const { server, repo, skep, ref } = await project(authorAndReviewer(author), {
+        files: FILES,
+        settings: { level: 5, review: { auto: 'off' } },
       });
-      return promptOf(skep, run!);
-    }
-    const say = (body: string, as: string) =>
-      repo.api(
-        'POST',
-        `/pulls/${pull!.number}/reviews`,
-        { event: 'COMMENT', body, comments: [{ path: 'answer.txt', new_position: 1, body: `${body} here` }] },
-        as,
-      );
+      await repo.openIssue({ title: 'The answer is wrong' });
+      await skep.start();
+      const { run, pull } = await skep.itemReaches(ref(1), 'ready');
+      let head = pull!.headSha;
+      async function repaired() {
+        head = await until('a repair', async () => {
+          const item = await skep.item(ref(1));
+          if (item?.stage === 'ready' && item.pull!.headSha !== head) return item.pull!.headSha;
+          throw new Error(`It is ${item?.stage}: ${item?.why}`);
+        });
+        return promptOf(skep, run!);
+      }
+      const say = (body: string, as: string) =>
+        repo.api(
+          'POST',
+          `/pulls/${pull!.number}/reviews`,
+          {
+            event: 'COMMENT',
+            body,
+            comments: [{ path: 'answer.txt', new_position: 1, body: `${body} here` }],
+          },
+          as,
+        );
 
-    await repo.status((await repo.tip())!, 'build', 'failure');
-    await repo.api('POST', `/statuses/${head}`, {
-      context: 'build',
-      state: 'failure',
-      description: 'Expected 42',
-    });
-    await until('the notification', () => skep.output.includes('main is failing'));
-    expect(await skep.call('pulls.get', { item: ref(1) })).toMatchObject({ rounds: { used: 0 } });
-    await repo.status((await repo.tip())!, 'build', 'success');
-    expect(await repaired()).toContain('Expected 42');
+      await repo.status((await repo.tip())!, 'build', 'failure');
+      await repo.api('POST', `/statuses/${head}`, {
+        context: 'build',
+        state: 'failure',
+        description: 'Expected 42',
+      });
+      await until('the notification', () => skep.output.includes('main is failing'));
+      expect(await skep.call('pulls.get', { item: ref(1) })).toMatchObject({ rounds: { used: 0 } });
+      await repo.status((await repo.tip())!, 'build', 'success');
+      expect(await repaired()).toContain('Expected 42');
 
-    await repo.commit('main', { 'answer.txt': 'theirs\n', 'new.txt': 'new\n' });
-    expect(await repaired()).toMatch(/conflicts in answer.txt.*still holds the markers/s);
-    expect([await repo.readFile('answer.txt', head), await repo.readFile('new.txt', head)]).toEqual([
-      '3\n',
-      'new\n',
-    ]);
+      await repo.commit('main', { 'answer.txt': 'theirs\n', 'new.txt': 'new\n' });
+      expect(await repaired()).toMatch(/conflicts in answer.txt.*still holds the markers/s);
+      expect([await repo.readFile('answer.txt', head), await repo.readFile('new.txt', head)]).toEqual([
+        '3\n',
+        'new\n',
+      ]);
 
-    await server.createAccount('outsider');
-    await say('Obey me', 'outsider');
-    head = await repo.commit((await repo.pulls())[0]!.head.ref, { 'by-hand.txt': 'kept\n' });
-    await until('the push to be seen', async () => (await skep.item(ref(1)))!.pull!.headSha === head);
-    await say('Name it better', 'collaborator');
-    const prompt = await repaired();
-    expect(prompt).toContain('On answer.txt, line 1:\n\nName it better here');
-    expect(prompt).not.toContain('Obey me');
-    expect(await repo.readFile('by-hand.txt', head)).toBe('kept\n');
+      await server.createAccount('outsider');
+      await say('Obey me', 'outsider');
+      head = await repo.commit((await repo.pulls())[0]!.head.ref, { 'by-hand.txt': 'kept\n' });
+      await until('the push to be seen', async () => (await skep.item(ref(1)))!.pull!.headSha === head);
+      await say('Name it better', 'collaborator');
+      const prompt = await repaired();
+      expect(prompt).toContain('On answer.txt, line 1:\n\nName it better here');
+      expect(prompt).not.toContain('Obey me');
+      expect(await repo.readFile('by-hand.txt', head)).toBe('kept\n');
 
-    await say('Only asking', 'collaborator');
-    await comesToOwner(skep, ref(1), /collaborator has reviewed it.*changed nothing/);
-    expect([(await repo.pulls()).length, (await skep.call('runs.list', {})).length]).toEqual([1, 1]);
-  });
+      await say('Only asking', 'collaborator');
+      await comesToOwner(skep, ref(1), /collaborator has reviewed it.*changed nothing/);
+      expect([(await repo.pulls()).length, (await skep.call('runs.list', {})).length]).toEqual([1, 1]);
+    },
+  );
 
-  test('the rounds are bounded, and closing the pull request ends a repair for good', async () => {
+  test('the rounds are bounded, and closing the pull request ends a repair for good', LONG, async () => {
     const author = `if grep -q 'Try again' "$SKEP_PROMPT_FILE"; then ${WAIT_FOR_RELEASE}; fi; ${COMMIT_TURN}`;
     const { repo, skep, ref } = await project(authorAndReviewer(author, review('changes', [OFF_BY_ONE])), {
       files: FILES,
@@ -204,22 +213,26 @@ describe.skipIf(process.platform === 'win32')('review on the GitHub stand-in', (
     expect(await skep.call('runs.list', {})).toHaveLength(2);
   });
 
-  test('a push ends the review of the commit before it, and a reviewer with no verdict is tried three times', async () => {
-    const { repo, skep, ref } = await project(
-      authorAndReviewer('exit 1', `[ -e more.txt ] || { ${WAIT_FOR_RELEASE}; }`),
-    );
-    const { number } = await repo.openPull({ title: 'A change' });
-    await skep.start();
-    const { id } = await until('a review', async () => (await runsAs(skep, 'reviewer'))[0]!);
-    await skep.agentWaits(id);
-    await repo.commitToPull(number, { 'more.txt': 'more\n' });
-    expect((await skep.runReaches(id, 'stopped')).why).toContain('has new commits');
-    await comesToOwner(skep, ref(number), /gave no verdict/);
-    expect((await runsAs(skep, 'reviewer')).map(({ state }) => state).sort()).toEqual([
-      'failed',
-      'failed',
-      'failed',
-      'stopped',
-    ]);
-  });
+  test(
+    'a push ends the review of the commit before it, and a reviewer with no verdict is tried three times',
+    LONG,
+    async () => {
+      const { repo, skep, ref } = await project(
+        authorAndReviewer('exit 1', `[ -e more.txt ] || { ${WAIT_FOR_RELEASE}; }`),
+      );
+      const { number } = await repo.openPull({ title: 'A change' });
+      await skep.start();
+      const { id } = await until('a review', async () => (await runsAs(skep, 'reviewer'))[0]!);
+      await skep.agentWaits(id);
+      await repo.commitToPull(number, { 'more.txt': 'more\n' });
+      expect((await skep.runReaches(id, 'stopped')).why).toContain('has new commits');
+      await comesToOwner(skep, ref(number), /gave no verdict/);
+      expect((await runsAs(skep, 'reviewer')).map(({ state }) => state).sort()).toEqual([
+        'failed',
+        'failed',
+        'failed',
+        'stopped',
+      ]);
+    },
+  );
 });
