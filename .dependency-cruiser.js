@@ -18,6 +18,7 @@ const LAYERS = {
     'agents/',
     'search/',
     'logs/',
+    'audit/',
     'cost/',
     'review/',
     'merge/',

@@ -15,6 +15,7 @@ export default defineConfig({
           index: resolve('main/index.ts'),
           cli: resolve('engine/cli/main.ts'),
           'log-reader': resolve('engine/logs/reader.ts'),
+          'audit-reader': resolve('engine/audit/reader.ts'),
           supervisor: resolve('engine/terminal/supervisor/main.ts'),
         },
         // Names stay, so that a stack in a user's log can be read.

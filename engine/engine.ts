@@ -6,6 +6,7 @@ import { forgeView } from './accounts/forge-view.ts';
 import { activityViews } from './activity/subject.ts';
 import { startAgents } from './agents/subject.ts';
 import { approvalSubject } from './approvals/subject.ts';
+import { auditSubject } from './audit/subject.ts';
 import { serveOwner } from './cli/owner-server.ts';
 import { createHome } from './config/home.ts';
 import { costSubject } from './cost/subject.ts';
@@ -29,7 +30,7 @@ import { unsentCalls, unsentViews } from './items/unsent.ts';
 import { findRun, repoById } from './ledger/lookup.ts';
 import { keepStandings } from './ledger/standings.ts';
 import { logCalls } from './logs/log-calls.ts';
-import { ReaderThread } from './logs/reader-thread.ts';
+import type { ReaderCalls } from './logs/reader-calls.ts';
 import { startRetention } from './logs/retention.ts';
 import { startTrains } from './merge/subject.ts';
 import { noticeCalls, noticeView } from './notices/notice-calls.ts';
@@ -63,9 +64,11 @@ import { Shells } from './runs/shells.ts';
 import { unshippedView } from './runs/unshipped.ts';
 import { startWarmUp } from './runs/warm-up.ts';
 import { searchCalls } from './search/search-calls.ts';
+import { listSettings } from './search/setting-list.ts';
 import { settingsView } from './search/settings-view.ts';
 import { assembleServices, closeServices } from './services/assemble.ts';
 import { CleanCheckouts } from './services/clean-checkouts.ts';
+import { ReaderThread } from './services/reader-thread.ts';
 import { lockHome } from './store/engine-lock.ts';
 import { storeConfiguredRepos } from './sync/configured-repos.ts';
 import { startPolling } from './sync/poller.ts';
@@ -98,7 +101,7 @@ export async function startEngine(host: Host): Promise<Engine> {
   const { ledger, remotes, installation } = services;
   const logFailure = (error: unknown): void => ledger.log.error({ err: error }, 'Background work failed');
   const scheduler = new Scheduler(services);
-  const logReader = new ReaderThread(installation.logReaderScript);
+  const logReader = new ReaderThread<ReaderCalls>(installation.logReaderScript);
   const laptop = new LaptopWatch(ledger, host, sleep);
   const requireReadyIn = (repoId: number, backend: string): Promise<void> =>
     requireReady(services, repoById(ledger, repoId), backend);
@@ -124,6 +127,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     readRuns: (where) => runRows(services, where),
     handlers: (): Handlers => handlers,
   });
+  const audit = auditSubject(services, listSettings);
   const cost = costSubject(ledger);
   const approvals = approvalSubject(ledger, (): Handlers => handlers);
   const deliveries = startDeliveries(services, (repo, backend) => requireReady(services, repo, backend));
@@ -138,6 +142,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...appCalls(services),
     ...agents.calls,
     ...inbox.calls,
+    ...audit.calls,
     ...cost.calls,
     ...review.calls,
     ...repairs.calls,
@@ -166,6 +171,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...settingsView(ledger),
     ...agents.views,
     ...inbox.views,
+    ...audit.views,
     ...cost.views,
     ...review.views,
     ...trains.views,
@@ -198,6 +204,7 @@ export async function startEngine(host: Host): Promise<Engine> {
 
   const call = (name: string, input: unknown): Promise<unknown> => dispatchCall(handlers, name, input);
   const stops = [
+    audit.start(),
     await serveOwner(home, call),
     startPolling(ledger, remotes, host, laptop),
     startOutbox(ledger, remotes),
@@ -215,7 +222,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     followStartAtLogin(ledger, host),
     () => laptop.close(),
     startRetention(ledger, home.terminals),
-    () => logReader.close(),
+    () => void logReader.close(),
     agents.close,
     inbox.close,
     review.close,
@@ -246,7 +253,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     close: once(async () => {
       stops.forEach((stop) => stop());
       // Ending the processes is what lets a step that waits on one of them return.
-      await Promise.all([scheduler.close(), services.processes.close()]);
+      await Promise.all([scheduler.close(), services.processes.close(), audit.close()]);
       (await agentServer)?.close();
       await closeServices(services);
       unlock();

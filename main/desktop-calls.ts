@@ -60,6 +60,13 @@ const handlers: Handlers = {
     saveAs(`skep-${run}.log`, sender, async (path) => (await engine).call('logs.export', { run, path })),
   saveUsage: (scope, { engine }, sender) =>
     saveAs('skep-usage.csv', sender, async (path) => (await engine).call('cost.export', { ...scope, path })),
+  async saveAudit(filter, { engine }, sender) {
+    let saved: number | null = null;
+    await saveAs('skep-audit.jsonl', sender, async (path) => {
+      saved = (await (await engine).call('audit.export', { ...filter, path })).entries;
+    });
+    return saved;
+  },
   async showWorkspace({ run }, { engine }) {
     const workspace = (await engine).workspaceOf(run);
     if (!workspace) throw new SkepError('not-found', 'This run has no workspace on disk.');

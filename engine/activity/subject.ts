@@ -19,7 +19,7 @@ export function activityViews(
       tables: [...LIST_TABLES, ...trains.tables],
       onChange(listener) {
         const timer = setInterval(listener, TICK_MS).unref();
-        const stopListening = trains.onChange?.(listener);
+        const stopListening = trains.onChange?.(listener, {});
         return () => {
           clearInterval(timer);
           stopListening?.();

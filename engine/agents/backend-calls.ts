@@ -66,11 +66,11 @@ export function backendCalls(services: Services, watch: BackendWatch): HandlersO
       if (!unusedKeyEnv)
         throw new SkepError('refused', `Your environment holds no unused API key for ${label}.`);
       change(id, { pass_env: [...new Set([...backends.settingsOf(id).pass_env, unusedKeyEnv])] });
-      note('changed', `Let ${label} use the key in ${unusedKeyEnv}.`);
     },
 
     'backends.makeDefault'({ backend: id }) {
-      const { label } = backends.get(id);
+      // It throws if there is none of that name.
+      backends.get(id);
       if (backends.assign('defaults').id === id) return;
       ledger.settings.edit((document, { agents }) => {
         // These were chosen for the old default, and would mean nothing to the new one.
@@ -80,7 +80,6 @@ export function backendCalls(services: Services, watch: BackendWatch): HandlersO
         }
         setSetting(document, ['agents', 'defaults', 'backend'], id);
       });
-      note('made-default', `Made ${label} the default backend.`);
     },
 
     'backends.configure'({ backend: id, gateway, model }) {
@@ -88,7 +87,6 @@ export function backendCalls(services: Services, watch: BackendWatch): HandlersO
         throw new SkepError('refused', `"${id}" is a command of your own, which chooses its model itself.`);
       if (gateway) services.gateways.settingsOf(gateway);
       change(id, { gateway, model });
-      note('changed', `Changed the gateway or model of ${backends.labelOf(id)}.`);
     },
 
     'backends.tryAgain'({ backend: id }) {

@@ -44,7 +44,7 @@ export function gatewayCalls(services: Services): HandlersOf<'gateways'> {
     record(ledger, {
       actor: 'owner',
       action: before ? 'gateway.changed' : 'gateway.added',
-      text: `${before ? 'Changed' : 'Added'} the gateway ${name}, at ${addressOf(settings)}.`,
+      text: `${before ? 'Changed' : 'Added'} the gateway ${name}, at ${addressOf(settings)}.${sealed ? ' Stored its key.' : dropsKey && before ? ' Forgot any stored key.' : ''}`,
     });
     // Its backends were last looked at before the key was stored.
     ledger.settings.announce();

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { record } from '../ledger/audit.ts';
 import { releaseBackend } from '../ledger/backend-holds.ts';
 import { readFlag, writeFlag } from '../ledger/flags.ts';
 import type { Services } from '../services/services.ts';
@@ -33,7 +34,11 @@ export function releaseHoldsOnChange(services: Services): () => void {
       const refused = readFlag(store, flag);
       const current = `${since} ${setUpOf(services, backend, env)}`;
       if (!refused?.startsWith(`${since} `)) writeFlag(store, flag, current);
-      else if (refused !== current) releaseBackend(ledger, backend);
+      else if (refused !== current) {
+        releaseBackend(ledger, backend);
+        const text = `Let ${backend} try again, because its settings or its key changed.`;
+        record(ledger, { actor: 'skep', action: 'backend.released', text });
+      }
     }
   }
 

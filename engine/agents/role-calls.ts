@@ -74,7 +74,6 @@ export function roleCalls(
         ...choices,
         prompt: prompt === (await builtInPrompt(installation, role)) ? null : prompt,
       });
-      note('changed', `Changed the settings of ${role}.`);
     },
 
     'agents.resetPrompt'({ role }) {
@@ -82,7 +81,6 @@ export function roleCalls(
       if (!isBuiltInRole(role))
         throw new SkepError('refused', `${role} is your own, so it has no default prompt.`);
       change(role, { prompt: null });
-      note('changed', `Reset the prompt of ${role}.`);
     },
 
     'agents.add'({ role, ...fields }) {

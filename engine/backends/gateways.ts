@@ -90,6 +90,11 @@ export class Gateways {
         // A locked keychain is reported by whatever needs the key itself.
       }
     }
+    return this.heldKeys();
+  }
+
+  /** The stored keys that have been in memory. */
+  heldKeys(): string[] {
     // A short one is a placeholder, such as `ollama`, and would be found in every diff.
     return [...this.#known].filter((key) => key.length >= 12);
   }

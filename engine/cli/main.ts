@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, SkepError } from '../contract/errors.ts';
 import type { CallName } from '../contract/index.ts';
+import { addAuditCommand } from './audit.ts';
 import { callEngine, NoEngineError, useTool } from './client.ts';
 import { printJson, printLine, printTable } from './output.ts';
 
@@ -100,6 +101,7 @@ program
   .command('stop <run>')
   .description('Stop a run and keep its work')
   .action((run: string) => callEngine('runs.stop', { run }));
+addAuditCommand(program);
 program
   .command('call [method] [json]')
   .description('Make any call of the contract; with no method, list them')

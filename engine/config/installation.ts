@@ -10,6 +10,7 @@ export interface Installation {
   cliScript: string;
   supervisorScript: string;
   logReaderScript: string;
+  auditReaderScript: string;
   migrations: string;
   resources: string;
   /** What a confined process must be able to read to run `skep` and the sandbox's own helpers. */
@@ -32,6 +33,7 @@ export function locateInstallation(): Installation {
     cliScript: join(code, fromSource ? 'cli/main.ts' : 'cli.js'),
     supervisorScript: join(code, fromSource ? 'terminal/supervisor/main.ts' : 'supervisor.js'),
     logReaderScript: join(code, fromSource ? 'logs/reader.ts' : 'log-reader.js'),
+    auditReaderScript: join(code, fromSource ? 'audit/reader.ts' : 'audit-reader.js'),
     migrations: join(root, 'engine/store/migrations'),
     resources: join(root, 'resources'),
     readable: [

@@ -6,6 +6,9 @@ import { messageOf, SkepError } from '../contract/errors.ts';
 import type { Settings } from '../contract/settings.ts';
 import { parseSettings } from './parse-settings.ts';
 
+/** The audit log records each change by itself, except that of a `recorded-call`, which writes its own entry. */
+type Origin = 'file' | 'call' | 'recorded-call';
+
 /** Editors save in several steps, and the first may leave the file empty. */
 const SETTLE_MS = 100;
 
@@ -36,6 +39,9 @@ export class SettingsFile {
   problem: string | null = null;
   /** False while the file has never been valid, when `current` holds only defaults. */
   loaded = false;
+  /** The text that `current` was read from, and where that came from. */
+  textInForce = '';
+  origin: Origin = 'file';
   readonly #listeners = new Set<() => void>();
   readonly #watcher: FSWatcher;
   #text: string | null = null;
@@ -55,7 +61,7 @@ export class SettingsFile {
   }
 
   /** Changes the file and keeps its comments. Nothing is written unless the result is valid. */
-  edit(change: (document: Document, settings: Settings) => void): void {
+  edit(change: (document: Document, settings: Settings) => void, origin: Origin = 'call'): void {
     this.#reload();
     const document = parseDocument(this.#text ?? '');
     if (this.problem) throw new SkepError('refused', `Mend the settings file first. ${this.problem}`);
@@ -63,7 +69,7 @@ export class SettingsFile {
     const text = document.toString({ lineWidth: 0 });
     parseSettings(text);
     writeFileAtomic.sync(this.path, text);
-    this.#reload();
+    this.#reload(origin);
   }
 
   onChange(listener: () => void): () => void {
@@ -81,7 +87,7 @@ export class SettingsFile {
     this.#watcher.close();
   }
 
-  #reload(): void {
+  #reload(origin: Origin = 'file'): void {
     let problem: string | null = null;
     try {
       const text = readSettingsText(this.path);
@@ -89,6 +95,8 @@ export class SettingsFile {
       this.#text = text;
       this.current = parseSettings(text);
       this.loaded = true;
+      this.textInForce = text;
+      this.origin = origin;
     } catch (error) {
       problem = messageOf(error);
     }

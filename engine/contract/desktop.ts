@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { auditFilter } from './audit.ts';
 import { costScope } from './cost.ts';
 import { call } from './define.ts';
 import { MAX_SOUND_BYTES, SOUND_IDS, type OwnSounds } from './sounds.ts';
@@ -17,6 +18,8 @@ export const desktopCalls = {
     run: z.string().regex(/^[\w-]+$/),
   }),
   saveUsage: call<boolean>()('Ask where to save the usage as CSV, and save it', costScope),
+  /** How many entries were saved, or null when the owner cancels. */
+  saveAudit: call<number | null>()('Ask where to save a search of the audit log, and save it', auditFilter),
   showWorkspace: call()("Show a run's workspace in the file manager", { run: z.string() }),
   showSettingsFile: call()('Show skep.yaml in the file manager', {}),
   listSections: call()('Give the application menu its places', {

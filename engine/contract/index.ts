@@ -4,6 +4,7 @@ import { activityViews } from './activity.ts';
 import { agentCalls, agentViews } from './agents.ts';
 import { appCalls, appViews } from './app.ts';
 import { approvalCalls, approvalViews } from './approvals.ts';
+import { auditCalls, auditViews } from './audit.ts';
 import { deliveryCalls, deliveryViews } from './deliveries.ts';
 import { conversationCalls, conversationViews } from './conversation.ts';
 import { costCalls, costViews } from './cost.ts';
@@ -43,6 +44,7 @@ export const calls = {
   ...logCalls,
   ...noticeCalls,
   ...costCalls,
+  ...auditCalls,
 };
 export const views = {
   ...appViews,
@@ -66,6 +68,7 @@ export const views = {
   ...noticeViews,
   ...projectViews,
   ...costViews,
+  ...auditViews,
 };
 
 export type CallName = keyof typeof calls;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { auditSettings } from './audit-settings.ts';
 import { decideSettings } from './decide-settings.ts';
 import { MODES, SURVEY_ROLES } from './levels.ts';
 import { approvalRules, reviewSettings, sentinelSettings, trainSettings } from './merge-settings.ts';
@@ -365,6 +366,7 @@ export const settingsSchema = z.strictObject({
     }),
     {},
   ),
+  audit: section(auditSettings, {}),
   editor: z
     .array(word)
     .min(1)

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
 import { sql } from 'drizzle-orm';
 import { writeNewFile } from '../config/new-file.ts';
+import { record } from '../ledger/audit.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { inRepo, type Scope } from './ranges.ts';
 
@@ -13,7 +14,8 @@ const HEADINGS = [
 const FORMAT = { escape_formulas: true, record_delimiter: 'windows', quoted_match: /[\r\n;\t]/ } as const;
 
 /** One line for each request that was recorded when it began. The event loop turns while each slice is written. */
-export async function exportUsage({ db }: Ledger, scope: Scope, path: string): Promise<{ rows: number }> {
+export async function exportUsage(ledger: Ledger, scope: Scope, path: string): Promise<{ rows: number }> {
+  const { db } = ledger;
   const lastId = db.values<[number | null]>(sql`select max(id) from usage`)[0]![0];
   let rows = 0;
 
@@ -43,5 +45,10 @@ export async function exportUsage({ db }: Ledger, scope: Scope, path: string): P
     for (const slice of slices()) yield await setImmediate(slice);
   }
   await writeNewFile(path, paced());
+  record(ledger, {
+    actor: 'owner',
+    action: 'usage.exported',
+    text: `Exported the usage as CSV. Rows: ${rows}.`,
+  });
   return { rows };
 }

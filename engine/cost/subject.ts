@@ -1,5 +1,5 @@
 import { sql, type Table } from 'drizzle-orm';
-import { memoize, throttle } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 import { setSetting } from '../config/settings-file.ts';
 import type { CostSummary, ModelRow, Range, RankWindow } from '../contract/cost.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -8,6 +8,7 @@ import { favouriteModel, modelRanks } from '../ledger/model-ranks.ts';
 import { items } from '../store/tables/items.ts';
 import { runs } from '../store/tables/runs.ts';
 import { usageHours } from '../store/tables/usage.ts';
+import { paced, type Paced } from '../views/paced.ts';
 import type { HandlersOf, ViewSources } from '../views/subject.ts';
 import { breakdownOf } from './breakdown.ts';
 import { rangeStart, type Scope } from './ranges.ts';
@@ -41,21 +42,8 @@ export function costSubject(ledger: Ledger): CostSubject {
     return summaryOf(ledger, asked.range, scope, landed(scope.repoId));
   }
 
-  function following(...tables: Table[]): Pick<ViewSources['cost'], 'tables' | 'onChange'> {
-    return {
-      tables: [],
-      onChange(listener) {
-        const paced = throttle(listener, FOLLOW_MS);
-        const stopWatching = store.watch(tables, paced);
-        const timer = setInterval(paced, DRIFT_MS).unref();
-        return () => {
-          stopWatching();
-          clearInterval(timer);
-          paced.cancel();
-        };
-      },
-    };
-  }
+  const following = (...tables: Table[]): Paced =>
+    paced(store, tables, { followMs: FOLLOW_MS, driftMs: DRIFT_MS });
 
   return {
     calls: {

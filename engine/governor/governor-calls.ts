@@ -72,8 +72,6 @@ export function governorCalls(ledger: Ledger, governor: Governor): HandlersOf<'g
           setSetting(document, path, Object.fromEntries(MODES.map((each) => [each, written.value])));
         setSetting(document, [...path, mode], cadence.toLowerCase() || null);
       });
-      const text = `Set ${role}'s ${duty} cadence while ${mode} to ${cadence || 'the default'}.`;
-      record(ledger, { actor: 'owner', action: 'settings.changed', text });
     },
 
     'level.preview': ({ level, repo }) => previewLevel(ledger, level, repo ? repoNamed(ledger, repo) : null),
@@ -83,18 +81,14 @@ export function governorCalls(ledger: Ledger, governor: Governor): HandlersOf<'g
       if (level === null && !repo) throw new SkepError('invalid', 'Give a level from 1 to 6.');
       // Before the level changes, or the governor would take them in between.
       for (const slice of chunk(keepBack, SLICE)) {
-        store.write(() => slice.forEach((ref) => mark(ledger, issueNamed(ref).id, { keptBack: true })));
+        const text = 'Kept it back from unasked work, while changing the level.';
+        store.write(() => slice.forEach((ref) => markIssue(ref, { keptBack: true }, 'kept-back', text)));
         await setImmediate();
       }
       const path = repo
         ? ['repos', settings.current.repos.indexOf(settingsOfRepo(ledger, repo)), 'level']
         : ['level'];
       settings.edit((document) => setSetting(document, path, level));
-      const text =
-        level === null
-          ? `Let ${repo!.name} follow Skep's level.`
-          : `Set ${repo?.name ?? 'Skep'} to level ${level}.`;
-      record(ledger, { actor: 'owner', action: 'level.changed', repoId: repo?.id, text });
     },
   };
 }

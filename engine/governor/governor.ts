@@ -3,6 +3,7 @@ import { lte, sql } from 'drizzle-orm';
 import { messageOf } from '../contract/errors.ts';
 import type { Laptop } from '../contract/governor.ts';
 import type { Role } from '../contract/settings.ts';
+import { record } from '../ledger/audit.ts';
 import { readFlag, writeFlag } from '../ledger/flags.ts';
 import { createStateReader } from '../ledger/governor-state.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -137,7 +138,11 @@ export class Governor {
       ...this.#ownIssuesDue(state).map((item) => () => acceptOwnIssue(ledger, item)),
     ];
     if (decision.mode.mode !== state.mode.mode)
-      writes.push(() => writeFlag(ledger.store, 'mode', JSON.stringify(decision.mode)));
+      writes.push(() => {
+        writeFlag(ledger.store, 'mode', JSON.stringify(decision.mode));
+        const text = `Went from ${state.mode.mode} to ${decision.mode.mode} mode, because the amount of waiting work changed.`;
+        record(ledger, { actor: 'skep', action: 'governor.mode', text });
+      });
     if (this.#hasLapsedHold(state.now))
       writes.push(() => ledger.db.delete(backendHolds).where(lte(backendHolds.until, state.now)).run());
     if (writes.length > 0) ledger.store.write(() => writes.forEach((write) => write()));

@@ -34,11 +34,6 @@ export function appCalls(services: Services): HandlersOf<'app' | 'settings'> {
 
     'settings.set'({ path, value }) {
       ledger.settings.edit((document) => setSetting(document, path, value));
-      record(ledger, {
-        actor: 'owner',
-        action: 'settings.changed',
-        text: `Changed the setting ${path.join('.')}.`,
-      });
     },
   };
 }

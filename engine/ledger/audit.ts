@@ -5,11 +5,12 @@ import type { Ledger } from './ledger.ts';
 
 const HISTORY_LENGTH = 200;
 
+/** `text` says what was done and why. Whether it is sensitive follows from `action`, in contract/audit.ts. */
 export function record(ledger: Ledger, entry: Omit<typeof audit.$inferInsert, 'id' | 'at'>): void {
   ledger.store.write(() =>
     ledger.db
       .insert(audit)
-      .values({ ...entry, at: ledger.now() })
+      .values({ ...entry, text: ledger.mask(entry.text), at: ledger.now() })
       .run(),
   );
 }

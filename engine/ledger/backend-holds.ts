@@ -1,8 +1,14 @@
 import { eq } from 'drizzle-orm';
 import { backendHolds } from '../store/tables/agents.ts';
+import { record } from './audit.ts';
 import type { Ledger } from './ledger.ts';
 
 export type BackendHold = typeof backendHolds.$inferSelect;
+
+const HOLD_REASONS: Record<BackendHold['cause'], string> = {
+  limit: 'it is at its usage limit',
+  'signed-out': 'its sign-in or key was refused',
+};
 
 export function holdOf({ db, now }: Ledger, backend: string): BackendHold | null {
   const hold = db.select().from(backendHolds).where(eq(backendHolds.backend, backend)).get();
@@ -13,13 +19,16 @@ export function holdOf({ db, now }: Ledger, backend: string): BackendHold | null
 export function holdBackend(ledger: Ledger, hold: Omit<BackendHold, 'since'>): void {
   if (holdOf(ledger, hold.backend)?.cause === hold.cause) return;
   const row = { ...hold, since: ledger.now() };
-  ledger.store.write(() =>
+  const until = hold.until === null ? '' : ` until ${new Date(hold.until).toISOString()}`;
+  const text = `Stopped giving work to ${hold.backend}${until}, because ${HOLD_REASONS[hold.cause]}.`;
+  ledger.store.write(() => {
     ledger.db
       .insert(backendHolds)
       .values(row)
       .onConflictDoUpdate({ target: backendHolds.backend, set: row })
-      .run(),
-  );
+      .run();
+    record(ledger, { actor: 'skep', action: 'backend.held', text });
+  });
 }
 
 export function releaseBackend({ db, store }: Ledger, backend: string): void {

@@ -31,8 +31,17 @@ const OPENINGS: Record<IntentState, string> = {
   failed: 'Could not',
 };
 
-function recordIntent(ledger: Ledger, { write, state, reason, actor, repoId, itemId, runId }: Intent): void {
-  const text = [`${OPENINGS[state]} ${inWords(write)}.`, reason].filter(Boolean).join(' ');
+/** The owner's own click needs no reason. */
+function grounds(ledger: Ledger, { state, actor, authority, repoId }: Intent): string | null {
+  if (state !== 'pending' || actor === 'owner') return null;
+  if (authority === 'owner') return 'It is part of work that you asked for.';
+  return `Level ${workRulesOf(ledger.settings.current, repoById(ledger, repoId).name).level} allows it.`;
+}
+
+function recordIntent(ledger: Ledger, intent: Intent): void {
+  const { write, state, reason, actor, repoId, itemId, runId } = intent;
+  const why = reason ?? grounds(ledger, intent);
+  const text = [`${OPENINGS[state]} ${inWords(write)}.`, why].filter(Boolean).join(' ');
   record(ledger, { actor, action: `${write.kind}.${state}`, repoId, itemId, runId, text });
 }
 

@@ -11,4 +11,6 @@ export interface Ledger {
   settings: SettingsFile;
   now(): number;
   log: Logger;
+  /** Hides the secrets in a text that is to be kept. */
+  mask(text: string): string;
 }

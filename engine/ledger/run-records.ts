@@ -36,6 +36,11 @@ export function recordRunEvent(ledger: Ledger, run: Run, { action, text, actor =
   });
 }
 
+/** For what moves no work, such as a look at a workspace. It must not read as the latest thing done about the item. */
+export function recordRunAside(ledger: Ledger, run: Run, event: RunEvent): void {
+  recordRunEvent(ledger, { ...run, itemId: null }, event);
+}
+
 /** Nothing waits for an answer afterwards. A stop also takes back the messages that were still to go. */
 export function endRun(
   ledger: Ledger,

@@ -2,13 +2,15 @@ import { eq } from 'drizzle-orm';
 import { fromReply, SkepError } from '../contract/errors.ts';
 import { ROUND_NAMES } from '../contract/logs.ts';
 import { findRun } from '../ledger/lookup.ts';
+import { recordRunAside } from '../ledger/run-records.ts';
+import type { ReaderThread } from '../services/reader-thread.ts';
 import type { Services } from '../services/services.ts';
 import { attempts } from '../store/tables/runs.ts';
 import { logParts } from '../terminal/log-format.ts';
 import type { HandlersOf } from '../views/subject.ts';
-import type { LogSource, ReaderThread } from './reader-thread.ts';
+import type { LogSource, ReaderCalls } from './reader-calls.ts';
 
-export function logCalls(services: Services, thread: ReaderThread): HandlersOf<'logs'> {
+export function logCalls(services: Services, thread: ReaderThread<ReaderCalls>): HandlersOf<'logs'> {
   const { ledger, home } = services;
 
   async function sourceOf(run: string): Promise<LogSource> {
@@ -46,6 +48,8 @@ export function logCalls(services: Services, thread: ReaderThread): HandlersOf<'
         ]),
       );
       fromReply(await thread.use((reader) => reader.export(source, path, titles)));
+      const event = { actor: 'owner', action: 'exported', text: 'Exported its log.' } as const;
+      recordRunAside(ledger, findRun(ledger, run)!, event);
     },
   };
 }

@@ -1,15 +1,14 @@
 /** The thread that turns logs into plain text, off the engine's event loop. */
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { parentPort } from 'node:worker_threads';
-import { createBirpc } from 'birpc';
 import { maskSecrets } from '../config/mask.ts';
 import { writeNewFile } from '../config/new-file.ts';
 import { SkepError, toReply } from '../contract/errors.ts';
 import { logPattern } from '../contract/logs.ts';
+import { answerCalls } from '../services/reader-thread.ts';
 import { outputOf, pagesOf, readBytes, type Page } from './log-index.ts';
 import { endsInFullScreen, plainText } from './plain-text.ts';
-import type { LogSource, ReaderCalls, StoredRound } from './reader-thread.ts';
+import type { LogSource, ReaderCalls, StoredRound } from './reader-calls.ts';
 
 /** A full-screen program takes the screen as it starts. */
 const OPENING_BYTES = 64 * 1024;
@@ -75,7 +74,4 @@ const calls: ReaderCalls = {
     ),
 };
 
-createBirpc(calls, {
-  post: (message) => parentPort!.postMessage(message),
-  on: (receive) => parentPort!.on('message', receive),
-});
+answerCalls(calls);

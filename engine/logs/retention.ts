@@ -2,11 +2,11 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findRun } from '../ledger/lookup.ts';
+import { recordRunAside } from '../ledger/run-records.ts';
+import { startSweeps, SWEEP_EVERY_MS } from '../ledger/sweeps.ts';
 import { logParts, terminalOfPart } from '../terminal/log-format.ts';
 
 const DAY_MS = 86_400_000;
-const FIRST_SWEEP_MS = 60_000;
-const SWEEP_EVERY_MS = 3_600_000;
 
 interface StoredLog {
   terminal: string;
@@ -43,32 +43,14 @@ async function sweep(ledger: Ledger, folder: string, signal: AbortSignal): Promi
     if (isInUse(ledger, log)) continue;
     await Promise.all(logParts(folder, log.terminal).map((part) => rm(part, { force: true })));
     total -= log.bytes;
+    const run = findRun(ledger, log.terminal);
+    const limit = ledger.now() - log.writtenAt > keep_days * DAY_MS ? `${keep_days} days` : `${keep_mb} MB`;
+    const text = `Removed its terminal log, because Skep keeps ${limit} of logs.`;
+    if (run && !signal.aborted) recordRunAside(ledger, run, { action: 'log-removed', text });
   }
 }
 
-/** Removes the oldest logs: soon after the start, every hour, and when the limits change. */
+/** Removes the oldest logs. */
 export function startRetention(ledger: Ledger, folder: string): () => void {
-  const stopping = new AbortController();
-  let timer = setTimeout(sweepNow, FIRST_SWEEP_MS).unref();
-  let limits = JSON.stringify(ledger.settings.current.logs);
-  let sweeping = Promise.resolve();
-
-  function sweepNow(): void {
-    clearTimeout(timer);
-    timer = setTimeout(sweepNow, SWEEP_EVERY_MS).unref();
-    sweeping = sweeping
-      .then(() => sweep(ledger, folder, stopping.signal))
-      .catch((error: unknown) => ledger.log.error({ err: error }, 'Old logs could not be removed'));
-  }
-
-  const stopFollowing = ledger.settings.onChange(() => {
-    const before = limits;
-    limits = JSON.stringify(ledger.settings.current.logs);
-    if (limits !== before) sweepNow();
-  });
-  return () => {
-    stopping.abort();
-    stopFollowing();
-    clearTimeout(timer);
-  };
+  return startSweeps(ledger, 'logs', (signal) => sweep(ledger, folder, signal));
 }

@@ -53,7 +53,7 @@ function rename(ledger: Ledger, repo: Repo, name: string): void {
         ['repos', listed.findIndex((one) => one.name.toLowerCase() === repo.key), 'name'],
         name,
       );
-    });
+    }, 'recorded-call');
   });
 }
 
@@ -63,7 +63,11 @@ export function followIdentity(ledger: Ledger, repoId: number, { id, name }: Rep
   const repo = repoById(ledger, repoId);
   if (id === null || name === null || !repo.active) return;
   if (repo.forgeId !== null && repo.forgeId !== id) {
-    store.write(() => retire(ledger, repo));
+    const text = `Set aside its records of ${repo.name}, because another repository now has that name.`;
+    store.write(() => {
+      retire(ledger, repo);
+      record(ledger, { actor: 'skep', action: 'repo.replaced', repoId, text });
+    });
     settings.announce();
     throw new ForgeError('rejected', `${repo.name} is now another repository, so Skep reads it afresh.`);
   }

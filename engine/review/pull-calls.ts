@@ -130,7 +130,11 @@ export function pullCalls(services: Services, needs: ReviewNeeds): Omit<Handlers
     async 'pulls.clearAlerts'(named) {
       const pinned = (await pin(named))();
       if (pinned.pull.head.alerts.length === 0) refuse('This commit has no alerts.');
-      decide(pinned, 'cleared', "Cleared the sentinel's alerts", { clearedAt: ledger.now() });
+      const paths = [...new Set(pinned.pull.head.alerts.map(({ path }) => path))];
+      const listed = [...paths.slice(0, 5), ...(paths.length > 5 ? [`${paths.length - 5} more`] : [])].join(
+        ', ',
+      );
+      decide(pinned, 'cleared', `Cleared the sentinel's alerts on ${listed}`, { clearedAt: ledger.now() });
     },
 
     'pulls.approve': ({ pulls }) =>

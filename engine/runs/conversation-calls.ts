@@ -57,6 +57,10 @@ export function conversationCalls(
     });
   }
 
+  function note(runId: string, action: string, text: string): void {
+    recordRunEvent(ledger, runById(ledger, runId), { actor: 'owner', action, text });
+  }
+
   async function answer(id: number, text: string): Promise<void> {
     const { runId, ask, text: question } = messageIn(ledger, id, 'open');
     if (ask?.kind === 'permission' && text !== ALLOW && text !== DENY)
@@ -67,7 +71,8 @@ export function conversationCalls(
         ask?.kind === 'permission'
           ? `${text === ALLOW ? 'Allowed' : 'Denied'}: ${question.slice(0, 300)}`
           : 'Answered the agent.';
-      recordRunEvent(ledger, run, { actor: 'owner', action: 'answered', text: said });
+      const action = ask?.kind === 'permission' && text === ALLOW ? 'permitted' : 'answered';
+      recordRunEvent(ledger, run, { actor: 'owner', action, text: said });
     };
     const reply = scheduler.lineOf(runId)?.repliers.get(id);
     if (reply) {
@@ -109,13 +114,22 @@ export function conversationCalls(
           'refused',
           `At most ${MOST_QUEUED} messages can wait. Cancel one, or send it now.`,
         );
-      const enqueue = (): StoredMessage => addMessage(ledger, id, { kind: 'owner', state: 'queued', text });
+      const enqueue = (): StoredMessage =>
+        store.write(() => {
+          note(id, 'message-sent', 'Sent the agent a message.');
+          return addMessage(ledger, id, { kind: 'owner', state: 'queued', text });
+        });
       const isBusy = state === 'working' || state === 'queued';
       return { message: (isBusy ? enqueue() : await resume(id, enqueue)).id };
     },
 
-    'messages.edit': ({ message, text }) =>
-      updateMessage(ledger, messageIn(ledger, message, 'queued').id, { text }),
+    'messages.edit'({ message, text }) {
+      const { id, runId } = messageIn(ledger, message, 'queued');
+      store.write(() => {
+        updateMessage(ledger, id, { text });
+        note(runId, 'message-edited', 'Edited a message before the agent had it.');
+      });
+    },
 
     'messages.move'({ message: id, by }) {
       const message = messageIn(ledger, id, 'queued');
@@ -129,8 +143,11 @@ export function conversationCalls(
     },
 
     'messages.cancel'({ message }) {
-      const { id } = messageIn(ledger, message, 'queued');
-      store.write(() => db.delete(messages).where(eq(messages.id, id)).run());
+      const { id, runId } = messageIn(ledger, message, 'queued');
+      store.write(() => {
+        db.delete(messages).where(eq(messages.id, id)).run();
+        note(runId, 'message-cancelled', 'Took back a message before the agent had it.');
+      });
     },
 
     async 'messages.sendNow'({ message }) {
@@ -140,7 +157,10 @@ export function conversationCalls(
           'refused',
           'The change is being pushed. Your message goes to the agent straight afterwards.',
         );
-      await resume(run.id, () => dequeue(ledger, messageIn(ledger, message, 'queued'), 'sending'));
+      await resume(run.id, () => {
+        dequeue(ledger, messageIn(ledger, message, 'queued'), 'sending');
+        note(run.id, 'message-hurried', 'Interrupted the agent to give it a message.');
+      });
     },
 
     'messages.answer': ({ message, answer: text }) => answer(message, text),

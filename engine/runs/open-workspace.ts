@@ -6,6 +6,7 @@ import { expandTilde } from '../config/home.ts';
 import { SkepError } from '../contract/errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { runById } from '../ledger/lookup.ts';
+import { recordRunAside } from '../ledger/run-records.ts';
 import { findProgram } from '../sandbox/programs.ts';
 import { attempts, type Run } from '../store/tables/runs.ts';
 import type { Handlers } from '../views/subject.ts';
@@ -72,7 +73,13 @@ export function workspaceCalls(
       const terminal = `shell-${id}`;
       await shells.open(id, async () => {
         const space = await openSpace(services, run);
-        return processes.spawn(terminal, await space.spec(space.work, await shellCommand(services)));
+        const spec = await space.spec(space.work, await shellCommand(services));
+        recordRunAside(ledger, run, {
+          actor: 'owner',
+          action: 'opened-in-shell',
+          text: 'Opened a shell in its workspace.',
+        });
+        return processes.spawn(terminal, spec);
       });
       return { terminal };
     },
@@ -100,6 +107,8 @@ export function workspaceCalls(
       const editor = spawn(program!, [...args, folder], options);
       await once(editor, 'spawn');
       editor.unref();
+      const text = 'Opened its workspace in an editor, outside the sandbox.';
+      recordRunAside(ledger, runById(ledger, id), { actor: 'owner', action: 'opened-in-editor', text });
     },
   };
 }

@@ -69,7 +69,7 @@ export function hostCalls({ ledger }: Pick<Services, 'ledger'>): Pick<Handlers, 
         const path = ['repos', repos.indexOf(settings), 'hosts'];
         if (isSeq(document.getIn(path))) document.addIn(path, host);
         else setSetting(document, path, [...settings.hosts, host]);
-      });
+      }, 'recorded-call');
       const text = `Allowed ${repo.name} to reach ${host}.`;
       recordRunEvent(ledger, run, { action: 'host-allowed', actor: 'owner', text });
     },

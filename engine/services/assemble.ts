@@ -9,6 +9,7 @@ import type { Home } from '../config/home.ts';
 import { locateInstallation } from '../config/installation.ts';
 import { knownSecrets } from '../config/known-secrets.ts';
 import { SettingsFile } from '../config/settings-file.ts';
+import type { Settings } from '../contract/settings.ts';
 import { Credentials } from '../credentials/credentials.ts';
 import type { Host } from '../host.ts';
 import { createFactReader } from '../ledger/fact-reader.ts';
@@ -18,6 +19,7 @@ import { openStore } from '../store/store.ts';
 import { createProcesses } from '../terminal/client.ts';
 import { writeShims } from '../workspaces/shims.ts';
 import type { Services } from './services.ts';
+import { createTextMask } from './text-mask.ts';
 
 /** Opens the store and the settings and builds the adapters. Nothing is started. */
 export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, home: Home): Services {
@@ -25,6 +27,9 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
   const store = openStore(home.database, installation.migrations);
   const settings = new SettingsFile(home.settingsFile);
   const log = pino(pino.destination({ dest: join(home.logs, 'skep.log'), mkdir: true, sync: true }));
+  // What takes time to learn, such as the login shell's variables. No process is handed a secret before that.
+  let lastKnown: string[] = [];
+  const configuredSecrets = store.cached([], (current: Settings) => knownSecrets(current, host.env));
   const ledger: Ledger = {
     store,
     db: store.db,
@@ -32,16 +37,23 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
     settings,
     log,
     now: () => host.now(),
+    mask: createTextMask((): string[] => [
+      ...configuredSecrets(settings.current),
+      ...credentials.known(),
+      ...gateways.heldKeys(),
+      ...lastKnown,
+    ]),
   };
   const ownerEnv = once(() => loginEnvironment(host.env));
   const credentials = new Credentials({ ledger, keychain: host.keychain, ownerEnv });
   const gateways = new Gateways(settings, credentials.vault, ownerEnv);
-  const secrets = async (): Promise<string[]> => [
-    ...knownSecrets(settings.current, await ownerEnv()),
-    ...credentials.known(),
-    ...(await gateways.knownKeys()),
-    ...(await storedTokens(home)),
-  ];
+  const secrets = async (): Promise<string[]> =>
+    (lastKnown = [
+      ...knownSecrets(settings.current, await ownerEnv()),
+      ...credentials.known(),
+      ...(await gateways.knownKeys()),
+      ...(await storedTokens(home)),
+    ]);
   return {
     credentials,
     gateways,

@@ -28,8 +28,10 @@ export function subscribeToView(
   if (!Object.hasOwn(views, name)) throw new SkepError('not-found', `There is no view "${name}".`);
   const schema: z.ZodType = views[name as ViewName].params;
   const checked = parseInput(schema, params);
-  const source: Omit<ViewSources[ViewName], 'read'> & { read(params: unknown): ViewData } =
-    sources[name as ViewName];
+  const source: Pick<ViewSources[ViewName], 'tables'> & {
+    onChange?(listener: () => void, params: unknown): () => void;
+    read(params: unknown): ViewData;
+  } = sources[name as ViewName];
   const diff = createViewDiffer();
   const send = (): void => {
     const message = diff(source.read(checked));
@@ -43,6 +45,10 @@ export function subscribeToView(
     }
   };
   send();
-  const endings = [store.watch(source.tables, update), settings.onChange(update), source.onChange?.(update)];
+  const endings = [
+    store.watch(source.tables, update),
+    settings.onChange(update),
+    source.onChange?.(update, checked),
+  ];
   return () => endings.forEach((end) => end?.());
 }

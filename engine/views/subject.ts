@@ -19,7 +19,7 @@ export type ViewSources = {
     /** It is read again after a commit to one of these, or a change of settings. */
     tables: Table[];
     /** For what is only in memory. Returns how to stop listening. */
-    onChange?: (listener: () => void) => () => void;
+    onChange?: (listener: () => void, params: CheckedParams<Name>) => () => void;
     read(params: CheckedParams<Name>): ViewData<ViewRow<Name>, ViewMeta<Name>>;
   };
 };

@@ -43,7 +43,7 @@ export function useLiveView<Name extends ViewName>(
   return { data, problem };
 }
 
-type PagedName = 'inbox' | 'items' | 'runs' | 'reviewQueue' | 'deliveries' | 'unshipped';
+type PagedName = 'inbox' | 'items' | 'runs' | 'audit' | 'reviewQueue' | 'deliveries' | 'unshipped';
 
 export interface PagedView<Name extends PagedName> {
   page: ComputedRef<Page<ViewRow<Name>> | null>;

@@ -1,5 +1,6 @@
 import { activity } from '../sections/activity/section.ts';
 import { agents } from '../sections/agents/section.ts';
+import { audit } from '../sections/audit/section.ts';
 import { cost } from '../sections/cost/section.ts';
 import { governor } from '../sections/governor/section.ts';
 import { home } from '../sections/home/section.ts';
@@ -10,4 +11,15 @@ import { runs } from '../sections/runs/section.ts';
 import type { Section } from './section.ts';
 
 /** The one list behind the sidebar, the palette, the cards on Home and the manual. */
-export const SECTIONS: Section[] = [home, inbox, activity, runs, agents, projects, review, cost, governor];
+export const SECTIONS: Section[] = [
+  home,
+  inbox,
+  activity,
+  runs,
+  agents,
+  projects,
+  review,
+  cost,
+  governor,
+  audit,
+];

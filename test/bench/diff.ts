@@ -8,7 +8,7 @@ import { temporaryFolder } from '../support/git.ts';
 import { startGitHub } from '../support/github/index.ts';
 import { until } from '../support/skep.ts';
 import { percentile, type Figure } from './report.ts';
-import { call, FILLED_HOME } from './subjects.ts';
+import { call, FILLED_HOME, watchStalls } from './subjects.ts';
 
 const LINES = 20_000;
 const SHAPES = { '1 file': 1, '400 files': 400 };
@@ -62,11 +62,7 @@ function frameTimes(page: Page, pixels: number): Promise<number[]> {
 }
 
 async function shapeFigures(app: ElectronApplication, page: Page, shape: string): Promise<Figure[]> {
-  const delays = await app.evaluateHandle(() => {
-    const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
-    histogram.enable();
-    return histogram;
-  });
+  const longestStall = await watchStalls(app);
   const opens: number[][] = [];
   while (opens.length < OPENS) {
     // Closed, the panel forgets the diff.
@@ -84,7 +80,7 @@ async function shapeFigures(app: ElectronApplication, page: Page, shape: string)
   await page.locator(`${DIFF} .added .changed`).first().waitFor({ timeout: PATIENCE_MS });
   await page.locator(DIFF).evaluate((scroller) => scroller.scrollTo(0, 0));
   const [wheel, dragged] = [await frameTimes(page, 100), await frameTimes(page, 1200)];
-  const stall = await delays.evaluate((histogram) => (histogram.disable(), histogram.max / 1e6));
+  const stall = await longestStall();
   const median = (index: number) =>
     percentile(
       opens.map((times) => times[index]!),

@@ -16,6 +16,7 @@ const CONTENT: Record<string, string> = {
   Cost: 'main [role="tabpanel"] :is(tbody tr, .empty)',
   Review: 'main [role="tabpanel"] :is([role="row"], .empty)',
   Governor: 'main section[aria-label="Mode"]',
+  'Audit log': ROWS,
   Projects: `main article[aria-label], ${ROWS}`,
 };
 
@@ -73,7 +74,7 @@ function openSection(page: Page, heading: string) {
   const selector = CONTENT[heading];
   if (!selector)
     throw new Error(`Say in test/bench/interaction.ts what ${heading} shows once it has its data.`);
-  const link = page.getByRole('navigation').locator(`a[href="#${heading.toLowerCase()}"]`);
+  const link = page.getByRole('navigation').locator(`a[href="#${heading.split(' ')[0]!.toLowerCase()}"]`);
   return timeToPaint(page, 'click', () => link.click(), { selector, heading });
 }
 
@@ -101,7 +102,7 @@ function nextQuery({ pick, text, labels }: Vocabulary): string {
 
 async function keyTimes(
   field: Locator,
-  painted: Painted,
+  painted: Painted | ((typed: string) => Painted),
   keys: number,
   words: Vocabulary,
 ): Promise<number[]> {
@@ -110,11 +111,14 @@ async function keyTimes(
   while (times.length < keys) {
     await field.fill('');
     await page.waitForTimeout(PAUSE_MS);
+    let typed = '';
     for (const key of nextQuery(words)) {
+      typed += key;
+      const result = typeof painted === 'function' ? painted(typed) : painted;
       const type = () => page.keyboard.type(key);
       // A space changes no result, and would flatter the figure.
       if (key === ' ') await type();
-      else times.push(...(await timeToPaint(page, 'keydown', type, painted)));
+      else times.push(...(await timeToPaint(page, 'keydown', type, result)));
     }
   }
   return times;
@@ -144,4 +148,19 @@ export async function filterKeyTimes(page: Page, keys: number, words: Vocabulary
   // The filter would outlive this launch.
   await field.fill('');
   return times;
+}
+
+const auditAnswer = (typed: string) => `main [data-query=${JSON.stringify(typed)}]`;
+
+/** Each key until its first rows or its "no match", other keys until their full count, and a pattern over the whole log. */
+export async function auditTimes(page: Page, keys: number, words: Vocabulary) {
+  await openSection(page, 'Audit log');
+  const field = page.getByRole('textbox', { name: 'Search the audit log' });
+  const shown = (typed: string) => ({ selector: `${auditAnswer(typed)} :is([role="gridcell"], .empty)` });
+  const counted = (typed: string) => ({ selector: `${auditAnswer(typed)}[aria-busy="false"]` });
+  const firstPage = await keyTimes(field, shown, keys, words);
+  const count = await keyTimes(field, counted, Math.ceil(keys / 5), words);
+  const pattern = `/${words.text(1)}.*${words.text(1)}$/`;
+  const [wholeLog] = await timeToPaint(page, 'input', () => field.fill(pattern), counted(pattern));
+  return { firstPage, count, pattern: wholeLog! };
 }

@@ -7,14 +7,23 @@ import { once } from 'es-toolkit';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { diffFigures } from './diff.ts';
-import { filterKeyTimes, paletteKeyTimes, sectionTimes } from './interaction.ts';
+import { auditTimes, filterKeyTimes, paletteKeyTimes, sectionTimes } from './interaction.ts';
 import { githubFigures } from './github-hour.ts';
 import { dispatchFigures, zeroTokenFigures } from './governor.ts';
 import { keyEchoTimes } from './key-echo.ts';
 import { cpuPercent, memoryMegabytes } from './processes.ts';
 import { percentile, table, type Figure } from './report.ts';
 import { emptyStore, largeStore } from './stores.ts';
-import { bareWindow, dockTerminal, opened, skepOn, startRuns, stopRuns, type Subject } from './subjects.ts';
+import {
+  bareWindow,
+  dockTerminal,
+  opened,
+  skepOn,
+  startRuns,
+  stopRuns,
+  watchStalls,
+  type Subject,
+} from './subjects.ts';
 import { hugeLogFigures, levelFigures, throughputFigures } from './terminals.ts';
 import { trainFigures } from './train.ts';
 import { vocabulary } from './vocabulary.ts';
@@ -31,6 +40,7 @@ const GROUPS = {
   log: async () => hugeLogFigures(await largeSkep(), options.opens),
   sections: sectionFigures,
   search: searchFigures,
+  audit: auditFigures,
   diff: diffFigures,
   dispatch: () => dispatchFigures(SETTLE_MS),
   tokens: zeroTokenFigures,
@@ -191,6 +201,25 @@ async function searchFigures(): Promise<Figure[]> {
     return [
       p95('Key in the palette', await paletteKeyTimes(page, options.keys, words), 50),
       p95('Key in the Projects filter', await filterKeyTimes(page, options.keys, words), 50),
+    ];
+  });
+}
+
+async function auditFigures(): Promise<Figure[]> {
+  return opened(await largeSkep(), async ({ app, page }) => {
+    await delay(SETTLE_MS);
+    const longestStall = await watchStalls(app);
+    const { firstPage, count, pattern } = await auditTimes(
+      page,
+      options.keys,
+      vocabulary(seeded(options.seed)),
+    );
+    const stall = await longestStall();
+    return [
+      p95('Key in the audit log', firstPage, 50),
+      { measure: 'The same, to the full count', unit: 'ms', skep: percentile(count, 95) },
+      { measure: 'A pattern over the whole audit log', unit: 'ms', skep: pattern },
+      { measure: 'Longest stall in those searches', unit: 'ms', skep: stall, target: { most: 50 } },
     ];
   });
 }

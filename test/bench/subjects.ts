@@ -1,6 +1,6 @@
 // The two things that are measured, and how the benchmark drives them.
 import { join } from 'node:path';
-import type { Page } from '@playwright/test';
+import type { ElectronApplication, Page } from '@playwright/test';
 import { checkoutRuntime, launchApp, launchElectron, type Launched } from '../support/desktop.ts';
 import { temporaryFolder } from '../support/git.ts';
 import { AGENT } from './stores.ts';
@@ -35,7 +35,12 @@ export function skepOn(home: string): Subject {
 /** Opens the subject, waits for its content, and closes it after use. */
 export async function opened<Result>(
   subject: Subject,
-  use: (session: { page: Page; pid: number; launchMs: number }) => Result | Promise<Result>,
+  use: (session: {
+    app: ElectronApplication;
+    page: Page;
+    pid: number;
+    launchMs: number;
+  }) => Result | Promise<Result>,
 ): Promise<Result> {
   const started = Date.now();
   const { app, page } = await subject.launch();
@@ -46,10 +51,25 @@ export async function opened<Result>(
       subject.filled,
       { timeout: 90_000 },
     );
-    return await use({ page, pid: app.process().pid!, launchMs: Number(await seenAt.jsonValue()) - started });
+    return await use({
+      app,
+      page,
+      pid: app.process().pid!,
+      launchMs: Number(await seenAt.jsonValue()) - started,
+    });
   } finally {
     await app.close();
   }
+}
+
+/** Watches the main process's event loop. What it returns ends that, and gives the longest stall in milliseconds. */
+export async function watchStalls(app: ElectronApplication) {
+  const delays = await app.evaluateHandle(() => {
+    const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
+    histogram.enable();
+    return histogram;
+  });
+  return () => delays.evaluate((histogram) => (histogram.disable(), histogram.max / 1e6));
 }
 
 export async function call(page: Page, name: string, input: object) {

@@ -2,7 +2,6 @@ import { and, eq } from 'drizzle-orm';
 import { setSetting } from '../../config/settings-file.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { BUILT_IN_RECIPES, type ScheduleRow } from '../../contract/recipes.ts';
-import { record } from '../../ledger/audit.ts';
 import { isPaused } from '../../ledger/flags.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { findRepo, repoNamed, settingsOfRepo } from '../../ledger/lookup.ts';
@@ -111,9 +110,6 @@ export function recipeCalls(services: RunServices): HandlersOf<'recipes'> {
       const repo = repoNamed(ledger, name);
       const index = ledger.settings.current.repos.indexOf(settingsOfRepo(ledger, repo));
       ledger.settings.edit((document) => setSetting(document, ['repos', index, 'schedules', recipe], every));
-      const text =
-        every === null ? `Ended the schedule of ${recipe}.` : `Scheduled ${recipe} every ${every}.`;
-      record(ledger, { actor: 'owner', action: 'recipe.scheduled', repoId: repo.id, text });
     },
   };
 }

@@ -4,7 +4,13 @@ import { sqliteTable, text } from 'drizzle-orm/sqlite-core';
 export const flags = sqliteTable('flags', {
   name: text()
     .$type<
-      'paused' | 'mode' | 'derived-with' | 'announcing-since' | 'test-notice-sent' | `refused:${string}`
+      | 'paused'
+      | 'mode'
+      | 'derived-with'
+      | 'audited-settings'
+      | 'announcing-since'
+      | 'test-notice-sent'
+      | `refused:${string}`
     >()
     .primaryKey(),
   value: text().notNull(),

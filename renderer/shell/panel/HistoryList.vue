@@ -1,15 +1,9 @@
 <script setup lang="ts">
-import { Bot, Cog, UserRound } from '@lucide/vue';
 import type { HistoryEntry } from '#contract/shared.ts';
 import UiTime from '../../ui/UiTime.vue';
+import { ACTORS } from '../actors.ts';
 
 defineProps<{ entries: HistoryEntry[] }>();
-
-const ACTORS = {
-  owner: { name: 'You', icon: UserRound },
-  skep: { name: 'Skep', icon: Cog },
-  agent: { name: 'Agent', icon: Bot },
-};
 </script>
 
 <template>
