@@ -23,26 +23,44 @@ const SPECIAL_MODES: Record<string, string> = {
 
 /** What `headSha` changes since it parted from `baseSha`. */
 export async function readDiff(mirror: Mirror, baseSha: string, headSha: string): Promise<Diff> {
-  const [base, head] = await Promise.all([mirror.commit(baseSha), mirror.commit(headSha)]);
-  const start = (await mirror.mergeBase(base, head)) ?? EMPTY_TREE;
-  return { baseSha, headSha, files: await compareTrees(mirror, start, head) };
+  // Starting a process holds the event loop, so git is asked which commit is missing only when one is.
+  const start = await mirror.mergeBase(baseSha, headSha).catch(async (error: unknown) => {
+    for (const sha of [baseSha, headSha]) await mirror.commit(sha);
+    throw error;
+  });
+  return { baseSha, headSha, files: await compareTrees(mirror, start ?? EMPTY_TREE, headSha) };
+}
+
+/** The list of files, which is always whole, and their patches, which may be cut off. */
+async function printChanges(
+  mirror: Mirror,
+  start: string,
+  end: string,
+): Promise<{ listing: string; patches: Buffer; truncated: boolean }> {
+  const list = ['diff-tree', '-r', '--find-renames', '--ignore-submodules=none', '--raw', '--numstat', '-z'];
+  const sides = ['--end-of-options', start, end];
+  // Git treats a file above the threshold as binary, without loading it.
+  const config = { 'core.bigFileThreshold': String(DIFF_LIMITS.fileBytes) };
+  const { stdout, truncated } = await mirror.readBytes([...list, '--patch', ...sides], {
+    config,
+    maxBytes: DIFF_LIMITS.outputBytes,
+  });
+  // No field of the list is empty, and an empty one follows it.
+  const gap = stdout.indexOf('\0\0');
+  if (gap >= 0)
+    return { listing: stdout.toString('utf8', 0, gap), patches: stdout.subarray(gap + 2), truncated };
+  const listing = truncated ? (await mirror.read([...list, ...sides], { config })).stdout : stdout.toString();
+  return { listing, patches: Buffer.alloc(0), truncated };
 }
 
 /** Takes the object ids of two trees or commits. */
 export async function compareTrees(mirror: Mirror, start: string, end: string): Promise<FileDiff[]> {
-  const compare = ['diff-tree', '-r', '--find-renames', '--ignore-submodules=none', start, end];
-  // Git treats a file above the threshold as binary, without loading it.
-  const config = { 'core.bigFileThreshold': String(DIFF_LIMITS.fileBytes) };
-  const [listing, printed] = await Promise.all([
-    mirror.read([...compare, '--raw', '--numstat', '-z'], { config }),
-    mirror.readBytes([...compare, '--patch'], { config, maxBytes: DIFF_LIMITS.outputBytes }),
-  ]);
-
-  const { changes, rest } = parseChanges(listing.stdout);
+  const { listing, patches, truncated } = await printChanges(mirror, start, end);
+  const { changes, rest } = parseChanges(listing);
   const counts = lineCounts(rest);
   const sizes = await objectSizes(mirror, changes.filter((_, index) => !counts[index]).flatMap(blobsOf));
-  const sections = hunksByFile(printed.stdout);
-  if (printed.truncated) sections.pop();
+  const sections = hunksByFile(patches);
+  if (truncated) sections.pop();
 
   let nextSection = 0;
   let room = DIFF_LIMITS.totalBytes;

@@ -8,7 +8,7 @@ import { endsLine, type CodeRow } from './rows.ts';
 const SIGNS = { added: '+', removed: '−', same: '' };
 
 defineProps<{ row: CodeRow; inks: Inks | null; commentable: boolean; tabStop: boolean }>();
-const emit = defineEmits<{ comment: [line: CodeLine]; focused: [key: string] }>();
+const emit = defineEmits<{ comment: [line: CodeLine]; focused: [key: CodeRow['key']] }>();
 
 function step(event: KeyboardEvent, by: 1 | -1): void {
   const button = event.target as HTMLElement;

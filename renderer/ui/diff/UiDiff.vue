@@ -79,7 +79,7 @@ watch([wanted, scroller], async ([place]) => {
 });
 
 /** One line's comment button is in the tab order; the arrow keys reach the others. */
-const cursor = ref<string | null>(null);
+const cursor = ref<Row['key'] | null>(null);
 const tabStop = computed(() => {
   const first = virtualizer.value.range?.startIndex ?? 0;
   const code = shown.value.filter(({ row }) => row.kind === 'code' && endsLine(row));

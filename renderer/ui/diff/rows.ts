@@ -18,9 +18,14 @@ export interface Remark {
   by: string;
 }
 
-export interface CodeRow {
+export interface Keyed {
+  key: number | string;
+  /** An earlier row has the same content, so this one may have been given another's key. */
+  isRepeat?: true;
+}
+
+export interface CodeRow extends Keyed {
   kind: 'code';
-  key: string;
   line: CodeLine;
   /** The part of the line's text that this row shows. */
   from: number;
@@ -29,31 +34,40 @@ export interface CodeRow {
 
 export type Row =
   | CodeRow
-  | { kind: 'file'; key: string; file: FileDiff }
-  | { kind: 'note'; key: string; text: string }
-  | { kind: 'remark'; key: string; remark: Remark; /** The diff lacks its line. */ astray: boolean };
+  | (Keyed & { kind: 'file'; file: FileDiff })
+  | (Keyed & { kind: 'note'; text: string })
+  | (Keyed & { kind: 'remark'; remark: Remark; /** The diff lacks its line. */ astray: boolean });
 
-/** A key names a row by its content and which repeat of that it is, so it holds when lines are added above. */
+/** Numbers, since hashing the text of every line would take longer than all else that opens a large diff. */
+let lastKey = 0;
+
 export function rowsOf(file: FileDiff): Row[] {
-  const repeats = new Map<string, number>();
-  const keyOf = (content: string): string => {
-    const repeat = (repeats.get(content) ?? 0) + 1;
-    repeats.set(content, repeat);
-    return `${repeat} ${file.path}\n${content}`;
-  };
   const rows: Row[] = [];
   for (const line of linesOf(file)) {
-    if (line.kind === 'file') rows.push({ ...line, key: keyOf('file') });
-    else if (line.kind === 'note') rows.push({ ...line, key: keyOf(`note ${line.text.slice(0, 200)}`) });
+    if (line.kind === 'file' || line.kind === 'note') rows.push({ ...line, key: ++lastKey });
     else {
-      const content = `${line.kind} ${line.text.slice(0, 200)}`;
       for (let from = 0, to = -1; to < line.text.length; from = to) {
         to = rowEnd(line.text, from);
-        rows.push({ kind: 'code', key: keyOf(content), line, from, to });
+        rows.push({ kind: 'code', key: ++lastKey, line, from, to });
       }
     }
   }
   return rows;
+}
+
+function contentOf(row: Row): string {
+  if (row.kind === 'code') return `${row.line.kind} ${row.line.text.slice(0, 200)}`;
+  return row.kind === 'note' ? `note ${row.text.slice(0, 200)}` : row.kind;
+}
+
+/** Knows a row again by its content and which repeat of that it is, so its key holds when lines are added above. */
+export function inheritKeys(rows: Row[], earlier: Row[]): void {
+  const known = Map.groupBy(earlier, contentOf);
+  for (const [content, alike] of Map.groupBy(rows, contentOf))
+    for (const [repeat, row] of alike.entries()) {
+      row.key = known.get(content)?.[repeat]?.key ?? row.key;
+      if (repeat > 0) row.isRepeat = true;
+    }
 }
 
 function rowEnd(text: string, from: number): number {

@@ -2,7 +2,10 @@ import { isEqual } from 'es-toolkit';
 import { computed, reactive, type ComputedRef } from 'vue';
 import type { Diff, FileDiff } from '#contract/diff.ts';
 import { hasInvisible } from '../reveal.ts';
-import { remarkRow, rowsOf, withRemarks, type Remark, type Row } from './rows.ts';
+import { inheritKeys, remarkRow, rowsOf, withRemarks, type Remark, type Row } from './rows.ts';
+
+/** Most code has none of these, which is far quicker to find out. */
+const NOT_PLAIN = /[^\t\n -~]/;
 
 interface ReadFile {
   file: FileDiff;
@@ -26,7 +29,10 @@ export function useRows(diff: () => Diff, remarks: () => Remark[]): DiffRows {
     const read = (file: FileDiff): ReadFile => {
       const known = earlier?.get(file.path);
       if (known && isEqual(known.file, file)) return known;
-      return { file, rows: rowsOf(file), invisible: hasInvisible(file.path) || hasInvisible(file.patch) };
+      const rows = rowsOf(file);
+      if (known) inheritKeys(rows, known.rows);
+      const invisible = [file.path, file.patch].some((text) => NOT_PLAIN.test(text) && hasInvisible(text));
+      return { file, rows, invisible };
     };
     return new Map(diff().files.map((file) => [file.path, read(file)]));
   });
@@ -41,7 +47,7 @@ export function useRows(diff: () => Diff, remarks: () => Remark[]): DiffRows {
     const byFile = [...files.value].map(([path, { rows }]) =>
       collapsed.has(path) ? rows.slice(0, 1) : withRemarks(rows, remarksByFile.value.get(path) ?? []),
     );
-    return [general.map((remark) => remarkRow(remark, remark.path !== null)), ...byFile].flat();
+    return general.map((remark) => remarkRow(remark, remark.path !== null)).concat(...byFile);
   });
 
   return { rows, files, remarksByFile, collapsed };

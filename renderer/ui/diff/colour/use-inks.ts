@@ -5,6 +5,23 @@ import type { Hunk, Inked, Inks } from './inks.ts';
 const PATIENCE_MS = 10_000;
 const PATIENCE_MS_PER_CHARACTER = 0.025;
 
+/** Starting a worker takes longer than colouring a screen, so one waits this long for the next diff. */
+const SPARE_MS = 60_000;
+
+let spare: { worker: Worker; expiry: ReturnType<typeof setTimeout> } | null = null;
+
+function takeSpare(): Worker | undefined {
+  const taken = spare;
+  spare = null;
+  clearTimeout(taken?.expiry);
+  return taken?.worker;
+}
+
+function keepSpare(worker: Worker): void {
+  takeSpare()?.terminate();
+  spare = { worker, expiry: setTimeout(() => takeSpare()?.terminate(), SPARE_MS) };
+}
+
 /** Colours the hunks on screen in a worker, one at a time, so that those scrolled past are never started. */
 export function useInks(onScreen: () => Hunk[]): (hunk: Hunk) => Inks | null {
   const known = shallowReactive(new WeakMap<Hunk, Inks | null>());
@@ -14,7 +31,8 @@ export function useInks(onScreen: () => Hunk[]): (hunk: Hunk) => Inks | null {
   function stop(): void {
     clearTimeout(deadline);
     if (worker) worker.onmessage = worker.onerror = null;
-    worker?.terminate();
+    if (worker && !deadline) keepSpare(worker);
+    else worker?.terminate();
     worker = null;
   }
 
@@ -28,7 +46,7 @@ export function useInks(onScreen: () => Hunk[]): (hunk: Hunk) => Inks | null {
       known.set(hunk, inks ?? known.get(hunk) ?? null);
       startNext();
     };
-    worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+    worker ??= takeSpare() ?? new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     worker.onmessage = ({ data }: MessageEvent<Inked>) =>
       data.isWhole ? finish(data.inks) : known.set(hunk, data.inks);
     worker.onerror = () => finish(null);
