@@ -1,6 +1,8 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { compareLines } from '../../../engine/sentinel/changed-file.ts';
 import { bumpsVersions } from '../../../engine/sentinel/bump/is-bump.ts';
+import { onlyVersionsMove } from '../../../engine/sentinel/bump/lock.ts';
+import { readTomlLock } from '../../../engine/sentinel/bump/text-locks.ts';
 import { removeTemporaryFolders } from '../../support/git.ts';
 import { executable, json, read } from './project.ts';
 
@@ -161,6 +163,17 @@ describe('a bump', () => {
       };
       expect(await isBump(textAt('2.0.0'))).toBe(true);
       for (const [from, to] of edits) expect(await isBump(textAt('2.0.0').replace(from, to)), to).toBe(false);
+    },
+  );
+
+  it.each(['0', 'f'])(
+    'is none if a Cargo checksum that starts with %s changes under the same version',
+    async (first) => {
+      const lock = (version: string, digit: string) =>
+        `${FORMATS['Cargo.lock']![0](version)}\n[[package]]\nname = "still"\nversion = "5.0.0"\nchecksum = "${first.padEnd(64, digit)}"\n`;
+      const isBump = onlyVersionsMove(readTomlLock);
+      expect(await isBump(lock('1.0.0', '1'), lock('2.0.0', '1'))).toBe(true);
+      expect(await isBump(lock('1.0.0', '1'), lock('2.0.0', '2'))).toBe(false);
     },
   );
 
