@@ -60,7 +60,7 @@ function levelObstacle(facts: ItemFacts, pull: Entry, head: HeadFacts): string |
 }
 
 /** The latest verdict of each person, as forges count them. A comment takes nothing back. */
-function objector({ opinions }: Entry): string | undefined {
+export function objector({ opinions }: Entry): string | undefined {
   const latest = new Map(
     opinions.filter(({ verdict }) => verdict !== 'commented').map(({ author, verdict }) => [author, verdict]),
   );

@@ -17,8 +17,6 @@ export interface Place extends Ticket {
   repoId: number;
   column: BoardColumn;
   isBump: boolean | null;
-  /** By the owner or by the train. */
-  isKeptBack: number;
 }
 
 const issues = alias(items, 'issues');
@@ -36,7 +34,6 @@ export function placesOf({ db }: Ledger, where: SQL): Place[] {
       openedAt: standings.openedAt,
       lines: heads.lines,
       isBump: heads.isBump,
-      isKeptBack: sql<number>`${heads.rejectedAt} is not null or ${heads.heldBack} is not null`,
       // As text, since few sets of labels are in use, and each is parsed once.
       urgency: sql<string>`json_array(json(${items.labels}), json(coalesce(${issues.labels}, '[]')),
         exists (select 1 from ${marks} where ${marks.itemId} in (${items.id}, ${issues.id}) and ${marks.pinned}))`,

@@ -1,5 +1,7 @@
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItemByRef, findRepo, pullsOfRun } from '../ledger/lookup.ts';
+import { objector } from '../policy/clearance.ts';
+import { isTrustedBump, latestVerdicts } from '../policy/reviews.ts';
 import { agentReviews } from '../store/tables/findings.ts';
 import { marks } from '../store/tables/governor.ts';
 import { items, links, standings } from '../store/tables/items.ts';
@@ -13,9 +15,17 @@ import { byTurn } from './queue-order.ts';
 import { placesOf, reviewRows, type Place } from './queue-rows.ts';
 
 const ORDER_TABLES = [items, standings, heads, marks, links, repos];
+const QUEUE_TABLES = [...ORDER_TABLES, runs, opinions];
 
-function isBumpToApprove({ isBump, isKeptBack, band, column }: Place): boolean {
-  return isBump === true && !isKeptBack && column !== 'approved' && band !== 'done';
+/** These are approved with no look at their diffs, so any doubt keeps one out. */
+function isBumpToApprove(ledger: Ledger, { id, isBump, column }: Place): boolean {
+  if (!isBump || column === 'approved') return false;
+  const facts = ledger.facts.factsOf(id);
+  const { item, work, defaultBranch } = facts;
+  const isKeptBack = Boolean(item.head?.rejectedAt ?? item.head?.heldBack);
+  const isOpposed =
+    objector(item) !== undefined || latestVerdicts(facts).some(({ verdict }) => verdict !== 'approve');
+  return isTrustedBump(item, work) && item.pull?.baseRef === defaultBranch && !isKeptBack && !isOpposed;
 }
 
 /** An issue stands for Skep's pull request for it, also after that has ended. */
@@ -32,6 +42,10 @@ export function reviewViews(ledger: Ledger): Pick<ViewSources, 'pull' | 'reviewQ
   const ended = ledger.store.cached(ORDER_TABLES, (_hour: number) =>
     placesOf(ledger, pullsThatAre(ledger, 'ended')),
   );
+  const approvable = ledger.store.cached(
+    QUEUE_TABLES,
+    (_settings: object) => new Set(queue().filter((place) => isBumpToApprove(ledger, place))),
+  );
   const idOf = (repo?: string): number | undefined =>
     repo === undefined ? undefined : (findRepo(ledger, repo)?.id ?? 0);
   return {
@@ -44,19 +58,20 @@ export function reviewViews(ledger: Ledger): Pick<ViewSources, 'pull' | 'reviewQ
       },
     },
     reviewQueue: {
-      tables: [...ORDER_TABLES, runs],
+      tables: QUEUE_TABLES,
       read({ column, repo, bumps, offset, limit }) {
         const repoId = idOf(repo);
         const hasEnded = column === 'merged' || column === 'abandoned';
         const all = [...queue(), ...(hasEnded ? ended(Math.floor(ledger.now() / 3_600_000)) : [])].filter(
           (place) => repoId === undefined || place.repoId === repoId,
         );
+        const toApprove = approvable(ledger.settings.current);
         const places = all.filter(
-          (place) => (!column || place.column === column) && (!bumps || isBumpToApprove(place)),
+          (place) => (!column || place.column === column) && (!bumps || toApprove.has(place)),
         );
         return {
           rows: reviewRows(ledger, places.slice(offset, offset + limit)),
-          meta: { total: places.length, bumps: all.filter(isBumpToApprove).length },
+          meta: { total: places.length, bumps: all.filter((place) => toApprove.has(place)).length },
         };
       },
     },

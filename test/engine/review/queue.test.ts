@@ -11,7 +11,8 @@ import { reviewViews } from '../../../engine/review/review-views.ts';
 import { agentReviews, findings } from '../../../engine/store/tables/findings.ts';
 import { marks } from '../../../engine/store/tables/governor.ts';
 import { items } from '../../../engine/store/tables/items.ts';
-import { heads, trials } from '../../../engine/store/tables/merging.ts';
+import { heads, opinions, trials } from '../../../engine/store/tables/merging.ts';
+import { repos } from '../../../engine/store/tables/repos.ts';
 import { runs, verifications } from '../../../engine/store/tables/runs.ts';
 import { DAY, openLedger, PULL } from '../projects/ledger.ts';
 
@@ -143,14 +144,13 @@ test('the board has each pull request once, and those that ended for a week', as
   save(4, { pull: PULL, state: 'merged', updatedAt: clock.now - 8 * DAY });
   save(5, { pull: PULL, state: 'closed' });
   save(1, { pull: PULL }, { repo: 'acme/web' });
-  head(1, { isBump: true });
+  head(1);
   const refs = (params: object) => queue(params).rows.map(({ ref }) => ref);
 
   expect(refs({ column: 'reviewing' })).toEqual(['acme/api#1', 'acme/web#1']);
   expect(refs({ column: 'unreviewed' })).toEqual(['acme/api#2']);
   expect(refs({ column: 'merged' })).toEqual(['acme/api#3']);
   expect(refs({ column: 'abandoned' })).toEqual(['acme/api#5']);
-  expect(refs({ bumps: true })).toEqual(['acme/api#1']);
   expect(refs({ repo: 'acme/web' })).toEqual(['acme/web#1']);
   expect(refs({ repo: 'acme/gone' })).toEqual([]);
   expect(views.reviewCounts.read({}).meta).toMatchObject({
@@ -159,6 +159,46 @@ test('the board has each pull request once, and those that ended for a week', as
   });
   clock.now += 8 * DAY;
   expect(refs({ column: 'merged' })).toEqual([]);
+});
+
+test("only a trusted bot's unopposed bumps of the default branch are approved together", async () => {
+  await using world = openLedger({ sentinel: { bots: ['renovate'] } });
+  const { ledger, save, clock } = world;
+  const { db, queue, head, run, idOf, write } = around(ledger);
+  write(db.update(repos).set({ defaultBranch: 'main' }));
+  function bump(number: number, { author = 'renovate', pull = {}, found = {} } = {}) {
+    save(number, { author, pull: { ...PULL, ...pull } });
+    head(number, { isBump: true, ...found });
+  }
+  function review(number: number, verdict: 'approve' | 'changes' | 'human' | 'reject') {
+    const runId = `review-${clock.now++}`;
+    const given = { runId, at: clock.now, sha: FIRST, verdict, summary: '' };
+    ledger.store.write(() => {
+      run(runId, { itemId: idOf(number), outcome: 'review', headSha: FIRST, perspective: 'whole' });
+      db.insert(agentReviews).values(given).run();
+    });
+  }
+  const listed = () => queue({ bumps: true }).rows.map(({ number }) => number);
+
+  bump(1);
+  bump(2, { author: 'ann' });
+  bump(3, { pull: { fromFork: true } });
+  bump(4, { pull: { baseRef: 'release' }, found: { baseRef: 'release' } });
+  bump(5, { found: { isBump: false } });
+  bump(6, { found: { rejectedAt: clock.now } });
+  bump(7, { found: { heldBack: { cause: 'fails', why: 'It fails on main.', onto: FOREIGN } } });
+  expect(listed()).toEqual([1]);
+  expect(queue().meta).toEqual({ total: 7, bumps: 1 });
+
+  for (const verdict of ['changes', 'human', 'reject'] as const) {
+    review(1, verdict);
+    expect(listed(), verdict).toEqual([]);
+    review(1, 'approve');
+    expect(listed()).toEqual([1]);
+  }
+  const objection = { id: '1', author: 'ann', verdict: 'changes-requested', asks: true };
+  write(db.insert(opinions).values({ itemId: idOf(1), reviews: [objection] }));
+  expect(listed()).toEqual([]);
 });
 
 test('evidence belongs to one commit', async () => {
