@@ -11,6 +11,7 @@ import { intents } from '../store/tables/intents.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { bases, trials } from '../store/tables/merging.ts';
 import { repos } from '../store/tables/repos.ts';
+import { runs } from '../store/tables/runs.ts';
 import { flags } from '../store/tables/state.ts';
 import type { HandlersOf, ViewSources } from '../views/subject.ts';
 import { TRAIN_TODOS, type Line } from './cars.ts';
@@ -91,7 +92,7 @@ export function startTrains(
     },
     views: {
       trains: {
-        tables: [standings, bases, trials],
+        tables: [standings, bases, trials, runs],
         onChange(listener) {
           changes.on('change', listener);
           return () => void changes.off('change', listener);

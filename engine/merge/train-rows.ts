@@ -4,7 +4,7 @@ import { itemRef } from '../contract/references.ts';
 import type { TrainCar, TrainRow } from '../contract/review.ts';
 import { findBase } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { repoById } from '../ledger/lookup.ts';
+import { findRun, repoById } from '../ledger/lookup.ts';
 import { STALL_MS } from '../policy/clearance.ts';
 import type { ItemFacts } from '../policy/facts.ts';
 import { standings } from '../store/tables/items.ts';
@@ -58,6 +58,8 @@ export function trainRow(ledger: Ledger, { line, doing }: Train): TrainRow | nul
     .filter(({ stage }, position) => position < aboard.length || stage === 'train')
     .map(({ stage: _, ...car }) => car);
   const stopped = base?.stopped;
+  // A revert whose commits the owner has discarded can be made again.
+  const revert = stopped?.revertRun ? findRun(ledger, stopped.revertRun) : undefined;
   if (cars.length === 0 && !stopped && !doing) return null;
   return {
     id: `${name} ${line.branch}`,
@@ -70,7 +72,7 @@ export function trainRow(ledger: Ledger, { line, doing }: Train): TrainRow | nul
       ? {
           why: stopped.why,
           pulls: (base.landing?.pulls ?? []).map((number) => itemRef(name, number)),
-          revertRun: stopped.revertRun ?? null,
+          revertRun: revert?.headSha ? revert.id : null,
         }
       : null,
   };

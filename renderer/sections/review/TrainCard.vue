@@ -43,6 +43,11 @@ function estimate({ estimateAt }: TrainCar): string {
   return left < 60_000 ? 'In a minute or so' : `In about ${prettyMs(left, { compact: true })}`;
 }
 
+/** The notice above says why the train stands still, so each car need not. */
+function reason({ why }: TrainCar): string {
+  return train.stopped && why.endsWith(train.stopped.why) ? 'Waits for the train to go on.' : why;
+}
+
 function resume(): Promise<void> {
   const { repo, base } = train;
   return askFirst({
@@ -84,6 +89,9 @@ async function revert(): Promise<void> {
           {{ localRef(pull, train.repo) }}
         </button>
       </p>
+      <p v-if="train.stopped.revertRun">
+        Merge the revert's pull request. The train goes on once {{ train.base }} is green.
+      </p>
       <template #actions>
         <UiButton
           v-if="train.stopped.revertRun"
@@ -110,7 +118,7 @@ async function revert(): Promise<void> {
           <button type="button" class="truncate title" @click="navigation.showItem(car.item, 'diff')">
             {{ car.title }}
           </button>
-          <p class="muted small wrap">{{ localRef(car.item, train.repo) }} · {{ car.why }}</p>
+          <p class="muted small wrap">{{ localRef(car.item, train.repo) }} · {{ reason(car) }}</p>
         </div>
         <span v-if="!train.stopped" class="muted small">{{ estimate(car) }}</span>
         <UiPill :look="car.stalled ? STALLED : CAR_LOOKS[car.state]" />
