@@ -80,6 +80,8 @@ export interface PullDetail {
   heads: Evidence[];
   /** The commit that the owner last looked at, if that is not the present one. */
   lastSeen: string | null;
+  /** The run that carries it on in another pull request. */
+  adoptedBy: string | null;
   rounds: { used: number; most: number };
 }
 
@@ -141,9 +143,20 @@ export interface TrainRow {
 
 const item = z.string().describe('A pull request, or the issue that Skep made it for');
 const head = { item, headSha: commitSha };
-/** Each is tried by itself. */
-const several = z.array(z.strictObject(head)).min(1).max(200);
+/** The same commit aimed at another branch is another change, so a yes names both. */
+const change = {
+  ...head,
+  baseRef: z
+    .string()
+    .optional()
+    .describe("The branch that it must still target; by default, the run's base or the default branch"),
+};
 const train = { repo: z.string(), base: z.string().optional().describe('By default, the default branch') };
+
+/** Each is tried by itself. */
+function several<Shape extends z.ZodRawShape>(shape: Shape): z.ZodArray<z.ZodObject<Shape, z.core.$strict>> {
+  return z.array(z.strictObject(shape)).min(1).max(200);
+}
 
 export interface BulkResult {
   item: string;
@@ -153,7 +166,7 @@ export interface BulkResult {
 export const reviewCalls = {
   'pulls.get': call<PullDetail>()("Read a pull request's reviews, alerts and evidence", { item }),
   'pulls.accept': call()("Let agents read this version of an outsider's pull request, and run its code", {
-    ...head,
+    ...change,
     digest: z.string(),
   }),
   'pulls.review': call<{ run: string }>()('Have an agent review this commit, or review it again', head),
@@ -162,13 +175,13 @@ export const reviewCalls = {
     ...head,
     note: body.trim().optional(),
   }),
-  'pulls.clearAlerts': call()("Clear the sentinel's alerts for this commit", head),
+  'pulls.clearAlerts': call()("Clear the sentinel's alerts for this commit", change),
   'pulls.approve': call<BulkResult[]>()(
     'Let Skep merge these commits once each has passed on top of its base',
-    { pulls: several },
+    { pulls: several(change) },
   ),
   'pulls.reject': call<BulkResult[]>()('Keep Skep from merging these commits, or take back your approval', {
-    pulls: several,
+    pulls: several(head),
   }),
   'pulls.seen': call()('Note that you have looked at this commit', head),
   'pulls.diffSince': call<Diff>()(
@@ -185,7 +198,7 @@ export const reviewViews = {
   reviewQueue: view<ReviewRow, { total: number; bumps: number }>()({
     column: z.enum(BOARD_COLUMNS).optional(),
     repo: z.string().optional(),
-    bumps: z.boolean().optional().describe('Only the version bumps that are not yet on their way to merge'),
+    bumps: z.boolean().optional().describe('Only the version bumps that can be approved together'),
     ...page,
   }),
   reviewCounts: view<never, ReviewCounts>()({ repo: z.string().optional() }),

@@ -1,16 +1,16 @@
-import { and, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import type { CheckedInput } from '../contract/index.ts';
 import { FALLBACK_ROLE } from '../contract/levels.ts';
 import { record } from '../ledger/audit.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { findItem, itemById, pullsOfRun, repoById } from '../ledger/lookup.ts';
+import { findItem, itemById, repoById } from '../ledger/lookup.ts';
 import { insertRun } from '../ledger/run-records.ts';
 import { alertObstacle, isLive, trustObstacle, workObstacle } from '../policy/obstacles.ts';
 import { strangerObstacle } from '../policy/reviews.ts';
 import { itemNamed } from '../remotes/find-item.ts';
+import { adopterOf } from '../remotes/find-pull.ts';
 import { closings, type Item } from '../store/tables/items.ts';
-import { runs } from '../store/tables/runs.ts';
 import { backendOf, type DeliveryServices } from './services.ts';
 
 function adoptionObstacle(ledger: Ledger, itemId: number, headSha: string): string | null {
@@ -21,14 +21,9 @@ function adoptionObstacle(ledger: Ledger, itemId: number, headSha: string): stri
   if (item.state !== 'open') return `#${item.number} is ${item.state}.`;
   if (item.pull.headSha !== headSha)
     return `#${item.number} has new commits since you saw it. Look at it again.`;
-  const earlier = ledger.db
-    .select({ id: runs.id, state: runs.state })
-    .from(runs)
-    .where(and(eq(runs.repoId, itemById(ledger, itemId).repoId), eq(runs.adopts, itemId)))
-    .all()
-    .find(({ id, state }) => isLive(state) || pullsOfRun(ledger, id).some((pull) => pull.state !== 'closed'));
+  const earlier = adopterOf(ledger, itemId);
   return earlier
-    ? `Run ${earlier.id} has adopted #${item.number} already.`
+    ? `Run ${earlier} has adopted #${item.number} already.`
     : (strangerObstacle(item, work) ?? alertObstacle(facts));
 }
 

@@ -1,7 +1,11 @@
+import { and, eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import type { PullFacts } from '../contract/items.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { itemById, pullsOfRun, runById } from '../ledger/lookup.ts';
 import type { Entry, HeadFacts, ItemFacts } from '../policy/facts.ts';
+import { isLive } from '../policy/obstacles.ts';
+import { runs } from '../store/tables/runs.ts';
 import { itemNamed } from './find-item.ts';
 import { inspectHead } from './inspect-head.ts';
 import type { Remote } from './remote.ts';
@@ -24,6 +28,17 @@ export async function pullNamed(
   return { id: pull.id, remote };
 }
 
+/** The run that carries on a person's pull request, while it works or has a pull request that was not closed. */
+export function adopterOf(ledger: Ledger, itemId: number): string | null {
+  const adopter = ledger.db
+    .select({ id: runs.id, state: runs.state })
+    .from(runs)
+    .where(and(eq(runs.repoId, itemById(ledger, itemId).repoId), eq(runs.adopts, itemId)))
+    .all()
+    .find(({ id, state }) => isLive(state) || pullsOfRun(ledger, id).some((pull) => pull.state !== 'closed'));
+  return adopter?.id ?? null;
+}
+
 /** The owner's word is about the commit that they saw. Call it in the same turn as what it guards. */
 export function pinnedPull(ledger: Ledger, id: number, headSha: string): PinnedPull {
   const facts = ledger.facts.factsOf(id);
@@ -32,6 +47,17 @@ export function pinnedPull(ledger: Ledger, id: number, headSha: string): PinnedP
   if (pull.head?.sha !== headSha)
     throw new SkepError('refused', `#${pull.number} has new commits since you saw it. Look at it again.`);
   return { facts, pull: pull as PinnedPull['pull'] };
+}
+
+/** As `pinnedPull`, for a yes: that is also about the branch which they saw it aimed at. */
+export function pinnedChange(ledger: Ledger, id: number, headSha: string, baseRef?: string): PinnedPull {
+  const { number, pull, runId } = itemById(ledger, id);
+  // Never the stored target, which may have been changed since the owner looked.
+  const expected =
+    baseRef ?? (runId ? runById(ledger, runId).baseBranch : ledger.facts.factsOf(id).defaultBranch);
+  if (pull && pull.baseRef !== expected)
+    throw new SkepError('refused', `#${number} targets ${pull.baseRef}, not ${expected}. Look at it again.`);
+  return pinnedPull(ledger, id, headSha);
 }
 
 /** Once the sentinel has read it. */

@@ -10,7 +10,7 @@ import { itemById } from '../ledger/lookup.ts';
 import { findingsInWords, reviewsOfRuns } from '../ledger/reviews.ts';
 import { approvalObstacle, reviewStartObstacle } from '../policy/pull-actions.ts';
 import { latestVerdicts, perspectiveToAsk } from '../policy/reviews.ts';
-import { inspectedPull, pinnedPull, pullNamed, type PinnedPull } from '../remotes/find-pull.ts';
+import { inspectedPull, pinnedChange, pinnedPull, pullNamed, type PinnedPull } from '../remotes/find-pull.ts';
 import { fetchHead } from '../remotes/inspect-head.ts';
 import { readBase } from '../remotes/read-base.ts';
 import type { Services } from '../services/services.ts';
@@ -19,7 +19,8 @@ import type { HandlersOf } from '../views/subject.ts';
 import { pullDetail } from './evidence.ts';
 import { backendToReview, insertReview, stopMootReviews } from './review-runs.ts';
 
-type Named = { item: string; headSha: string };
+type Named = { item: string; headSha: string; baseRef?: string };
+type Pinning = typeof pinnedChange;
 
 export interface ReviewNeeds {
   /** Throws why this backend cannot start. */
@@ -33,9 +34,12 @@ function refuse(obstacle: string | null): void {
 export function pullCalls(services: Services, needs: ReviewNeeds): Omit<HandlersOf<'pulls'>, 'pulls.repair'> {
   const { ledger, remotes } = services;
 
-  async function pin({ item, headSha }: Named): Promise<() => PinnedPull> {
+  async function pin(
+    { item, headSha, baseRef }: Named,
+    pinning: Pinning = pinnedPull,
+  ): Promise<() => PinnedPull> {
     const { id } = await inspectedPull(ledger, remotes, item);
-    return () => pinnedPull(ledger, id, headSha);
+    return () => pinning(ledger, id, headSha, baseRef);
   }
 
   function decide({ pull }: PinnedPull, action: string, text: string, change: Partial<Head>): void {
@@ -53,11 +57,15 @@ export function pullCalls(services: Services, needs: ReviewNeeds): Omit<Handlers
   }
 
   /** All are read first and then stored in one go, so that the train finds them together. */
-  async function forEach(pulls: Named[], act: (pinned: PinnedPull) => void): Promise<BulkResult[]> {
+  async function forEach(
+    pulls: Named[],
+    pinning: Pinning,
+    act: (pinned: PinnedPull) => void,
+  ): Promise<BulkResult[]> {
     const read: (() => PinnedPull)[] = [];
     for (const named of pulls)
       read.push(
-        await pin(named).catch((error: unknown) => (): never => {
+        await pin(named, pinning).catch((error: unknown) => (): never => {
           throw error;
         }),
       );
@@ -75,7 +83,7 @@ export function pullCalls(services: Services, needs: ReviewNeeds): Omit<Handlers
     'pulls.get': async ({ item }) => pullDetail(ledger, (await inspectedPull(ledger, remotes, item)).id),
 
     async 'pulls.accept'({ digest, ...named }) {
-      const pinned = (await pin(named))();
+      const pinned = (await pin(named, pinnedChange))();
       ledger.store.write(() => {
         acceptText(ledger, itemById(ledger, pinned.pull.id), digest);
         decide(pinned, 'accepted', 'Accepted its code to be read and run', { acceptedAt: ledger.now() });
@@ -128,7 +136,7 @@ export function pullCalls(services: Services, needs: ReviewNeeds): Omit<Handlers
     },
 
     async 'pulls.clearAlerts'(named) {
-      const pinned = (await pin(named))();
+      const pinned = (await pin(named, pinnedChange))();
       if (pinned.pull.head.alerts.length === 0) refuse('This commit has no alerts.');
       const paths = [...new Set(pinned.pull.head.alerts.map(({ path }) => path))];
       const listed = [...paths.slice(0, 5), ...(paths.length > 5 ? [`${paths.length - 5} more`] : [])].join(
@@ -138,7 +146,7 @@ export function pullCalls(services: Services, needs: ReviewNeeds): Omit<Handlers
     },
 
     'pulls.approve': ({ pulls }) =>
-      forEach(pulls, (pinned) => {
+      forEach(pulls, pinnedChange, (pinned) => {
         refuse(approvalObstacle(pinned.facts, pinned.pull));
         // Approving again is how the owner has a flaky test tried again.
         if (pinned.pull.head.heldBack) forgetFailedTrials(ledger, itemById(ledger, pinned.pull.id).repoId);
@@ -151,7 +159,7 @@ export function pullCalls(services: Services, needs: ReviewNeeds): Omit<Handlers
       }),
 
     'pulls.reject': ({ pulls }) =>
-      forEach(pulls, (pinned) => {
+      forEach(pulls, pinnedPull, (pinned) => {
         refuse(pinned.pull.pull.queued ? "It is in the forge's merge queue. Take it out there." : null);
         decide(pinned, 'rejected', 'Kept Skep from merging it', {
           approvedAt: null,

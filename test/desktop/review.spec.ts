@@ -55,6 +55,16 @@ test('the queue is cleared by keyboard, and no key acts on a commit that is not 
   await expect(detail(page)).toContainText('There is a newer commit', SLOW);
   await keyboard.press('Shift+M');
   await expect(detail(page).getByRole('alert')).toContainText('Press U');
+  const mergeNow = page.getByRole('menuitem', { name: 'Merge now' });
+  await button(detail(page), `Actions for ${repo.name}#1`).click();
+  await expect(mergeNow).toBeDisabled();
+  await keyboard.press('Escape');
+  for (const title of ['Moving', 'Plain']) {
+    await row(page, title).click({ button: 'right' });
+    await expect(mergeNow).toBeDisabled();
+    await keyboard.press('Escape');
+    await expect(mergeNow).toBeHidden();
+  }
   await keyboard.press('u');
   await expect(diff).toContainText('second version');
   await keyboard.press('r');

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { CircleCheck, CircleX } from '@lucide/vue';
-import { chunk } from 'es-toolkit';
+import { chunk, pick } from 'es-toolkit';
 import { computed, reactive } from 'vue';
+import type { BulkResult } from '#contract/review.ts';
 import { call } from '../../bridge.ts';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiPill from '../../ui/UiPill.vue';
@@ -13,7 +14,7 @@ const WORDS = {
     confirm: 'Approve',
     did: 'Approved',
     about:
-      'Skep merges each of these commits through the merge train. One that has been replaced since is refused.',
+      'Skep merges each of these commits through the merge train. One that has a new commit or target by now is refused.',
   },
   reject: {
     confirm: 'Keep back',
@@ -37,10 +38,15 @@ const outcome = computed(() => {
   return `${results.size - refused} ${words.did.toLowerCase()}, ${refused} refused.`;
 });
 
+function decide(part: Chosen[]): Promise<BulkResult[]> {
+  return verb === 'approve'
+    ? call('pulls.approve', { pulls: part.map((one) => pick(one, ['item', 'headSha', 'baseRef'])) })
+    : call('pulls.reject', { pulls: part.map((one) => pick(one, ['item', 'headSha'])) });
+}
+
 async function send(): Promise<'stay'> {
   for (const part of chunk(left.value, MOST_AT_ONCE)) {
-    const pulls = part.map(({ item, headSha }) => ({ item, headSha }));
-    for (const { item, refusal } of await call(`pulls.${verb}`, { pulls })) {
+    for (const { item, refusal } of await decide(part)) {
       results.set(item, refusal);
       done?.(item);
     }
@@ -59,11 +65,11 @@ async function send(): Promise<'stay'> {
   >
     <slot />
     <ul v-if="picks.length > 0" class="stack pulls" aria-label="Pull requests" tabindex="0">
-      <li v-for="{ item, headSha, title, author } in picks" :key="item" class="row">
+      <li v-for="{ item, headSha, baseRef, title, author } in picks" :key="item" class="row">
         <div class="grow">
           <p class="wrap">{{ title }}</p>
           <p class="muted small">
-            {{ shortRef(item) }} · {{ author }} · <code>{{ shortSha(headSha) }}</code>
+            {{ shortRef(item) }} · {{ author }} · <code>{{ shortSha(headSha) }}</code> into {{ baseRef }}
           </p>
           <p v-if="results.get(item)" class="toned tone-bad small wrap">{{ results.get(item) }}</p>
         </div>

@@ -1,13 +1,7 @@
 <script setup lang="ts">
 import { computed, reactive, useTemplateRef } from 'vue';
 import type { ReviewRow } from '#contract/review.ts';
-import {
-  hasButton,
-  itemCommands,
-  itemMenu,
-  leadBesideDiff,
-  type ActionCommand,
-} from '../../shell/actions.ts';
+import { hasButton, itemCommands, leadBesideDiff, type ActionCommand } from '../../shell/actions.ts';
 import { useLiveView } from '../../shell/live-view.ts';
 import { stageLook } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
@@ -16,7 +10,6 @@ import DiffTab from '../../shell/panel/DiffTab.vue';
 import MovedNotice from '../../shell/panel/MovedNotice.vue';
 import { RESULT_LOOKS } from '../../shell/panel/results.ts';
 import UnsentWrites from '../../shell/panel/UnsentWrites.vue';
-import { PULL_ACTIONS } from '../../shell/pull/pull-actions.ts';
 import { usePullDiff } from '../../shell/pull/pull-diff.ts';
 import PullReview from '../../shell/pull/PullReview.vue';
 import { useOverlays } from '../../ui/overlays/store.ts';
@@ -27,6 +20,7 @@ import UiNotice from '../../ui/UiNotice.vue';
 import UiPill from '../../ui/UiPill.vue';
 import { shortSha } from '../../ui/words.ts';
 import { ACTION_KEYS, KEYS, type Key } from './keys.ts';
+import { seenFirst, seenFirstMenu } from './seen-first.ts';
 
 const { row } = defineProps<{ row: ReviewRow }>();
 const navigation = useNavigation();
@@ -36,6 +30,7 @@ const { data: record } = useLiveView('pull', () => ({ item: row.ref }));
 /** The row stops changing when it leaves the queue, or the list's window. */
 const item = computed(() => live.value?.meta ?? row);
 const detail = computed(() => record.value?.meta ?? null);
+const adoptedBy = computed(() => detail.value?.adoptedBy);
 const { pinned, shown } = usePullDiff(
   () => item.value.pull,
   () => true,
@@ -57,9 +52,10 @@ const checks = computed(() => (pinned.moved.value ? head.value : live.value?.met
 const verified = computed(() => head.value?.verifications.at(-1));
 const commands = computed(() =>
   itemCommands(item.value).flatMap((command): ActionCommand[] => {
-    if (command.id === 'diff') return [];
-    const disabled = (Object.hasOwn(PULL_ACTIONS, command.id) ? unseen.value : null) ?? command.disabled;
-    return [{ ...command, disabled, shortcut: ACTION_KEYS[command.id as keyof typeof ACTION_KEYS] }];
+    if (command.id === 'diff' || (command.id === 'adopt' && adoptedBy.value)) return [];
+    return [
+      { ...seenFirst(command, unseen.value), shortcut: ACTION_KEYS[command.id as keyof typeof ACTION_KEYS] },
+    ];
   }),
 );
 
@@ -96,15 +92,21 @@ defineExpose({ press });
         <UiButton kind="quiet" small :action="() => navigation.showItem(item.ref, 'text')"
           >Text and history</UiButton
         >
-        <UiMenuButton :menu="itemMenu(item)" />
+        <UiMenuButton :menu="seenFirstMenu(item, unseen)" />
       </div>
       <h2 class="wrap">{{ item.title }}</h2>
-      <p class="muted wrap" role="status">{{ item.why }}</p>
+      <p v-if="adoptedBy" class="wrap" role="status">
+        You have adopted it. An agent carries it on in a new pull request.
+        <button type="button" class="text-link" @click="navigation.showRun(adoptedBy, 'chat')">
+          Show the run
+        </button>
+      </p>
+      <p v-else class="muted wrap" role="status">{{ item.why }}</p>
       <div class="row actions">
         <UiButton
           v-for="command in commands.filter((one) => hasButton(item, one))"
           :key="command.id"
-          :kind="command.id === leadBesideDiff(item) ? 'attention' : 'plain'"
+          :kind="command.id === leadBesideDiff(item) && !adoptedBy ? 'attention' : 'plain'"
           :icon="command.icon"
           :disabled="command.disabled"
           :tip="command.tip"

@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { useTemplateRef } from 'vue';
 import type { ReviewRow } from '#contract/review.ts';
-import { itemMenu } from '../../shell/actions.ts';
 import { stageLook } from '../../shell/looks.ts';
 import type { Page } from '../../ui/steady.ts';
 import UiLookIcon from '../../ui/UiLookIcon.vue';
 import UiTable from '../../ui/UiTable.vue';
 import { shortRef } from '../../ui/words.ts';
 import RowMarks from './RowMarks.vue';
+import { rowMenu } from './seen-first.ts';
 
 defineProps<{
   page: Page<ReviewRow>;
@@ -30,7 +30,7 @@ defineExpose({ step: (by: number): void => table.value?.step(by) });
     :page="page"
     :in-use="inUse"
     :is-open="(row) => row.ref === current"
-    :menu="itemMenu"
+    :menu="rowMenu"
     @open="$emit('open', $event)"
     @reach="$emit('reach', $event)"
   >

@@ -4,6 +4,7 @@ import type { ReviewRow } from '#contract/review.ts';
 export interface Chosen {
   item: string;
   headSha: string;
+  baseRef: string;
   title: string;
   author: string;
 }
@@ -12,5 +13,5 @@ export interface Chosen {
 export const MOST_AT_ONCE = 200;
 
 export function asChosen({ ref, pull, title, author }: ReviewRow): Chosen {
-  return { item: ref, headSha: pull!.headSha, title, author };
+  return { item: ref, headSha: pull!.headSha, baseRef: pull!.baseRef, title, author };
 }

@@ -13,7 +13,7 @@ import { counted, shortSha } from '../../ui/words.ts';
 import { useLiveView } from '../live-view.ts';
 
 /** With a commit, the item is a pull request, and that commit is accepted together with its text. */
-const { item, headSha } = defineProps<{ item: string; headSha?: string }>();
+const { item, headSha, baseRef } = defineProps<{ item: string; headSha?: string; baseRef?: string }>();
 const { problem, perform } = useTask();
 const { data: live } = useLiveView('item', () => ({ item }));
 
@@ -40,7 +40,9 @@ const description = headSha
 
 async function accept(): Promise<void> {
   const { digest } = shown.value!;
-  await (headSha ? call('pulls.accept', { item, headSha, digest }) : call('items.accept', { item, digest }));
+  await (headSha
+    ? call('pulls.accept', { item, headSha, baseRef, digest })
+    : call('items.accept', { item, digest }));
 }
 
 function read(): Promise<void> {

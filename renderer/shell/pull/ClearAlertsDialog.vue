@@ -8,7 +8,7 @@ import { counted, shortSha } from '../../ui/words.ts';
 import { useLiveView } from '../live-view.ts';
 import AlertList from './AlertList.vue';
 
-const { item, headSha } = defineProps<{ item: string; headSha: string }>();
+const { item, headSha, baseRef } = defineProps<{ item: string; headSha: string; baseRef: string }>();
 const { data, problem } = useLiveView('pull', () => ({ item }));
 const alerts = computed(() => data.value?.meta?.heads.find(({ sha }) => sha === headSha)?.alerts ?? []);
 </script>
@@ -20,7 +20,7 @@ const alerts = computed(() => data.value?.meta?.heads.find(({ sha }) => sha === 
     :confirm="alerts.length > 0 ? `Clear ${counted(alerts.length, 'alert')}` : 'Clear alerts'"
     kind="attention"
     :disabled="alerts.length > 0 ? null : 'No alert is shown.'"
-    :submit="() => call('pulls.clearAlerts', { item, headSha })"
+    :submit="() => call('pulls.clearAlerts', { item, headSha, baseRef })"
   >
     <UiNotice v-if="problem">{{ problem }}</UiNotice>
     <UiProgress v-else-if="!data" label="Reading the alerts" />

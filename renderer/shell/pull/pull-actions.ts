@@ -11,16 +11,20 @@ interface Head {
   headSha: string;
 }
 
+type Change = Head & { baseRef: string };
+
 type PullAction = (item: ItemRow, label: string) => unknown;
 
 /** A diff that has been shown outranks the row, which always follows the newest commit. */
 function onSeenHead(
-  act: (head: Head, more: { pull: Pull; why: string; label: string }) => unknown,
+  act: (head: Head, more: { change: Change; why: string; label: string }) => unknown,
 ): PullAction {
   return ({ pull: newest, why }, label) => {
     const { shownPull } = useNavigation();
     const pull = shownPull && shownPull.ref === newest?.ref ? shownPull : newest;
-    return pull && act({ item: pull.ref, headSha: pull.headSha }, { pull, why, label });
+    if (!pull) return null;
+    const head = { item: pull.ref, headSha: pull.headSha };
+    return act(head, { change: { ...head, baseRef: pull.baseRef }, why, label });
   };
 }
 
@@ -30,14 +34,18 @@ function throwRefusal([result]: BulkResult[]): void {
 
 /** The actions that belong to one commit. */
 export const PULL_ACTIONS = {
-  merge: onSeenHead((head, { pull }) => call('items.merge', { ...head, baseRef: pull.baseRef })),
-  approve: onSeenHead((head) => call('pulls.approve', { pulls: [head] }).then(throwRefusal)),
+  merge: onSeenHead((_, { change }) => call('items.merge', change)),
+  approve: onSeenHead((_, { change }) => call('pulls.approve', { pulls: [change] }).then(throwRefusal)),
   withdraw: onSeenHead((head) => call('pulls.reject', { pulls: [head] }).then(throwRefusal)),
-  'clear-alerts': onSeenHead((head) => useOverlays().showDialog(import('./ClearAlertsDialog.vue'), head)),
+  'clear-alerts': onSeenHead((_, { change }) =>
+    useOverlays().showDialog(import('./ClearAlertsDialog.vue'), change),
+  ),
+  'accept-pull': onSeenHead((_, { change }) =>
+    useOverlays().showDialog(import('../dialogs/AcceptDialog.vue'), change),
+  ),
   'approve-workflows': onSeenHead((head) =>
     useOverlays().showDialog(import('../dialogs/WorkflowsDialog.vue'), head),
   ),
-  'accept-pull': onSeenHead((head) => useOverlays().showDialog(import('../dialogs/AcceptDialog.vue'), head)),
   'ask-review': onSeenHead((head) => call('pulls.review', head)),
   repair: onSeenHead((head, { why, label }) =>
     useOverlays().showDialog(import('../dialogs/NoteDialog.vue'), {

@@ -143,7 +143,7 @@ describe.skipIf(process.platform === 'win32')('the merge train on GitHub', () =>
     await on.repo.commit('release', { version: '1' });
     const open = (title: string) => on.repo.openPull({ title, body: `Fixes #${issue}`, base: 'release' });
     const [first, second] = [await open('a'), await open('b')];
-    await on.approve(first, second);
+    await on.approve(...[first, second].map((pull) => ({ ...pull, baseRef: 'release' })));
     await on.says(second, /#2 has been merged for #1 already/);
     await on.rests();
   });

@@ -10,6 +10,7 @@ import { shellAgent, Skep, until as untilWithin } from '../../support/skep.ts';
 export interface Pull {
   number: number;
   headSha: string;
+  baseRef?: string;
 }
 
 /** For a verify command: shows the test which files it was given, and waits to be let go. */
@@ -49,7 +50,7 @@ export function yardOn<Kind extends keyof typeof START>(kind: Kind, poll: string
   return async function line(settings: object, files: Files = { 'README.md': '# Test\n' }) {
     const repo = (await server.createRepo({ files })) as Awaited<ReturnType<Server['createRepo']>>;
     const ref = ({ number }: { number: number }) => `${repo.name}#${number}`;
-    const pinned = (pull: Pull) => ({ item: ref(pull), headSha: pull.headSha });
+    const pinned = (pull: Pull) => ({ item: ref(pull), headSha: pull.headSha, baseRef: pull.baseRef });
     const train = async () => (await skep.call('train.list', {})).find((row) => row.repo === repo.name);
 
     function configure(change: object = {}) {
