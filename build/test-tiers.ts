@@ -12,6 +12,7 @@ export const LONG_ENGINE_TESTS = [
   'merge/{busy-gitea,train,train-github,unattended-gitea}',
   'inbox/incidents',
   'pipeline/{branch-rules,conventions,conversation,eligibility,exactly-once,kept-work,main-job}',
+  'review/owners-word',
 ];
 
 /** The desktop tests that `npm test` runs. */
