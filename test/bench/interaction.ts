@@ -11,6 +11,7 @@ const PAUSE_MS = 150;
 const CONTENT: Record<string, string> = {
   Home: FILLED_HOME,
   Activity: ROWS,
+  Inbox: ROWS,
   Runs: ROWS,
   Agents: 'main [role="tabpanel"] section[aria-label]',
   Cost: 'main [role="tabpanel"] :is(tbody tr, .empty)',

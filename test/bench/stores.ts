@@ -101,6 +101,7 @@ function issueText(number: number, { text, labels }: Vocabulary, random: () => n
     issue.labels.push('epic');
     issue.body += Array.from({ length: 6 }, () => `\n- [ ] ${earlier()}`).join('');
   } else if (number > 1 && roll < 0.13) issue.body += `\n\nDepends on ${earlier()}`;
+  else if (roll > 0.9) issue.labels.push('needs-human');
   return issue;
 }
 

@@ -4,6 +4,7 @@ import { computed, defineAsyncComponent } from 'vue';
 import { useAway } from '../../shell/away.ts';
 import { useLiveView } from '../../shell/live-view.ts';
 import { useNavigation } from '../../shell/navigation.ts';
+import { notificationsCommand as notifications } from '../../shell/notifications/command.ts';
 import { useOverview } from '../../shell/overview.ts';
 import SectionPage from '../../shell/SectionPage.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -39,6 +40,12 @@ const status = computed(() => {
 <template>
   <SectionPage :status="status">
     <template #actions>
+      <UiButton
+        kind="quiet"
+        :icon="notifications.icon"
+        :label="notifications.label"
+        :action="notifications.run"
+      />
       <UiButton kind="quiet" :icon="Keyboard" label="Keys" tip="Press ? for the keys" :action="showKeys" />
     </template>
     <div v-if="away.since > 0" class="report"><AwayCard /></div>

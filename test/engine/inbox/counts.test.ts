@@ -102,7 +102,7 @@ test('every screen agrees on every count, and each entry offers something or say
         const issue = findItem(ledger, ids[repo], number) ?? null;
         if (issue && taken.has(issue.id)) return null;
         taken.add(issue?.id);
-        return books.run({ repoId: ids[repo], title: 'A task', ...fields }, issue);
+        return books.run({ title: 'A task', ...fields }, issue, repo);
       }
       const STEPS = {
         issue: ({ repo, number, trusted, is: _, ...fields }) => save(number, fields, { repo, trusted }),
@@ -143,12 +143,18 @@ test('every screen agrees on every count, and each entry offers something or say
           const [waiting, snoozed] = [shelf('waiting'), shelf('snoozed')];
           const entries = [...waiting.rows, ...snoozed.rows];
 
-          // Overview and `skep items` count items. The rest count rows, where an issue stands for its pull request.
-          const onItsIssue = new Set(
-            listed.flatMap(({ kind, pull }) => (kind === 'issue' && pull?.ref) || []),
+          // Overview and `skep items` count items. The rest count rows, which an issue and its pull request share.
+          const shown = new Set(
+            rows.flatMap(({ ref, pull, closes }) => [
+              ref,
+              pull?.ref ?? ref,
+              ...closes.map((issue) => issue.ref),
+            ]),
           );
-          const standing = listed.filter(({ ref }) => !onItsIssue.has(ref));
-          expect(rows.map(({ ref }) => ref).sort()).toEqual(standing.map(({ ref }) => ref).sort());
+          expect([...shown].sort()).toEqual(listed.map(({ ref }) => ref).sort());
+          // No shared row hides what needs the owner.
+          for (const { ref, band } of listed.filter(({ band }) => band === 'needs-you'))
+            expect(rows.find((row) => row.ref === ref || row.pull?.ref === ref)?.band).toBe(band);
           for (const band of OPEN_BANDS) {
             expect(overview.issue.bands[band] + overview.pr.bands[band]).toBe(
               countBy(listed, (item) => item.band)[band] ?? 0,
@@ -177,13 +183,13 @@ test('every screen agrees on every count, and each entry offers something or say
             for (const { disabled } of actions) expect(disabled ?? 'Enabled.').toMatch(/^[A-Z#a-z].*\.$/);
             seen.add(entry.kind);
           }
-          if (onItsIssue.size > 0) seen.add('shared row');
+          if (rows.length < listed.length) seen.add('shared row');
         }
       } finally {
         close();
       }
     }),
-    { seed: 7, numRuns: 12 },
+    { seed: 7, numRuns: 12, endOnFailure: true },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining(['triage', 'question', 'approval', 'stuck', 'incident', 'shared row']),
