@@ -3,6 +3,7 @@
 /** Below test/engine. These go deep into one subject, mostly through real Gitea or an agent CLI. */
 export const LONG_ENGINE_TESTS = [
   'audit/search',
+  'actions/{deciding,gitea,permissions}',
   'conformance/{claude-,codex,copilot,gemini,opencode}*',
   'confinement/{hosts,load,login-shell,projects,registries}',
   'delivery/{after-the-merge,going-on}',

@@ -26,6 +26,7 @@ import type { Engine, Host } from './host.ts';
 import { startInbox } from './inbox/subject.ts';
 import { itemCalls } from './items/item-calls.ts';
 import { itemViews } from './items/item-views.ts';
+import { tickCalls } from './items/tick-calls.ts';
 import { unsentCalls, unsentViews } from './items/unsent.ts';
 import { findRun, repoById } from './ledger/lookup.ts';
 import { keepStandings } from './ledger/standings.ts';
@@ -152,6 +153,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...accountCalls(services, deviceSignIn),
     ...repoCalls(services, repoJobs),
     ...itemCalls(ledger, remotes, (): Handlers => handlers),
+    ...tickCalls(services),
     ...unsentCalls(ledger),
     ...filterCalls(ledger),
     ...runCalls(services, scheduler),

@@ -9,6 +9,7 @@ import { isToken } from '../credentials/token.ts';
 import { storedKindOf, type SecretKind } from '../credentials/vault.ts';
 import { connectServer } from '../forge/connect.ts';
 import { record } from '../ledger/audit.ts';
+import { hurryIntents } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Services } from '../services/services.ts';
 import { cachedReplies, quotas } from '../store/tables/forge-state.ts';
@@ -81,6 +82,8 @@ function readAgain({ ledger, remotes }: Services, forge: string): void {
     .all();
   for (const repo of there) {
     const remote = remotes.of(repo);
+    // What waits for a permission may have it now.
+    hurryIntents(ledger, repo.id);
     // A failure shows as the repository's problem, now or at its next poll.
     (repo.problem ? remote.sync() : remote.describe()).catch(() => undefined);
   }

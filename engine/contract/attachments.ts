@@ -13,4 +13,6 @@ export interface Attachment {
   name: string;
   kind: 'image' | 'pdf' | 'text';
   size: number;
+  /** An outsider's image on the run's issue. It stays only while it is ticked. */
+  ticked?: true;
 }

@@ -196,6 +196,20 @@ export interface Reevaluation {
   why: string;
 }
 
+/** An outsider's comment or image, which agents see only if the owner ticks it. */
+export interface OutsiderPart {
+  /** Names this version of it. */
+  key: string;
+  kind: 'comment' | 'image';
+  author: string;
+  createdAt: number;
+  /** A comment's raw text, or an image's address. */
+  text: string;
+  ticked: boolean;
+  /** Why it cannot be ticked. */
+  disabled: string | null;
+}
+
 const item = z.string().describe('Such as acme/api#12');
 
 export const itemCalls = {
@@ -215,6 +229,15 @@ export const itemCalls = {
       .describe('Even if it is assigned, filtered out, an epic or waits for another'),
   }),
   'items.accept': call()("Let agents read this version of an outsider's issue", { item, digest: z.string() }),
+  'items.outsiders': call<OutsiderPart[]>()("List outsiders' comments and images on an issue", { item }),
+  'items.tick': call()("Let agents see exactly these of outsiders' comments and images", {
+    item,
+    keys: z.array(z.string()).max(1000),
+  }),
+  'items.image': call<{ dataUrl: string }>()("Fetch an outsider's image to look at", {
+    item,
+    key: z.string(),
+  }),
   'items.comment': call()('Comment on an item', { item, body: body.trim().min(1, 'Write the comment') }),
   'items.label': call()('Add or remove a label', {
     item,

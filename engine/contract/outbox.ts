@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { call, view } from './define.ts';
 
-/** Something that the owner asked for and that has not reached the forge. */
+/** Something that has not reached the forge, and that the owner asked for or must grant a permission for. */
 export interface UnsentWrite {
   id: number;
   item: string | null;

@@ -73,6 +73,14 @@ export interface BranchRules extends MergeRules {
   mergeMethods: MergeMethod[] | null;
 }
 
+export interface ImageHost {
+  /** The forge's own. No other is sent the token. */
+  origin: string;
+  authorization(): Promise<string>;
+  /** Where to fetch an image that a text names, if it is an upload to this forge. */
+  locate(source: string): URL | null;
+}
+
 export interface Changes {
   items: ForgeItem[];
   /** True when `items` holds every open item, so that any other has been closed, moved or deleted. */
@@ -87,18 +95,25 @@ export interface Changes {
  * - `unreachable`: no usable answer came, so a write may or may not have happened. Look, then try again
  * - `busy`: nothing was done, and the same request may work shortly
  * - `limited`: nothing was done, and nothing may be sent before `retryAt`
- * - `unauthorized`, `missing`, `rejected`: nothing was done, and trying again will not help
+ * - `unauthorized`, `missing`, `rejected`: nothing was done, and trying again will not help, until what it `lacks` is granted
  */
 export type ForgeFailure = 'unreachable' | 'busy' | 'limited' | 'unauthorized' | 'missing' | 'rejected';
 
 export class ForgeError extends SkepError {
   readonly failure: ForgeFailure;
   readonly retryAt: number | null;
+  /** What would let an `unauthorized` request through, such as "the workflow scope". */
+  readonly lacks: string | null;
 
-  constructor(failure: ForgeFailure, message: string, options?: ErrorOptions & { retryAt?: number }) {
+  constructor(
+    failure: ForgeFailure,
+    message: string,
+    options?: ErrorOptions & { retryAt?: number; lacks?: string },
+  ) {
     super(['unreachable', 'busy', 'limited'].includes(failure) ? 'unavailable' : 'refused', message, options);
     this.failure = failure;
     this.retryAt = options?.retryAt ?? null;
+    this.lacks = options?.lacks ?? null;
   }
 }
 
@@ -119,8 +134,10 @@ export interface ForgeReader {
    * text is null where there is none, or none that this token may read.
    */
   checkLogs(sha: string, names: string[]): Promise<CheckLog[]>;
-  /** The workflows that a fork's commit may start only with a maintainer's yes. Left out where no API shows them. */
+  /** The workflows that a fork's commit may start only with a maintainer's yes. The local forge has none. */
   waitingWorkflows?(sha: string): Promise<ForgeCheck[]>;
+  /** Where people's uploads are. The local forge has none. */
+  imageHost?: ImageHost;
   rules(branch: string): Promise<BranchRules>;
   canWrite(login: string): Promise<boolean>;
   /** Brings the branch into the mirror as `refs/heads/<branch>` and returns its commit. */

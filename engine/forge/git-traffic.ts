@@ -5,6 +5,7 @@ import { branchRef } from '../git/refs.ts';
 import type { GitOptions } from '../git/runner.ts';
 import { asForgeError, divergedBranch, missingBranch } from './failures.ts';
 import { ForgeError } from './forge.ts';
+import { writeAccessTo } from './refusal.ts';
 
 /** What differs between the forges that serve git over HTTP. */
 export interface GitHost {
@@ -18,6 +19,8 @@ export interface GitHost {
   pullHead(number: number): Promise<{ sha: string; branch: string | null }>;
   /** What the token needs for git, as a sentence. */
   accessRemedy: string;
+  /** So that the next try has what has been granted since. */
+  forgetToken?(): void;
   /** A refused push that the forge has a better account of. */
   explainRefusal?(words: string): ForgeError | null;
 }
@@ -87,6 +90,7 @@ export class GitTraffic {
   }
 
   #declined(branch: string, why: string): ForgeError {
+    this.#host.forgetToken?.();
     return (
       this.#host.explainRefusal?.(why) ??
       new ForgeError('rejected', `${this.#host.repo()} refused the push to ${branch}: ${why}`)
@@ -104,9 +108,11 @@ export class GitTraffic {
       await host.diagnose();
       if (host.repo() !== name) return this.#withRemote(work);
       if (!DENIED.test(error.words)) throw asForgeError(error, 'unreachable');
+      host.forgetToken?.();
       throw new ForgeError(
         'unauthorized',
         `${new URL(url).origin} denied git access to ${name}. ${host.accessRemedy} Git said: ${error.words}`,
+        { lacks: writeAccessTo(name) },
       );
     }
   }

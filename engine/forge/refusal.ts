@@ -7,8 +7,8 @@ export class Refusal extends ForgeError {
   /** What the forge said. */
   readonly words: string;
 
-  constructor(failure: ForgeFailure, message: string, status: number, words: string) {
-    super(failure, message);
+  constructor(failure: ForgeFailure, message: string, status: number, words: string, lacks?: string) {
+    super(failure, message, { lacks });
     this.status = status;
     this.words = words;
   }
@@ -16,6 +16,16 @@ export class Refusal extends ForgeError {
 
 export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
   return error instanceof Refusal && statuses.includes(error.status);
+}
+
+export function writeAccessTo(repo: string): string {
+  return `write access to ${repo}`;
+}
+
+/** A forge says 403 also of a locked issue or an archived repository, which no grant would mend. */
+export function accessLackedBy(repo: string | null, words: string): string | undefined {
+  const isAboutAccess = /permission|rights|\bwrite/i.test(words) && !/locked|archived/i.test(words);
+  return repo && isAboutAccess ? writeAccessTo(repo) : undefined;
 }
 
 export function noAnswer({ url }: { url: string }, error: unknown): ForgeError {

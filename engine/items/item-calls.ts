@@ -14,12 +14,13 @@ import type { HandlersOf } from '../views/subject.ts';
 import { decisionCalls, type WaysToAgent } from './decision-calls.ts';
 import { itemDetail, openItemRows } from './item-rows.ts';
 import { labelAsKnown, ownerAsks } from './owner-writes.ts';
+import type { TickCall } from './tick-calls.ts';
 
 export function itemCalls(
   ledger: Ledger,
   remotes: Remotes,
   ways: () => WaysToAgent,
-): Omit<HandlersOf<'items'>, 'items.fix'> {
+): Omit<HandlersOf<'items'>, 'items.fix' | TickCall> {
   const named = (ref: string): ReturnType<typeof itemNamed> => itemNamed(ledger, remotes, ref);
 
   /** An issue stands for Skep's pull request for it, as on its row. */

@@ -5,6 +5,7 @@ import { hasRow } from '../ledger/counts.ts';
 import { itemRows } from '../ledger/item-rows.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { verificationOf } from '../ledger/lookup.ts';
+import { commentKey, tickedKeys } from '../ledger/ticks.ts';
 import { intents } from '../store/tables/intents.ts';
 import { comments, items, standings, type Item } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
@@ -39,7 +40,7 @@ export function itemDetail(ledger: Ledger, item: Item): ItemDetail {
   const row = itemRows(ledger, eq(items.id, item.id), [])[0]!;
   const { issue, pull } = ledger.facts.factsOf(item.id);
   const itemIds = [issue, pull].flatMap((entry) => entry?.id ?? []);
-  const { forgeId, author, trusted, body, createdAt } = comments;
+  const ticked = tickedKeys(ledger, item.id);
   return {
     ...row,
     state: item.state,
@@ -48,11 +49,18 @@ export function itemDetail(ledger: Ledger, item: Item): ItemDetail {
     assignees: item.assignees,
     unsent: unsentWrites(ledger, inArray(intents.itemId, itemIds)),
     comments: ledger.db
-      .select({ id: forgeId, author, trusted, body, createdAt })
+      .select()
       .from(comments)
       .where(eq(comments.itemId, item.id))
-      .orderBy(createdAt)
-      .all(),
+      .orderBy(comments.createdAt)
+      .all()
+      .map(({ forgeId, author, trusted, body, createdAt }) => ({
+        id: forgeId,
+        author,
+        body,
+        createdAt,
+        trusted: trusted || ticked.has(commentKey({ forgeId, body })),
+      })),
     checks: pull?.checks ?? null,
     verification: verificationOf(ledger, row.run, row.pull?.headSha ?? null),
     history: historyOf(ledger, {

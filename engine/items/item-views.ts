@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { findItemByRef, findRepo } from '../ledger/lookup.ts';
 import { audit } from '../store/tables/audit.ts';
 import { intents } from '../store/tables/intents.ts';
-import { comments, items, standings } from '../store/tables/items.ts';
+import { comments, items, standings, ticks } from '../store/tables/items.ts';
 import type { ViewSources } from '../views/subject.ts';
 import { itemDetail, itemPage } from './item-rows.ts';
 
@@ -22,7 +22,7 @@ export function itemViews(ledger: Ledger): Pick<ViewSources, 'items' | 'item'> {
       },
     },
     item: {
-      tables: [items, standings, comments, audit, intents],
+      tables: [items, standings, comments, ticks, audit, intents],
       read({ item: ref }) {
         const item = findItemByRef(ledger, ref);
         return { rows: [], meta: item ? itemDetail(ledger, item) : null };

@@ -1,4 +1,4 @@
-import { and, eq, inArray, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, or, type SQL } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import { inWords, type Write } from '../contract/intents.ts';
 import type { UnsentWrite } from '../contract/outbox.ts';
@@ -24,7 +24,13 @@ export function unsentWrites({ db }: Ledger, also?: SQL): UnsentWrite[] {
     .from(intents)
     .innerJoin(repos, eq(repos.id, intents.repoId))
     .leftJoin(items, eq(items.id, intents.itemId))
-    .where(and(inArray(intents.state, ['pending', 'waiting']), eq(intents.actor, 'owner'), also))
+    .where(
+      and(
+        inArray(intents.state, ['pending', 'waiting']),
+        or(eq(intents.actor, 'owner'), isNotNull(intents.lacks)),
+        also,
+      ),
+    )
     .orderBy(intents.id)
     .limit(MOST_SHOWN)
     .all();

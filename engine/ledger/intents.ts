@@ -63,6 +63,23 @@ function laneOf(ledger: Ledger, { itemId, runId, repoId }: Ask): string {
   return `item:${ledger.facts.factsOf(itemId).issue?.id ?? itemId}`;
 }
 
+const ABOUT_THE_ITEM: Write['kind'][] = [
+  'open-issue',
+  'comment',
+  'add-label',
+  'remove-label',
+  'close',
+  'reopen',
+];
+
+/**
+ * A write that waits for a permission may wait for days, so it holds up only its side of the lane: a close stays behind
+ * its comment, but not behind a push.
+ */
+export function sideOf({ lane, write }: Intent): string {
+  return `${lane}:${ABOUT_THE_ITEM.includes(write.kind) ? 'item' : 'code'}`;
+}
+
 /** The only way to write to a forge: the gate's verdict, the intent and its audit entry are one transaction. */
 export function submit(ledger: Ledger, ask: Ask): Intent {
   return ledger.store.write(() => {
@@ -91,8 +108,15 @@ export function intentById({ db }: Ledger, id: number): Intent {
 
 export function updateIntent(ledger: Ledger, intent: Intent, change: Partial<Intent>): void {
   ledger.store.write(() => {
-    const after = ledger.db.update(intents).set(change).where(eq(intents.id, intent.id)).returning().get();
+    const lacks = change.state && change.state !== 'pending' ? { lacks: null } : {};
+    const after = ledger.db
+      .update(intents)
+      .set({ ...change, ...lacks })
+      .where(eq(intents.id, intent.id))
+      .returning()
+      .get();
     if (after.state !== intent.state) recordIntent(ledger, after);
+    else if (after.lacks && !intent.lacks) recordIntent(ledger, { ...after, state: 'waiting' });
   });
 }
 
@@ -115,20 +139,24 @@ export function lackingIntents({ db }: Ledger, itemIds: number[]): Intent[] {
 /** How long a click waits for its result before it is left to the outbox. */
 const ANSWER_PATIENCE_MS = 20_000;
 
-function isLaneStuck({ db, now }: Ledger, lane: string): boolean {
+function isLaneStuck({ db, now }: Ledger, asked: Intent): boolean {
   const pending = db
     .select()
     .from(intents)
-    .where(and(eq(intents.state, 'pending'), eq(intents.lane, lane)))
+    .where(and(eq(intents.state, 'pending'), eq(intents.lane, asked.lane)))
     .all();
-  return pending.some(({ failures, retryAt }) => failures >= 3 || retryAt - now() > ANSWER_PATIENCE_MS);
+  return pending.some((intent) =>
+    intent.lacks
+      ? intent.retryAt > now() && sideOf(intent) === sideOf(asked)
+      : intent.failures >= 3 || intent.retryAt - now() > ANSWER_PATIENCE_MS,
+  );
 }
 
 /** For a click: throws if the write is refused or fails, and returns when it is done or clearly delayed. */
 export async function outcomeOf(ledger: Ledger, { id }: Intent): Promise<Intent> {
   const patience = AbortSignal.timeout(ANSWER_PATIENCE_MS);
   let intent = intentById(ledger, id);
-  while (intent.state === 'pending' && !isLaneStuck(ledger, intent.lane) && !patience.aborted) {
+  while (intent.state === 'pending' && !isLaneStuck(ledger, intent) && !patience.aborted) {
     await ledger.store.changed([intents], patience);
     intent = intentById(ledger, id);
   }

@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { desc, eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import { itemRef } from '../contract/references.ts';
 import type { ItemText } from '../contract/tools.ts';
@@ -7,6 +7,7 @@ import { acceptances, comments, directions } from '../store/tables/items.ts';
 import type { Run } from '../store/tables/runs.ts';
 import type { Ledger } from './ledger.ts';
 import { itemById, repoById } from './lookup.ts';
+import { commentKey, tickedKeys } from './ticks.ts';
 
 /** From Skep's own record, since the comment that repeats it on the forge is an agent's and so is not trusted. */
 function whatRemains(ledger: Ledger, issueId: number): ItemText['comments'] {
@@ -22,6 +23,21 @@ function whatRemains(ledger: Ledger, issueId: number): ItemText['comments'] {
   return [{ author: 'Skep', body }];
 }
 
+function readableComments(ledger: Ledger, itemId: number): ItemText['comments'] {
+  const ticked = tickedKeys(ledger, itemId);
+  return ledger.db
+    .select()
+    .from(comments)
+    .where(eq(comments.itemId, itemId))
+    .orderBy(comments.createdAt)
+    .all()
+    .filter((comment) => comment.trusted || ticked.has(commentKey(comment)))
+    .map(({ author, trusted, body }) => ({
+      author: trusted ? author : `${author}, who is not a maintainer`,
+      body,
+    }));
+}
+
 /** A run that heard one as a message has it in its conversation already. */
 function directionsFor({ db }: Ledger, issueId: number, runId: string): ItemText['comments'] {
   return db
@@ -34,7 +50,7 @@ function directionsFor({ db }: Ledger, issueId: number, runId: string): ItemText
     .map(({ text }) => ({ author: 'the maintainer', body: text }));
 }
 
-/** The only source of forge text for a prompt or a tool's reply: trusted authors, or the accepted version. */
+/** The only source of forge text for a prompt or a tool's reply: trusted authors, or a version that the owner let in. */
 export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
   if (run.itemId === null) return { item: null, title: run.title, body: run.task ?? '', comments: [] };
   const { db } = ledger;
@@ -51,12 +67,7 @@ export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
     title: text.title,
     body: text.body,
     comments: [
-      ...db
-        .select({ author: comments.author, body: comments.body })
-        .from(comments)
-        .where(and(eq(comments.itemId, item.id), eq(comments.trusted, true)))
-        .orderBy(comments.createdAt)
-        .all(),
+      ...readableComments(ledger, item.id),
       ...whatRemains(ledger, item.id),
       ...directionsFor(ledger, item.id, run.id),
     ],

@@ -2,7 +2,6 @@ import { messageOf } from '../contract/errors.ts';
 import { failureOf } from '../forge/failures.ts';
 import { ForgeError } from '../forge/forge.ts';
 import { tidyAfterMerge } from '../ledger/after-merge.ts';
-import { updateHead } from '../ledger/heads.ts';
 import { askGate, intentById, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { holdForOwner } from '../ledger/level-hold.ts';
@@ -10,16 +9,7 @@ import { repoById } from '../ledger/lookup.ts';
 import type { Remotes } from '../remotes/remotes.ts';
 import type { Intent } from '../store/tables/intents.ts';
 import { performerOf, type Job, type Touched } from './performers.ts';
-
-/** Some forges say "try later" about what will never work, such as a conflict. */
-const MOST_BUSY_REPLIES = 5;
-/** About a minute's worth. After each of the train's merges, the forge checks every other pull request again. */
-const MOST_BUSY_REPLIES_IN_TRAIN = 7;
-const LONGEST_BACKOFF_MS = 60_000;
-
-function mayPass(error: unknown): error is ForgeError {
-  return error instanceof ForgeError && (error.failure === 'unreachable' || error.failure === 'limited');
-}
+import { mayPass, recordSetback } from './setbacks.ts';
 
 function jobOf(ledger: Ledger, remotes: Remotes, intent: Intent): Job {
   const facts = intent.itemId === null ? null : ledger.facts.factsOf(intent.itemId);
@@ -88,30 +78,6 @@ export async function deliver(ledger: Ledger, remotes: Remotes, queued: Intent):
     const job = jobOf(ledger, remotes, queued);
     await (queued.write.kind === 'merge' ? job.remote.merges(attempt, ledger, job) : attempt(ledger, job));
   } catch (error) {
-    const intent = intentById(ledger, queued.id);
-    if (intent.state === 'refused') return;
-    const failure = failureOf(error);
-    const failures = intent.failures + 1;
-    const reason = messageOf(error);
-    // The click that would have shown the failure is long past, so the write waits for the owner to sign in.
-    const waitsForSignIn = failure === 'unauthorized' && intent.failures > 0;
-    const inDoubt = failure === 'unauthorized' && queued.sentAt !== null;
-    const isTrains = intent.write.kind === 'merge' && intent.actor === 'skep';
-    const patience = isTrains ? MOST_BUSY_REPLIES_IN_TRAIN : MOST_BUSY_REPLIES;
-    if (mayPass(error) || waitsForSignIn || inDoubt || (failure === 'busy' && failures < patience)) {
-      const backoff = ledger.now() + Math.min(500 * 2 ** failures, LONGEST_BACKOFF_MS);
-      const retryAt = (mayPass(error) && error.retryAt) || backoff;
-      updateIntent(ledger, intent, {
-        state: 'pending',
-        failures,
-        retryAt,
-        reason: `${reason} Skep will try again.`,
-      });
-    } else {
-      updateIntent(ledger, intent, { state: 'failed', failures, reason });
-      // If it is merged after all, someone did that on the forge.
-      if (intent.write.kind === 'merge')
-        updateHead(ledger, intent.itemId!, intent.write.headSha, { mergedBy: null });
-    }
+    recordSetback(ledger, queued, error);
   }
 }

@@ -1,5 +1,5 @@
 import { inArray } from 'drizzle-orm';
-import { askGate, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
+import { askGate, sideOf, STATE_OF_VERDICT, updateIntent } from '../ledger/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findRepoSettings, repoById } from '../ledger/lookup.ts';
 import type { Remotes } from '../remotes/remotes.ts';
@@ -48,6 +48,7 @@ export function startOutbox(ledger: Ledger, remotes: Remotes): () => void {
     if (closed || !ledger.settings.loaded) return;
     clearTimeout(timer);
     const taken = new Set(busyLanes);
+    const now = ledger.now();
     let nextDue = Infinity;
     const open = ledger.db
       .select()
@@ -57,11 +58,11 @@ export function startOutbox(ledger: Ledger, remotes: Remotes): () => void {
       .all();
     for (const intent of open) {
       // What the gate holds does not block its lane, or a held push would block the release of the hold.
-      if (taken.has(intent.lane) || heldByGate(intent)) continue;
-      taken.add(intent.lane);
+      if (taken.has(intent.lane) || taken.has(sideOf(intent)) || heldByGate(intent)) continue;
+      taken.add(intent.lacks && intent.retryAt > now ? sideOf(intent) : intent.lane);
       if (!findRepoSettings(ledger, repoById(ledger, intent.repoId))) continue;
       const due = Math.max(intent.retryAt, intent.sentAt === null ? 0 : intent.sentAt + SETTLE_MS);
-      if (due <= ledger.now()) start(intent);
+      if (due <= now) start(intent);
       else nextDue = Math.min(nextDue, due);
     }
     if (nextDue < Infinity) timer = setTimeout(wake, nextDue - ledger.now());

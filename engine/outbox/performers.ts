@@ -121,10 +121,8 @@ const PERFORMERS: { [Kind in Write['kind']]: Performer<Extract<Write, { kind: Ki
   },
   'approve-workflows': {
     prepare: ({ remote, item }) => remote.refresh(item),
-    async send({ remote: { forge }, item }, { headSha }) {
-      if (!forge.approveWorkflows)
-        throw new ForgeError('rejected', 'This forge lets workflows be approved only on its own pages.');
-      await forge.approveWorkflows(headSha);
+    async send({ remote, item }, { headSha }) {
+      await remote.forge.approveWorkflows?.(headSha);
       return item;
     },
   },

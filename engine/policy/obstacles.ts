@@ -1,3 +1,4 @@
+import type { Write } from '../contract/intents.ts';
 import type { ForgeCheck } from '../contract/items.ts';
 import { LIVE_STATES, type RunState } from '../contract/runs.ts';
 import { SENTINEL_RULES } from '../contract/sentinel.ts';
@@ -15,8 +16,12 @@ export function isReworking({ run }: ItemFacts): boolean {
   return run !== null && isLive(run.state) && run.step !== 'open';
 }
 
+export function isOnItsWay({ outgoing }: Entry, kind: Write['kind']): boolean {
+  return outgoing.some(({ write }) => write.kind === kind);
+}
+
 export function isClosing(entry: Entry): boolean {
-  return entry.outgoing.some(({ write }) => write.kind === 'close');
+  return isOnItsWay(entry, 'close');
 }
 
 export function holdObstacle(facts: ItemFacts): string | null {

@@ -1,7 +1,7 @@
 import { inWords } from '../contract/intents.ts';
 import type { Entry, ItemFacts } from './facts.ts';
 import { humanObstacle } from './needs-human.ts';
-import { alertObstacle, isLive, waitingWorkflows } from './obstacles.ts';
+import { alertObstacle, isLive, isOnItsWay, waitingWorkflows } from './obstacles.ts';
 import type { Placement } from './place-by-run.ts';
 
 // Stops that nobody but the owner can get an item past.
@@ -23,6 +23,8 @@ export function placeMarked(facts: ItemFacts, lead: Placement['lead']): Placemen
 export function placeWaitingWorkflows(facts: ItemFacts, pull: Entry): Placement | null {
   const names = waitingWorkflows(pull);
   if (names.length === 0) return null;
+  if (isOnItsWay(pull, 'approve-workflows'))
+    return { stage: 'checking', mover: 'skep', why: 'Letting its workflows run.', lead: null };
   if (!pull.head)
     return {
       stage: 'checking',

@@ -7,6 +7,7 @@ import { humanObstacle } from './needs-human.ts';
 import {
   alertObstacle,
   holdObstacle,
+  isOnItsWay,
   isReworking,
   mergeObstacle,
   waitingWorkflows,
@@ -43,7 +44,7 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
   });
   const isTaken =
     stage === 'train' || Boolean(pull.head?.approvedAt && !pull.head.heldBack && !pull.mergeFailure);
-  const busy = stage === 'merging' || stage === 'conflict' ? why : null;
+  const busy = stage === 'merging' || isOnItsWay(pull, 'merge') || stage === 'conflict' ? why : null;
   const isStrangers = strangerObstacle(pull, facts.work) !== null;
   return [
     action('merge', 'Merge now', mergeObstacle(facts) ?? busy),
@@ -53,7 +54,13 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
     action('diff', 'See changes'),
     ...(alertObstacle(facts) ? [action('clear-alerts', 'Clear the alerts')] : []),
     ...(waitingWorkflows(pull).length > 0
-      ? [action('approve-workflows', 'Let its workflows run', workflowObstacle(facts))]
+      ? [
+          action(
+            'approve-workflows',
+            'Let its workflows run',
+            workflowObstacle(facts) ?? (isOnItsWay(pull, 'approve-workflows') ? why : null),
+          ),
+        ]
       : []),
     isStrangers
       ? action('accept-pull', 'Accept for review')

@@ -1,11 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sumBy } from 'es-toolkit';
+import { and, eq, lt, ne } from 'drizzle-orm';
+import { isEqual, sumBy } from 'es-toolkit';
 import type { Home } from '../config/home.ts';
 import { ATTACHMENT_LIMITS, type Attachment } from '../contract/attachments.ts';
 import { SkepError } from '../contract/errors.ts';
 import { findRun } from '../ledger/lookup.ts';
+import { updateRun } from '../ledger/run-records.ts';
+import { tickedFolder, tickedImages } from '../ledger/ticks.ts';
+import { items, ticks } from '../store/tables/items.ts';
+import type { Run } from '../store/tables/runs.ts';
 import { removeFolder } from '../workspaces/folders.ts';
 import type { RunServices } from './services.ts';
 
@@ -75,6 +80,32 @@ export async function storeAttachments(home: Home, runId: string, uploads: Uploa
   return uploads.map(({ name, kind, size }) => ({ name, kind, size }));
 }
 
+/** Before each turn, so that a run has just the images that are ticked on its issue at that time. */
+export async function attachTicked({ ledger, home }: RunServices, run: Run): Promise<Attachment[]> {
+  const { itemId, attachments: had } = run;
+  if (itemId === null || run.outcome === 'review') return had;
+  const names = await tickedImages(ledger, itemId);
+  if (
+    isEqual(
+      names,
+      had.filter(({ ticked }) => ticked).map(({ name }) => name),
+    )
+  )
+    return had;
+  const folder = attachmentFolder(home, run.id);
+  await mkdir(folder, { recursive: true });
+  for (const [index, old] of had.entries())
+    if (old.ticked) await rm(join(folder, fileName(old, index)), { force: true });
+  const attachments = had.filter(({ ticked }) => !ticked);
+  for (const name of names) {
+    const bytes = await readFile(join(tickedFolder(home, itemId), name));
+    const image = { name, kind: 'image', size: bytes.length, ticked: true } as const;
+    await writeFile(join(folder, fileName(image, attachments.length)), bytes);
+    attachments.push(image);
+  }
+  return updateRun(ledger, run.id, { attachments }).attachments;
+}
+
 export function attachmentsNote(folder: string, attachments: Attachment[]): string | null {
   if (attachments.length === 0) return null;
   const listed = attachments.map((attachment, index) => `- ${join(folder, fileName(attachment, index))}`);
@@ -88,5 +119,15 @@ export async function pruneAttachments({ ledger, home }: RunServices): Promise<v
     const run = findRun(ledger, id);
     if (run?.endedAt && run.endedAt < oldest && run.workspace === 'none')
       await removeFolder(attachmentFolder(home, id));
+  }
+  const longClosed = ledger.db
+    .selectDistinct({ id: items.id })
+    .from(ticks)
+    .innerJoin(items, eq(items.id, ticks.itemId))
+    .where(and(ne(items.state, 'open'), lt(items.updatedAt, oldest)))
+    .all();
+  for (const { id } of longClosed) {
+    ledger.store.write(() => ledger.db.delete(ticks).where(eq(ticks.itemId, id)).run());
+    await removeFolder(tickedFolder(home, id));
   }
 }

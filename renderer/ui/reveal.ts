@@ -1,3 +1,5 @@
+import { counted } from './words.ts';
+
 export interface Piece {
   text: string;
   /** `invisible` pieces hold the character's code, such as U+202E, in place of the character. */
@@ -30,4 +32,14 @@ export function revealMarkdown(text: string): Piece[] {
   return text
     .split(UNRENDERED)
     .flatMap((part, index) => revealCharacters(part, index % 2 ? 'comment' : 'plain'));
+}
+
+/** Says what is marked in revealed text, if anything is. */
+export function hiddenIn(pieces: Piece[]): string | null {
+  const invisible = pieces.filter(({ kind }) => kind === 'invisible').length;
+  const found = [
+    pieces.some(({ kind }) => kind === 'comment') && 'text that the forge does not show',
+    invisible > 0 && counted(invisible, 'invisible character'),
+  ].filter(Boolean);
+  return found.length > 0 ? `It holds ${found.join(' and ')}, marked below.` : null;
 }

@@ -40,6 +40,67 @@ test("when the move is the owner's, the row has a button that works and a reason
   );
 });
 
+/** These only show an item or put it off, and any item can be closed, so none of them counts as a way on. */
+const NO_WAY_ON =
+  /^(diff|hold|needs-human|pin|unpin|withdraw|stop|reevaluate|close.*|decline|duplicate|supersede)$/;
+
+test("when the move is the owner's, an action can move it on, and every other says why it cannot", async () => {
+  const stages = new Set<string>();
+  await fc.assert(
+    fc.property(itemFacts, (facts) => {
+      const { actions, mover, lead, stage } = derive(facts, NOW).standing;
+      expect(new Set(actions.map(({ id }) => id)).size).toBe(actions.length);
+      for (const { disabled } of actions) if (disabled !== null) expect(disabled).toMatch(/^[#\w].{8,}[.]$/);
+      if (mover !== 'owner') return;
+      stages.add(stage);
+      const enabled = actions.filter(({ disabled }) => disabled === null).map(({ id }) => id);
+      const isWayOn = (id: string) => !NO_WAY_ON.test(id) || (id === lead && id !== 'diff');
+      const canTryAgain = facts.pull?.trouble && enabled.includes('reevaluate');
+      // What only the forge can mend, such as a review that its rules ask for, is said on Merge.
+      const saysWhy =
+        actions.some(({ id, disabled }) => id === 'merge' && disabled) && enabled.includes('diff');
+      expect(enabled.some(isWayOn) || canTryAgain || (saysWhy && !facts.pull?.own)).toBe(true);
+    }),
+    SEEDED,
+  );
+  expect([...stages]).toEqual(
+    expect.arrayContaining([
+      'triage',
+      'failed',
+      'needs-you',
+      'unauthorized',
+      'checking',
+      'sentinel',
+      'ready',
+    ]),
+  );
+});
+
+test('what is marked needs-human is neither taken nor merged unasked, and waiting workflows never run unasked', async () => {
+  const workflows: Write = { kind: 'approve-workflows', headSha: 'a' };
+  const seen = { marked: 0, allowed: 0 };
+  await fc.assert(
+    fc.property(itemFacts, pick('owner', 'level'), (item, authority) => {
+      const verdict = (request: Request) =>
+        judge(request, { now: NOW, level: 6, approvals: [], paused: false, item, run: null }).outcome;
+      for (const actor of ['skep', 'agent'] as const)
+        expect(verdict({ ...click(workflows), actor, authority })).toBe('refuse');
+      if (verdict(click(workflows)) === 'allow') {
+        seen.allowed += 1;
+        const { head, state } = item.pull!;
+        expect([head?.sha, state, isHeld(item)]).toEqual(['a', 'open', false]);
+        if (head!.alerts.length > 0 && item.pull!.author !== 'me') expect(head!.clearedAt).not.toBeNull();
+      }
+      if (![item.issue, item.pull].some((one) => one?.labels.includes('Needs-Human'))) return;
+      seen.marked += 1;
+      expect(derive(item, NOW)).toMatchObject({ lane: null, todo: null });
+      expect(verdict({ ...click(MERGE), actor: 'skep', authority })).toBe('refuse');
+    }),
+    { ...SEEDED, numRuns: 2000 },
+  );
+  expect(Math.min(seen.marked, seen.allowed)).toBeGreaterThan(20);
+});
+
 test('Fix is offered only for an open, unheld, uncovered issue that agents may read', async () => {
   let offered = 0;
   await fc.assert(
@@ -52,7 +113,7 @@ test('Fix is offered only for an open, unheld, uncovered issue that agents may r
         rivals: [],
         blockers: [],
       });
-      expect(facts.item.labels).toEqual(['bug']);
+      expect(facts.item.labels).toEqual([expect.toBeOneOf(['bug', 'Needs-Human'])]);
       expect(facts.item.assignees).not.toContain('other');
       expect([isHeld(facts), isReadable(facts.item)]).toEqual([false, true]);
     }),
@@ -191,8 +252,10 @@ test('an issue is in a lane only if Fix is offered too, and never after the owne
       const { lane, standing } = derive(facts, NOW);
       if (lane === null) return;
       queued++;
+      const isUnparked = facts.run?.state === 'failed' && facts.failures === 0;
+      const isTurnedDown = Boolean(facts.run?.final) && !isUnparked;
       expect(standing.actions.find(({ id }) => id === 'fix')).toMatchObject({ disabled: null });
-      expect([facts.work.level, facts.item.keptBack, facts.run?.final ?? false]).toEqual([
+      expect([facts.work.level, facts.item.keptBack || facts.item.declined, isTurnedDown]).toEqual([
         expect.toBeOneOf([5, 6]),
         false,
         false,

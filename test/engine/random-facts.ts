@@ -12,6 +12,8 @@ export const pick = fc.constantFrom;
 export const mostly = <Value>(usual: Value, ...rare: Value[]) =>
   pick(...Array<Value>(rare.length * 5).fill(usual), ...rare);
 
+const WAITING_WORKFLOW = { name: 'CI', state: 'pending', url: null, awaitsApproval: true };
+
 const head = fc.record({
   at: mostly(0, NOW - 1),
   originAt: mostly(0, NOW - 1),
@@ -82,15 +84,20 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
       pinned: mostly(false, true),
       keptBack: mostly(false, true),
       levelHold: pick(false),
-      declined: pick(false),
+      declined: kind === 'issue' ? mostly(false, true) : pick(false),
       humanNote: pick(null),
-      labels: mostly<string[]>(['bug'], ['hold'], ['Question'], ['wontfix']),
+      labels: mostly<string[]>(['bug'], ['hold'], ['Question'], ['wontfix'], ['Needs-Human']),
       authorTrusted: fc.boolean(),
       digest: pick('new'),
       acceptedDigest: pick(null, 'old', 'new'),
       own: fc.boolean(),
       pull: kind === 'pr' ? pull : pick(null),
-      checks: fc.option(fc.array(check, { maxLength: 2 })),
+      checks: fc.option(
+        fc.array(
+          fc.oneof({ arbitrary: check, weight: 15 }, { arbitrary: pick(WAITING_WORKFLOW), weight: 1 }),
+          { maxLength: 2 },
+        ),
+      ),
       unmergeableSince: mostly<number | null>(null, NOW - 1, NOW - 60_000),
       trialMerge: mostly<Entry['trialMerge']>(
         null,
@@ -101,7 +108,9 @@ function entry(kind: 'issue' | 'pr'): fc.Arbitrary<Entry> {
           at: NOW - 1,
         })),
       ),
-      outgoing: outgoing.map((writes) => writes.map((write) => ({ write, reason: null, lacks: null }))),
+      outgoing: fc
+        .tuple(outgoing, pick(null, null, 'the repo scope'))
+        .map(([writes, lacks]) => writes.map((write) => ({ write, reason: null, lacks }))),
       mergeFailure: mostly(null, 'The forge said no.'),
       mayBeApproved: fc.constant(false),
       trouble: mostly<Entry['trouble']>(null, { todo: 'review', why: 'It cannot start.' }),
@@ -175,7 +184,7 @@ export const itemFacts: fc.Arbitrary<ItemFacts> = fc
     run: fc.option(run),
     verified: pick(null, 'passed', 'failed', 'skipped'),
     rivals: mostly<ItemFacts['rivals']>([], [{ number: 3, trusted: true }], [{ number: 3, trusted: false }]),
-    failures: pick(1, 1, 3),
+    failures: pick(0, 1, 3),
     work: pick(...[2, 3, 5, 6].map((level) => rulesAt(level))),
     reviews: fc.array(review, { maxLength: 2 }),
     base: pick(

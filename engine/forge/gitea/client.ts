@@ -111,7 +111,7 @@ export class GiteaClient {
     for (let renames = 0; ; renames++) {
       const answer = await this.#exchange(method, path.replace(/^~/, `/repos/${this.repoPath}`), fields);
       if (answer.status < 300) return answer;
-      if (answer.status >= 400) throw await this.#explain(answer, path);
+      if (answer.status >= 400) throw await this.#explain(answer, method, path);
       const location = String(answer.headers.location ?? '').split('?')[0]!;
       const name = /\/api\/v1\/repos\/([\w.-]+\/[\w.-]+)/.exec(location)?.[1];
       if (!name || name === this.repo || !path.startsWith('~') || renames === MAX_RENAMES) {
@@ -145,7 +145,7 @@ export class GiteaClient {
     return answer;
   }
 
-  async #explain({ status, data }: Answer, path: string): Promise<ForgeError> {
+  async #explain({ status, data }: Answer, method: Method, path: string): Promise<ForgeError> {
     if (status === 401) this.#options.onRefused?.();
     if (status === 404 && path === '~') {
       const { data: about, status: found } = await this.#exchange('GET', '/version', {});
@@ -153,7 +153,9 @@ export class GiteaClient {
         return notGitea(this.server, 'it has no API at /api/v1');
       }
     }
-    return refusal(this.server, this.repo, status, data as string | null);
+    // Gitea gives no words when a reader tries to close or label an item.
+    const unsaid = status === 403 && method !== 'GET' ? 'write permission is required' : null;
+    return refusal(this.server, this.repo, status, (data as string | null) ?? unsaid);
   }
 
   #parse<Value>(answer: Answer, schema: z.ZodType<Value>): Value {

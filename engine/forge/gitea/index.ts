@@ -7,11 +7,13 @@ import { canWrite } from './access.ts';
 import { giteaTraffic } from './branches.ts';
 import { readCheckLogs } from './check-logs.ts';
 import { GiteaClient, type ClientOptions } from './client.ts';
+import { giteaImageHost } from './images.ts';
 import { readChanges, readItem, readOpenedByViewer, readRepository, withDependencies } from './items.ts';
 import { mergePull } from './merge.ts';
 import { isRefusal } from '../refusal.ts';
 import { readReviews, readRules, updateBranch } from './pulls.ts';
 import * as reply from './replies.ts';
+import { approveWorkflows, readWaitingWorkflows } from './workflows.ts';
 
 export interface GiteaOptions extends ClientOptions {
   mirror: Mirror;
@@ -74,6 +76,9 @@ export function createGiteaForge(options: GiteaOptions): Forge {
     },
     reviews: (number) => readReviews(client, number),
     checkLogs: (sha, names) => readCheckLogs(client, sha, names),
+    waitingWorkflows: (sha) => readWaitingWorkflows(client, sha),
+    approveWorkflows: (sha) => approveWorkflows(client, sha),
+    imageHost: giteaImageHost(client),
     rules: (branch) => readRules(client, branch),
     labels: async () => [...new Set((await client.list('~/labels', labels)).map(({ name }) => name))],
     canWrite: (login) => canWrite(client, login),

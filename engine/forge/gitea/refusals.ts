@@ -1,5 +1,5 @@
 import { ForgeError, type ForgeFailure } from '../forge.ts';
-import { Refusal } from '../refusal.ts';
+import { accessLackedBy, Refusal } from '../refusal.ts';
 
 export interface Server {
   /** With no slash at the end. */
@@ -14,8 +14,8 @@ export function refusal(server: Server, repo: string, status: number, said: stri
   const { url, tokenSource } = server;
   const words = said?.trim().slice(0, MAX_WORDS_LENGTH) ?? '';
   const reason = words ? `: ${words.replace(/\.$/, '')}.` : ` (HTTP ${status}).`;
-  const refuse = (failure: ForgeFailure, message: string): Refusal =>
-    new Refusal(failure, message, status, words);
+  const refuse = (failure: ForgeFailure, message: string, lacks?: string): Refusal =>
+    new Refusal(failure, message, status, words, lacks);
 
   if (status === 429) return refuse('busy', `${url} is limiting requests. Try again shortly.`);
   if (status >= 500 || status === 408)
@@ -40,12 +40,14 @@ export function refusal(server: Server, repo: string, status: number, said: stri
     return refuse(
       'unauthorized',
       `The token from ${tokenSource} lacks the ${scope} scope. Make one with write:repository, write:issue and read:user at ${url}/user/settings/applications.`,
+      `the ${scope} scope`,
     );
   }
   if (status === 403) {
     return refuse(
       'unauthorized',
       `The account of the token from ${tokenSource} may not do that in ${repo}${reason}`,
+      accessLackedBy(repo, words),
     );
   }
   return refuse('rejected', `${url} refused the request for ${repo}${reason}`);

@@ -3,7 +3,7 @@ import { ForgeError } from '../forge.ts';
 import { GitTraffic } from '../git-traffic.ts';
 import type { GitHubClient } from './client.ts';
 import { readPull } from './items.ts';
-import { workflowLack } from './refusals.ts';
+import { WORKFLOW_SCOPE, workflowLack } from './refusals.ts';
 import { isFromFork } from './replies.ts';
 
 export function githubTraffic(client: GitHubClient, mirror: Mirror): GitTraffic {
@@ -28,11 +28,13 @@ export function githubTraffic(client: GitHubClient, mirror: Mirror): GitTraffic 
         };
       },
       accessRemedy: `The token from ${credential.source} needs the repo scope or the permission contents: write, and its account needs write access.`,
+      forgetToken: () => credential.forget(),
       explainRefusal: (words) =>
         /create or update workflow/.test(words)
           ? new ForgeError(
               'unauthorized',
               `${client.repo} refused the push. ${workflowLack(transport.options)}`,
+              { lacks: WORKFLOW_SCOPE },
             )
           : null,
     },

@@ -155,12 +155,15 @@ export class GitHubClient {
     if (!error) return transport.parse({ ...answer, data }, schema);
     const said = `${transport.options.settings.url} refused the request in ${this.repo}: ${error.message}`;
     if (error.type === 'INSUFFICIENT_SCOPES') {
-      throw new ForgeError('unauthorized', `${said} ${scopeRemedy(transport.options, 'repo')}`);
+      throw new ForgeError('unauthorized', `${said} ${scopeRemedy(transport.options, 'repo')}`, {
+        lacks: 'the repo scope',
+      });
     }
     if (/not accessible by/.test(error.message)) {
       throw new ForgeError(
         'unauthorized',
         `${said}. ${permissionRemedy(transport.options, 'pull_requests: write')}`,
+        { lacks: 'the permission "pull_requests: write"' },
       );
     }
     throw new ForgeError(/went wrong|timeout/i.test(error.message) ? 'unreachable' : 'rejected', said);

@@ -11,6 +11,7 @@ import { ChangeFeed } from './changes.ts';
 import { readCheckLogs } from './check-logs.ts';
 import { readChecks } from './checks.ts';
 import { encodePath, GitHubClient } from './client.ts';
+import { githubImageHost } from './images.ts';
 import { readItem, readOpenedBy, toIssueItem } from './items.ts';
 import { mergePull, updateBranch } from './merge.ts';
 import * as reply from './replies.ts';
@@ -90,6 +91,7 @@ function createForge(client: GitHubClient, mirror: Mirror): Forge {
     checkLogs: (sha, names) => readCheckLogs(client, sha, names),
     waitingWorkflows: (sha) => readWaitingWorkflows(client, sha),
     approveWorkflows: (sha) => approveWorkflows(client, sha),
+    imageHost: githubImageHost(client),
     rules: (branch) => readRules(client, branch),
     canWrite: (login) => access.canWrite(login),
     openedByViewer: async (kind, since) => readOpenedBy(client, await readViewer(transport), kind, since),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ForgeError, type ForgeFailure } from '../forge.ts';
-import { Refusal } from '../refusal.ts';
+import { accessLackedBy, Refusal } from '../refusal.ts';
 import type { ServerOptions } from '../server.ts';
 import type { Answer } from './answer.ts';
 
@@ -46,24 +46,42 @@ export function permissionRemedy({ settings, credential }: Asker, permission: st
 export const CHECKS_REMEDY =
   'A fine-grained token cannot use the Checks API on private repositories. Sign in with gh, a classic token with the repo scope, or a GitHub App.';
 
-/** Names the permission that a 403 or 404 lacks, where its headers or words show one. */
-function lackOf(asker: Asker, url: string, { status, headers }: Answer, words: string): string | null {
+export const WORKFLOW_SCOPE = 'the workflow scope';
+
+/** Names the permission that a 403 or 404 lacks, and its remedy, where its headers or words show one. */
+function lackOf(
+  asker: Asker,
+  url: string,
+  { status, headers }: Answer,
+  words: string,
+): { name: string; advice: string } | null {
   const sso = String(headers['x-github-sso'] ?? '');
   if (sso.startsWith('required') || /SAML enforcement/.test(words)) {
     const page = /url=(https?:\S+)/.exec(sso)?.[1] ?? `${asker.settings.url}/settings/tokens`;
-    return `The organisation requires single sign-on (SSO). Authorise the token from ${asker.credential.source} for it at ${page}`;
+    return {
+      name: "the organisation's single sign-on",
+      advice: `The organisation requires single sign-on (SSO). Authorise the token from ${asker.credential.source} for it at ${page}`,
+    };
   }
-  if (/`?workflows?`? (scope|permission)/.test(words)) return workflowLack(asker);
+  if (/`?workflows?`? (scope|permission)/.test(words))
+    return { name: WORKFLOW_SCOPE, advice: workflowLack(asker) };
   if (/not accessible by/.test(words)) {
-    if (/\/check-runs/.test(url) && !asker.credential.app) return CHECKS_REMEDY;
+    if (/\/check-runs/.test(url) && !asker.credential.app)
+      return { name: 'the Checks API', advice: CHECKS_REMEDY };
     const wanted = String(headers['x-accepted-github-permissions'] ?? '')
       .split(';')[0]!
       .replaceAll('=', ': ');
-    return `A permission is missing. ${permissionRemedy(asker, wanted || 'that this needs')}`;
+    return {
+      name: wanted ? `the permission "${wanted}"` : 'a permission',
+      advice: `A permission is missing. ${permissionRemedy(asker, wanted || 'that this needs')}`,
+    };
   }
   const scopes = scopesOf(headers);
   if (status === 403 && scopes && !scopes.includes('repo') && !scopes.includes('public_repo')) {
-    return `The token lacks the repo scope. ${scopeRemedy(asker, 'repo')}`;
+    return {
+      name: 'the repo scope',
+      advice: `The token lacks the repo scope. ${scopeRemedy(asker, 'repo')}`,
+    };
   }
   return null;
 }
@@ -92,8 +110,8 @@ export function refusal(
   const words = wordsOf(answer.data);
   const reason = words ? `: ${words.replace(/\.$/, '')}.` : ` (HTTP ${status}).`;
   const where = request.repo ? ` in ${request.repo}` : '';
-  const refuse = (failure: ForgeFailure, message: string): Refusal =>
-    new Refusal(failure, message, status, words);
+  const refuse = (failure: ForgeFailure, message: string, lacks?: string): Refusal =>
+    new Refusal(failure, message, status, words, lacks);
 
   if (status >= 500 || status === 408)
     return refuse('unreachable', `${url} answered with a server error${reason}`);
@@ -105,9 +123,13 @@ export function refusal(
   }
   if (!words && status !== 409 && status !== 413) return notGitHub(url, `it answered HTTP ${status}`);
   const lack = status === 403 || status === 404 ? lackOf(asker, request.url, answer, words) : null;
-  if (lack) return refuse('unauthorized', `${url} refused the request${where}. ${lack}`);
+  if (lack) return refuse('unauthorized', `${url} refused the request${where}. ${lack.advice}`, lack.name);
   if (status === 403)
-    return refuse('unauthorized', `The account of the token from ${source} may not do that${where}${reason}`);
+    return refuse(
+      'unauthorized',
+      `The account of the token from ${source} may not do that${where}${reason}`,
+      accessLackedBy(request.repo, words),
+    );
   if (status === 404 && request.repo) {
     // GitHub hides a private repository from a token that may not see it.
     const remedy =

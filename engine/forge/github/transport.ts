@@ -110,7 +110,9 @@ export class Transport {
     const serverTime = Date.parse(String(answer.headers.date));
     if (!Number.isNaN(serverTime)) this.clockLeadMs = serverTime - this.options.now();
     this.quota.record(resource, answer);
-    if (answer.status === 401) this.options.credential.forget();
+    // An App's token has the permissions of when it was made, and gh's is replaced when it gains a scope.
+    if (answer.status === 401 || (answer.status === 403 && method !== 'GET'))
+      this.options.credential.forget();
     if (answer.status >= 400) throw refusal(this.options, request, answer);
     if (answer.status === 304 && cached) {
       return {

@@ -5,7 +5,7 @@ import { rolePrompt } from '../../config/role-prompt.ts';
 import { trustedTextOf } from '../../ledger/trusted-text.ts';
 import type { ProcessSpec } from '../../terminal/processes.ts';
 import { gitToProtect } from '../../workspaces/editing.ts';
-import { attachmentFolder, attachmentsNote } from '../attachments.ts';
+import { attachmentFolder, attachmentsNote, attachTicked } from '../attachments.ts';
 import { conventionNotes } from '../conventions.ts';
 import { gatherGuidance } from '../guidance.ts';
 import { buildPrompt, carryOn } from '../prompt.ts';
@@ -32,7 +32,8 @@ export async function prepareLaunch(
     services.agentPort(),
   ]);
   const attached = attachmentFolder(services.home, run.id);
-  const attachments = existsSync(attached) ? attachmentsNote(attached, run.attachments) : null;
+  const files = await attachTicked(services, run);
+  const attachments = existsSync(attached) ? attachmentsNote(attached, files) : null;
   const verify = outcome === 'change' ? (repoSettings.verify ?? null) : null;
   const notes = [
     rightNote(run, repoSettings.level ?? ledger.settings.current.level),

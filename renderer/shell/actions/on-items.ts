@@ -13,7 +13,12 @@ function onItsRun(id: RunActionId): (item: ItemRow, label: string) => unknown {
 }
 
 async function fix(item: string, anyway: boolean): Promise<void> {
-  useNavigation().dockRun((await call('items.fix', { item, anyway })).run);
+  const start = async (): Promise<void> =>
+    useNavigation().dockRun((await call('items.fix', { item, anyway })).run);
+  // With the forge away there is nothing new to tick, and the run can still be queued.
+  const parts = await call('items.outsiders', { item }).catch(() => []);
+  if (parts.every(({ ticked, disabled }) => ticked || disabled)) return start();
+  return useOverlays().showDialog(import('../dialogs/FixDialog.vue'), { item, parts, start });
 }
 
 function closeAs(as: 'declined' | 'duplicate' | 'superseded'): (item: ItemRow, label: string) => unknown {

@@ -2,7 +2,7 @@
 import { computed, shallowRef } from 'vue';
 import type { ItemDetail } from '#contract/items.ts';
 import { call } from '../../bridge.ts';
-import { revealCharacters, revealMarkdown } from '../../ui/reveal.ts';
+import { hiddenIn, revealCharacters, revealMarkdown } from '../../ui/reveal.ts';
 import { useTask } from '../../ui/task.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
@@ -11,6 +11,8 @@ import UiProgress from '../../ui/UiProgress.vue';
 import UiRevealed from '../../ui/UiRevealed.vue';
 import { counted, shortSha } from '../../ui/words.ts';
 import { useLiveView } from '../live-view.ts';
+import OutsiderTicks from './OutsiderTicks.vue';
+import { useTicks } from './ticks.ts';
 
 /** With a commit, the item is a pull request, and that commit is accepted together with its text. */
 const { item, headSha, baseRef } = defineProps<{ item: string; headSha?: string; baseRef?: string }>();
@@ -25,14 +27,8 @@ const edited = computed(
   () => shown.value && live.value?.meta && live.value.meta.digest !== shown.value.digest,
 );
 
-const findings = computed(() => {
-  const pieces = [...title.value, ...body.value];
-  const invisible = pieces.filter(({ kind }) => kind === 'invisible').length;
-  return [
-    pieces.some(({ kind }) => kind === 'comment') && 'text that the forge does not show',
-    invisible > 0 && counted(invisible, 'invisible character'),
-  ].filter(Boolean);
-});
+const hidden = computed(() => hiddenIn([...title.value, ...body.value]));
+const ticks = useTicks(item);
 
 const description = headSha
   ? `Agents will read exactly this text and commit ${shortSha(headSha)}, and its code will be run on this computer, as an agent's is. After a new commit, Skep asks you again.`
@@ -40,13 +36,19 @@ const description = headSha
 
 async function accept(): Promise<void> {
   const { digest } = shown.value!;
+  // First, since the governor may take it the moment that it is accepted.
+  await ticks.save();
   await (headSha
     ? call('pulls.accept', { item, headSha, baseRef, digest })
     : call('items.accept', { item, digest }));
 }
 
 function read(): Promise<void> {
-  return perform(async () => (shown.value = await call('items.get', { item })));
+  return perform(async () => {
+    const detail = await call('items.get', { item });
+    if (detail.kind === 'issue') await ticks.read();
+    shown.value = detail;
+  });
 }
 void read();
 </script>
@@ -66,9 +68,7 @@ void read();
       <template #actions><UiButton small :action="read">Try again</UiButton></template>
     </UiNotice>
     <template v-if="shown">
-      <UiNotice v-if="findings.length > 0" tone="neutral"
-        >It holds {{ findings.join(' and ') }}, marked below.</UiNotice
-      >
+      <UiNotice v-if="hidden" tone="neutral">{{ hidden }}</UiNotice>
       <div class="verbatim raw" role="group" aria-label="Raw text" tabindex="0">
         <pre><strong><UiRevealed :pieces="title" /></strong></pre>
         <pre><UiRevealed :pieces="body" /></pre>
@@ -80,6 +80,10 @@ void read();
         It has been edited since this text was read.
         <template #actions><UiButton small :action="read">Show the new text</UiButton></template>
       </UiNotice>
+      <template v-if="ticks.parts.value.length > 0">
+        <p>Tick what else agents may see. An edit takes its tick away.</p>
+        <OutsiderTicks :item="item" :ticks="ticks" />
+      </template>
     </template>
     <UiProgress v-else-if="!problem" label="Reading its text" />
   </UiDialog>

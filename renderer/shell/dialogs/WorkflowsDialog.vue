@@ -1,6 +1,7 @@
 <script setup lang="ts">
+import { Workflow } from '@lucide/vue';
 import { computed } from 'vue';
-import { call } from '../../bridge.ts';
+import { call, desktop } from '../../bridge.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
 import { useTask } from '../../ui/task.ts';
 import UiButton from '../../ui/UiButton.vue';
@@ -51,7 +52,20 @@ function showChanges(): void {
       <AlertList v-if="head.alerts.length > 0" :alerts="head.alerts" tabindex="0" />
       <p v-else class="muted">The sentinel has no alerts for this commit.</p>
       <UiNotice v-if="obstacle" tone="attention">{{ obstacle }}</UiNotice>
-      <p v-else class="wrap"><strong>Waiting:</strong> {{ waiting.map(({ name }) => name).join(', ') }}</p>
+      <ul v-else aria-label="Waiting workflows">
+        <li v-for="({ name, url }, index) in waiting" :key="index" class="row">
+          <Workflow class="muted" />
+          <span class="grow truncate">{{ name }}</span>
+          <UiButton
+            v-if="url"
+            kind="quiet"
+            small
+            :aria-description="name"
+            :action="() => desktop('openLink', { url })"
+            >Open on the forge</UiButton
+          >
+        </li>
+      </ul>
     </template>
     <template #aside><UiButton kind="quiet" :action="showChanges">See changes</UiButton></template>
   </UiDialog>

@@ -4,9 +4,9 @@ import type { AddressInfo } from 'node:net';
 
 export type LogStore = Awaited<ReturnType<typeof startLogStore>>;
 
-/** GitHub keeps job logs on another origin, behind signed addresses. */
+/** GitHub keeps job logs and uploads on another origin, behind signed addresses. */
 export async function startLogStore() {
-  const logs = new Map<string, string>();
+  const logs = new Map<string, string | Buffer>();
   const requests: IncomingHttpHeaders[] = [];
   const server = createServer((request, response) => {
     requests.push(request.headers);
@@ -18,7 +18,7 @@ export async function startLogStore() {
     /** The headers of each download. */
     requests,
     /** Returns the log's address. */
-    put(log: string): string {
+    put(log: string | Buffer): string {
       const path = `/logs/${logs.size}?sig=signed`;
       logs.set(path, log);
       return `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`;

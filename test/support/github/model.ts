@@ -186,6 +186,8 @@ export interface Repo extends RepoSettings {
   statuses: Status[];
   checkRuns: CheckRun[];
   workflowRuns: WorkflowRun[];
+  /** Where each upload is stored, by its path on the site. */
+  uploads: Map<string, string>;
   protections: Protection[];
   rulesets: Ruleset[];
   queue: { pull: Pull; by: User; at: number }[];

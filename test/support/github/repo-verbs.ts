@@ -127,6 +127,12 @@ export function repoVerbs(world: World, repo: Repo, api: Api) {
     comment: async (number: number, body: string, as: Account = 'maintainer') => ({
       id: items.addComment(world, itemAt(number), world.user(as), body).id,
     }),
+    /** The address that a text would give for a file, which is at an address from a log store. */
+    upload(stored: string) {
+      const path = `/user-attachments/assets/${randomUUID()}`;
+      repo.uploads.set(path, stored);
+      return `${world.url}${path}`;
+    },
     /** As on GitHub, editing or deleting a comment leaves its item's `updated_at` alone. */
     editComment: async (id: number, body: string) =>
       void Object.assign(commentWith(id), { body, updatedAt: world.now() }),

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { authenticate, hasScopes } from './access.ts';
+import { authenticate, hasScopes, sees } from './access.ts';
 import { DEVICE_PATHS, serveDeviceFlow } from './device-flow.ts';
 import { GIT_PATH, serveGit, type Incoming } from './git-http.ts';
 import { serveGraphql } from './graphql/serve.ts';
@@ -11,7 +11,7 @@ import { findRoute, serveRest } from './rest/serve.ts';
 import type { World } from './world.ts';
 
 export interface LoggedRequest {
-  kind: 'rest' | 'graphql' | 'git' | 'login';
+  kind: 'rest' | 'graphql' | 'git' | 'login' | 'upload';
   method: string;
   /** With its query, and without /api/v3 or /api. */
   path: string;
@@ -56,6 +56,7 @@ function matches({ match = '' }: Fault, request: LoggedRequest): boolean {
 
 function kindOf(path: string): LoggedRequest['kind'] {
   if (path === '/api/graphql') return 'graphql';
+  if (path.startsWith('/user-attachments/')) return 'upload';
   if (DEVICE_PATHS.includes(path)) return 'login';
   return GIT_PATH.test(path) && !path.startsWith('/api/v3/') ? 'git' : 'rest';
 }
@@ -68,6 +69,12 @@ function tokenHeaders(token: Token | null): Headers {
     ...(hasScopes(token) && { 'x-oauth-scopes': token.scopes.join(', ') }),
     ...(expiry && { 'github-authentication-token-expiration': expiry }),
   };
+}
+
+function serveUpload(world: World, { url, headers }: Incoming): Reply {
+  const repo = [...world.repos.values()].find(({ uploads }) => uploads.has(url.pathname));
+  if (!repo || !sees(authenticate(world, headers.authorization), repo)) throw notFound();
+  return new Reply(302, undefined, { location: repo.uploads.get(url.pathname)! });
 }
 
 async function orRefusal(answer: () => Reply | Promise<Reply>): Promise<Reply> {
@@ -116,6 +123,7 @@ export function createListener(world: World, quota: Quota, requests: LoggedReque
   }
 
   function serve(request: Incoming, entry: LoggedRequest): Reply | Promise<Reply> {
+    if (entry.kind === 'upload') return serveUpload(world, request);
     if (entry.kind === 'git') return serveGit(world, request);
     return entry.kind === 'login' ? serveDeviceFlow(world, request) : serveApi(request, entry);
   }

@@ -126,6 +126,7 @@ export class World {
       statuses: [],
       checkRuns: [],
       workflowRuns: [],
+      uploads: new Map(),
       protections: [],
       rulesets: [],
       queue: [],
