@@ -19,9 +19,13 @@ export interface Change {
 
 /** These change nothing about what Skep or an agent may do. Any other key is taken to. */
 const PREFERENCE = /^(laptop|prices|sounds?|notifications)\./;
-/** A pace or a variable's name: harmless, but free text to the schema. */
-const PLAIN_KEY =
-  /^(?!.*\.env\.).*\.((survey_)?cadence(\.\w+)?|schedules\.[\w.-]+|\w+_env|gateway|effort|fallback)$/;
+/** Such as a pace: harmless, but free text to the schema. */
+const PLAIN_KEY = /^(?!.*\.env\.).*\.((survey_)?cadence(\.\w+)?|schedules\.[\w.-]+|gateway|effort|fallback)$/;
+
+/** A token may have been pasted where a variable's name belongs, and those are in capitals. */
+function namesVariables(key: string, value: unknown): boolean {
+  return /^(?!.*\.env\.).*_env$/.test(key) && /^[A-Z\d_,]*$/.test(String(value));
+}
 
 export function digestOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
@@ -52,7 +56,7 @@ export function writtenSettings(text: string, openKeys: Set<string>): WrittenSet
       key,
       {
         digest: digestOf(JSON.stringify(value)),
-        shown: openKeys.has(key) || PLAIN_KEY.test(key) ? inWords(value) : null,
+        shown: openKeys.has(key) || PLAIN_KEY.test(key) || namesVariables(key, value) ? inWords(value) : null,
       },
     ]),
   );

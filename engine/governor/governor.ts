@@ -140,7 +140,7 @@ export class Governor {
     if (decision.mode.mode !== state.mode.mode)
       writes.push(() => {
         writeFlag(ledger.store, 'mode', JSON.stringify(decision.mode));
-        const text = `Went from ${state.mode.mode} to ${decision.mode.mode} mode, because the amount of waiting work changed.`;
+        const text = `Went from ${state.mode.mode} to ${decision.mode.mode} mode. Actionable items: ${state.actionable}.`;
         record(ledger, { actor: 'skep', action: 'governor.mode', text });
       });
     if (this.#hasLapsedHold(state.now))

@@ -32,8 +32,9 @@ const OPENINGS: Record<IntentState, string> = {
 };
 
 /** The owner's own click needs no reason. */
-function grounds(ledger: Ledger, { state, actor, authority, repoId }: Intent): string | null {
+function grounds(ledger: Ledger, { state, actor, authority, repoId, approvedAt }: Intent): string | null {
   if (state !== 'pending' || actor === 'owner') return null;
+  if (approvedAt !== null) return 'You allowed it.';
   if (authority === 'owner') return 'It is part of work that you asked for.';
   return `Level ${workRulesOf(ledger.settings.current, repoById(ledger, repoId).name).level} allows it.`;
 }
@@ -41,7 +42,9 @@ function grounds(ledger: Ledger, { state, actor, authority, repoId }: Intent): s
 function recordIntent(ledger: Ledger, intent: Intent): void {
   const { write, state, reason, actor, repoId, itemId, runId } = intent;
   const why = reason ?? grounds(ledger, intent);
-  const text = [`${OPENINGS[state]} ${inWords(write)}.`, why].filter(Boolean).join(' ');
+  // What is being opened has no number yet.
+  const title = write.kind === 'open-issue' || write.kind === 'open-pull' ? `, “${write.title}”` : '';
+  const text = [`${OPENINGS[state]} ${inWords(write)}${title}.`, why].filter(Boolean).join(' ');
   record(ledger, { actor, action: `${write.kind}.${state}`, repoId, itemId, runId, text });
 }
 

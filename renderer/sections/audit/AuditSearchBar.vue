@@ -23,7 +23,7 @@ const query = computed({
 const facets = computed(() => {
   const { actor, repo, hours, until } = currentFilter();
   return Object.entries({
-    actor: actor && `By ${ACTORS[actor].name}`,
+    actor: actor && `Who: ${ACTORS[actor].name}`,
     repo,
     hours: hours && (RANGES.find(({ value }) => Number(value) === hours)?.label ?? `The last ${hours} hours`),
     until: until && `Until ${until}`,

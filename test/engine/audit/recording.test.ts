@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { isSensitive } from '../../../engine/contract/audit.ts';
 import { holdBackend } from '../../../engine/ledger/backend-holds.ts';
+import { submit } from '../../../engine/ledger/intents.ts';
 import { createRepository } from '../../support/git.ts';
 import { until } from '../../support/skep.ts';
 import { openLogbook } from './logbook.ts';
@@ -90,7 +91,7 @@ test('no secret reaches the database, from a text or from the settings', async (
   await engine.call('settings.set', { path: ['backends', 'mine'], value: backend });
   await engine.call('settings.set', {
     path: ['gateways', 'near'],
-    value: { url: `http://127.0.0.1:9/${inAddress}` },
+    value: { url: `http://127.0.0.1:9/${inAddress}`, key_env: `a${inAddress}` },
   });
   const texts = await book.texts();
   await engine.close();
@@ -102,6 +103,20 @@ test('no secret reaches the database, from a text or from the settings', async (
   expect(stored).toContain(sha);
   for (const secret of [held.slice(9), inCommand, inVariable, inAddress, password, given, ...shaped])
     expect(stored).not.toContain(secret);
+});
+
+test('a write to the forge says what it was about, and what allowed it', async () => {
+  await using book = openLogbook();
+  await book.withLedger((ledger) => {
+    const ask = { repoId: 1, itemId: null, runId: null, actor: 'skep', authority: 'owner' } as const;
+    submit(ledger, { ...ask, write: { kind: 'open-issue', title: 'Slow start', body: '' } });
+  });
+  await book.start();
+  await until('the write', async () => (await book.texts()).length === 2);
+  expect(await book.texts()).toEqual([
+    'Done: open an issue, “Slow start”.',
+    'Asked to open an issue, “Slow start”. It is part of work that you asked for.',
+  ]);
 });
 
 test('sensitivity follows from the action', () => {
