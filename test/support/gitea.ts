@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { PASSWORD, startGiteaServer, type GiteaSettings } from './gitea-server.ts';
 import { createRepository, type Files } from './git.ts';
+import { until } from './skep.ts';
 
 export { giteaSkipReason } from './gitea-server.ts';
 
@@ -107,6 +108,9 @@ export async function startGitea(settings: GiteaSettings = {}) {
       clone.git('-c', `http.extraHeader=Authorization: token ${token}`, ...args);
     const cloneUrl = `${url}/${name}.git`;
     if (files) remote('push', cloneUrl, branch);
+    // Until its queue has come to the first push, Gitea takes no pull request.
+    if (files && settings.defaultQueue)
+      await until('the first push', async () => !(await api<{ empty: boolean }>('GET', root)).empty);
 
     /** The branch's commit, or null. */
     const tip = async (of = branch) =>
