@@ -64,3 +64,8 @@ export function failureOf(error: unknown): ForgeFailure {
   if (error instanceof ForgeError) return error.failure;
   return error instanceof SkepError && error.code === 'invalid' ? 'unauthorized' : 'rejected';
 }
+
+/** Whether a failure of this kind ends without the owner. */
+export function isPassing(failure: string | null): boolean {
+  return failure === 'unreachable' || failure === 'busy' || failure === 'limited';
+}

@@ -87,3 +87,8 @@ export async function logsInWords(forge: ForgeReader, sha: string, failed: strin
     ),
   ];
 }
+
+/** Anyone can set off a workflow by such an event, and its log may then quote them. */
+export function isStrangersEvent(event: string): boolean {
+  return /^(issue|discussion|pull_request_(review|comment)|workflow_run|fork|gollum)/.test(event);
+}

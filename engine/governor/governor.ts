@@ -156,16 +156,16 @@ export class Governor {
     return (await Promise.all(this.#looking.values())).length > 0;
   }
 
-  /** The backends that work was lately waiting for. Null while it is too soon to tell. */
-  unreadyBackends(): { backend: string; problem: string }[] | null {
+  /** What the last look at each backend found wrong. Null while it is too soon to tell. */
+  unreadyBackends(): { backend: string; problem: string; isFresh: boolean }[] | null {
     const now = this.#ledger.now();
-    // A look is repeated only while there is work, and then soon after it has lapsed.
-    const looks = [...this.#looks].filter(
-      ([key, { at }]) => key.startsWith(BACKEND) && now - at < 3 * LOOK_MS,
-    );
+    const looks = [...this.#looks].filter(([key]) => key.startsWith(BACKEND));
     if (!this.#isOn || (looks.length === 0 && now - this.#looksBeganAt < LOOK_MS)) return null;
-    return looks.flatMap(([key, { problem }]) =>
-      problem === null ? [] : [{ backend: key.slice(BACKEND.length), problem }],
+    // A look is repeated only while there is work, and then soon after it has lapsed.
+    return looks.flatMap(([key, { at, problem }]) =>
+      problem === null
+        ? []
+        : [{ backend: key.slice(BACKEND.length), problem, isFresh: now - at < 3 * LOOK_MS }],
     );
   }
 

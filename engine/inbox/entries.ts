@@ -1,4 +1,5 @@
-import { and, asc, count, desc, eq, inArray, isNotNull, isNull, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, inArray, isNotNull, isNull, or, sql, type SQL } from 'drizzle-orm';
+import { keyBy, memoize } from 'es-toolkit';
 import { INBOX_KIND_IDS } from '../contract/inbox-kinds.ts';
 import type { InboxEntry, InboxSource } from '../contract/inbox.ts';
 import type { CheckedParams } from '../contract/index.ts';
@@ -10,9 +11,13 @@ import { inbox } from '../store/tables/inbox.ts';
 import { items, links } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
+import type { ViewSources } from '../views/subject.ts';
 import { entryActions } from './incidents.ts';
 
 export type RunReader = (where: SQL) => RunRow[];
+
+type Shelf = CheckedParams<'inbox'>['shelf'];
+type Place = Pick<InboxEntry, 'id' | 'kind' | 'repo' | 'unblocks'>;
 
 const UNBLOCKS = sql<number>`${inbox.unblocks} + (
   select count(*) from ${items} as needed
@@ -21,7 +26,7 @@ const UNBLOCKS = sql<number>`${inbox.unblocks} + (
   where needed.id = ${inbox.itemId})`;
 const KIND_ORDER = sql`instr(${INBOX_KIND_IDS.join(' ')}, ${inbox.kind})`;
 
-function shelfCondition({ store }: Ledger, shelf: CheckedParams<'inbox'>['shelf']): SQL | undefined {
+function shelfCondition({ store }: Ledger, shelf: Shelf): SQL | undefined {
   if (shelf === 'waiting') return isWaiting(store);
   const onShelf =
     shelf === 'snoozed'
@@ -31,43 +36,54 @@ function shelfCondition({ store }: Ledger, shelf: CheckedParams<'inbox'>['shelf'
 }
 
 /** Most unblocking first, then by kind, then oldest first. */
-export function readEntries(
-  ledger: Ledger,
-  readRuns: RunReader,
-  { shelf, kind, offset, limit }: CheckedParams<'inbox'>,
-): { rows: InboxEntry[]; meta: { total: number } } {
-  const { db } = ledger;
-  const where = and(shelfCondition(ledger, shelf), kind && eq(inbox.kind, kind));
-  const found = db
-    .select({ row: inbox, repo: repos.name, unblocks: UNBLOCKS.as('behind') })
+function sortShelf(ledger: Ledger, shelf: Shelf): Place[] {
+  return ledger.db
+    .select({ id: inbox.id, kind: inbox.kind, repo: repos.name, unblocks: UNBLOCKS.as('behind') })
     .from(inbox)
     .leftJoin(repos, eq(repos.id, inbox.repoId))
-    .where(where)
+    .where(shelfCondition(ledger, shelf))
     .orderBy(isNotNull(inbox.acknowledgedAt), desc(sql`behind`), KIND_ORDER, asc(inbox.since), asc(inbox.id))
-    .limit(limit)
-    .offset(offset)
     .all();
+}
+
+export function createEntryReader(ledger: Ledger, readRuns: RunReader): ViewSources['inbox']['read'] {
+  // Items change far more often than the order does. One that stops waiting is missed for a minute at most.
+  const orderOf = memoize((shelf: Shelf) =>
+    ledger.store.cached([inbox, links, repos], (_minute: number) => sortShelf(ledger, shelf)),
+  );
+  return ({ shelf, kind, offset, limit }) => {
+    const places = orderOf(shelf)(Math.floor(ledger.now() / 60_000)).filter(
+      (place) => place.kind === (kind ?? place.kind),
+    );
+    return {
+      rows: entriesAt(ledger, readRuns, places.slice(offset, offset + limit)),
+      meta: { total: places.length },
+    };
+  };
+}
+
+function entriesAt(ledger: Ledger, readRuns: RunReader, places: Place[]): InboxEntry[] {
+  const ids = places.map(({ id }) => id);
+  const rows = keyBy(ledger.db.select().from(inbox).where(inArray(inbox.id, ids)).all(), ({ id }) => id);
+  const found = places.map((place) => ({ ...place, row: rows[place.id]! }));
   const itemIds = found.flatMap(({ row }) => row.itemId ?? []);
   const runIds = found.flatMap(({ row }) => (row.itemId === null ? (row.fixRun ?? row.runId ?? []) : []));
   const itemsById = new Map(itemRows(ledger, inArray(items.id, itemIds), []).map((item) => [item.id, item]));
   const runsById = new Map(readRuns(inArray(runs.id, runIds)).map((run) => [run.id, run]));
-  return {
-    rows: found.map(({ row, repo, unblocks }) => ({
-      id: row.id,
-      source: row.id.split(':')[0] as InboxSource,
-      kind: row.kind,
-      title: row.title,
-      why: row.why,
-      repo,
-      since: row.since,
-      unblocks,
-      destination: row.destination,
-      snoozedUntil: row.snoozedUntil,
-      acknowledgedAt: row.acknowledgedAt,
-      item: itemsById.get(row.itemId ?? 0) ?? null,
-      run: row.itemId === null ? (runsById.get(row.fixRun ?? row.runId ?? '') ?? null) : null,
-      actions: entryActions(ledger, row),
-    })),
-    meta: { total: db.select({ total: count() }).from(inbox).where(where).get()!.total },
-  };
+  return found.map(({ row, repo, unblocks }) => ({
+    id: row.id,
+    source: row.id.split(':')[0] as InboxSource,
+    kind: row.kind,
+    title: row.title,
+    why: row.why,
+    repo,
+    since: row.since,
+    unblocks,
+    destination: row.destination,
+    snoozedUntil: row.snoozedUntil,
+    acknowledgedAt: row.acknowledgedAt,
+    item: itemsById.get(row.itemId ?? 0) ?? null,
+    run: row.itemId === null ? (runsById.get(row.fixRun ?? row.runId ?? '') ?? null) : null,
+    actions: entryActions(ledger, row),
+  }));
 }

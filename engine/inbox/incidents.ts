@@ -1,5 +1,6 @@
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { truncate } from 'es-toolkit/compat';
+import { maskSecrets } from '../config/mask.ts';
 import { SkepError } from '../contract/errors.ts';
 import type { InboxActionId } from '../contract/inbox.ts';
 import type { Action } from '../contract/shared.ts';
@@ -12,7 +13,7 @@ import { isLive } from '../policy/obstacles.ts';
 import type { Services } from '../services/services.ts';
 import { inbox, type InboxRow } from '../store/tables/inbox.ts';
 import type { Handlers, HandlersOf } from '../views/subject.ts';
-import { entryId, REPORTED } from './keeper.ts';
+import { entryId, isFrom, REPORTED } from './keeper.ts';
 
 const LONGEST_CONTEXT = 40_000;
 
@@ -48,7 +49,7 @@ export function entryActions(ledger: Ledger, row: InboxRow): Action<InboxActionI
 }
 
 export function incidentCalls(
-  { ledger, remotes }: Services,
+  { ledger, remotes, knownSecrets }: Services,
   startRun: (...asked: Parameters<Handlers['runs.start']>) => Promise<{ run: string }>,
 ): HandlersOf<'incidents'> {
   const writer = createInboxWriter(ledger.store);
@@ -63,7 +64,8 @@ export function incidentCalls(
   }
 
   async function fix(row: InboxRow, note: string): Promise<{ run: string }> {
-    const context = [row.task, ...(await failingLogs(row.repoId!))].join('\n\n');
+    const known = [row.task, ...(await failingLogs(row.repoId!))].join('\n\n');
+    const context = maskSecrets(known, await knownSecrets());
     const task = [truncate(context, { length: LONGEST_CONTEXT }), note && `The owner adds: ${note}`];
     const { run } = await startRun({
       repo: repoById(ledger, row.repoId!).name,
@@ -107,15 +109,22 @@ export function incidentCalls(
     },
 
     'incidents.report'({ action, reason }) {
-      const id = entryId(REPORTED, reason);
+      const id = entryId(REPORTED, `${action} ${reason}`);
       // A write that the forge refused has its card already.
-      if (ledger.db.select().from(inbox).where(eq(inbox.why, reason)).get()) return;
+      if (
+        ledger.db
+          .select()
+          .from(inbox)
+          .where(and(isFrom('write'), eq(inbox.why, reason)))
+          .get()
+      )
+        return;
       ledger.store.write(() => {
         const destination = { section: 'inbox', tab: 'incidents' };
         const title = `Did not work: ${action}`;
         writer.put({ id, kind: 'incident', cause: 'failed', title, why: reason, destination }, ledger.now());
         // The owner has just seen it.
-        updateEntry(ledger, id, { told: true });
+        updateEntry(ledger, id, { told: true, acknowledgedAt: null, since: ledger.now() });
       });
     },
   };

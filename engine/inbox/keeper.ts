@@ -28,7 +28,20 @@ export function keepInbox(ledger: Ledger, sources: Partial<Record<InboxSource, S
   const lastFound = new Map<string, string>();
   let timer: NodeJS.Timeout | undefined;
 
+  /** A write that fails, as on a full disk, is made again at the next tick. */
+  function guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      ledger.log.error({ err: error }, 'The Inbox could not be updated');
+    }
+  }
+
   function follow([name, source]: [string, Source]): void {
+    guarded(() => match(name, source));
+  }
+
+  function match(name: string, source: Source): void {
     const needs = source.find()?.map((need) => ({ ...need, id: entryId(name, need.id) }));
     const found = JSON.stringify(needs);
     if (!needs || found === lastFound.get(name)) return;
@@ -46,24 +59,23 @@ export function keepInbox(ledger: Ledger, sources: Partial<Record<InboxSource, S
   }
 
   function tick(): void {
-    store.write(() => {
-      db.update(inbox).set({ snoozedUntil: null, told: false }).where(lte(inbox.snoozedUntil, now())).run();
-      db.delete(inbox)
-        .where(and(isFrom(REPORTED), lte(inbox.since, now() - FAILURE_NEWS_MS)))
-        .run();
+    let wait = LONGEST_WAIT_MS;
+    guarded(() => {
+      store.write(() => {
+        db.update(inbox).set({ snoozedUntil: null, told: false }).where(lte(inbox.snoozedUntil, now())).run();
+        db.delete(inbox)
+          .where(and(isFrom(REPORTED), lte(inbox.since, now() - FAILURE_NEWS_MS)))
+          .run();
+      });
+      const wakesAt =
+        db
+          .select({ at: min(inbox.snoozedUntil) })
+          .from(inbox)
+          .get()?.at ?? Infinity;
+      wait = Math.min(wait, wakesAt - now());
     });
     followAll();
-    awaitTick();
-  }
-
-  function awaitTick(): void {
-    const wakesAt =
-      db
-        .select({ at: min(inbox.snoozedUntil) })
-        .from(inbox)
-        .get()?.at ?? Infinity;
-    clearTimeout(timer);
-    timer = setTimeout(tick, Math.max(0, Math.min(wakesAt - now(), LONGEST_WAIT_MS)));
+    timer = setTimeout(tick, Math.max(0, wait));
   }
 
   const endings = [

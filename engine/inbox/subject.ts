@@ -5,7 +5,7 @@ import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 import type { Handlers, HandlersOf, ViewSources } from '../views/subject.ts';
 import { awayReport } from './away.ts';
-import { readEntries, type RunReader } from './entries.ts';
+import { createEntryReader, type RunReader } from './entries.ts';
 import { entryById, incidentCalls, updateEntry } from './incidents.ts';
 import { keepInbox } from './keeper.ts';
 import { failedEndToEnd, redBranches } from './sources/branches.ts';
@@ -40,12 +40,12 @@ export function startInbox(
     unverified: unverifiedRepos(ledger),
     write: failedWrites(ledger),
   });
+  const read = createEntryReader(ledger, readRuns);
   return {
     close,
     calls: {
       ...incidentCalls(services, async (asked) => handlers()['runs.start'](asked)),
-      'inbox.list': () =>
-        readEntries(ledger, readRuns, { shelf: 'waiting', offset: 0, limit: Number.MAX_SAFE_INTEGER }).rows,
+      'inbox.list': () => read({ shelf: 'waiting', offset: 0, limit: Infinity }).rows,
       'inbox.away': ({ since }) => awayReport(ledger, since),
       'inbox.snooze'({ entry, minutes }) {
         const snoozedUntil = minutes > 0 ? ledger.now() + minutes * 60_000 : null;
@@ -55,7 +55,7 @@ export function startInbox(
     views: {
       inbox: {
         tables: [inbox, standings, runs, repos],
-        read: (params) => readEntries(ledger, readRuns, params),
+        read,
       },
     },
   };

@@ -3,7 +3,7 @@ import { and, eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { messageOf } from '../contract/errors.ts';
 import { LOCAL_FORGE } from '../contract/settings.ts';
-import { failureOf } from '../forge/failures.ts';
+import { failureOf, isPassing } from '../forge/failures.ts';
 import type { Forge, ForgeItem, ForgeReview, ItemKey, RepoFacts } from '../forge/forge.ts';
 import { isBackground } from '../forge/priority.ts';
 import type { Mirror } from '../git/mirror.ts';
@@ -13,7 +13,7 @@ import { findItem, itemById, repoById } from '../ledger/lookup.ts';
 import { folded } from '../policy/work-rules.ts';
 import { items, type Item } from '../store/tables/items.ts';
 import { repos, type Repo } from '../store/tables/repos.ts';
-import { readDefaultBranch } from './default-branch.ts';
+import { DefaultBranch } from './default-branch.ts';
 import { saveComments, saveItem, updateItem } from './item-records.ts';
 import { touchLinksInto } from './link-records.ts';
 import { PullChecks } from './pull-checks.ts';
@@ -25,7 +25,6 @@ const SLICE = 20;
 /** Lists may rest on an older answer about write access. Anything that leads to a prompt asks again. */
 const LIST_TRUST_MS = 60 * 60_000;
 const FRESH_TRUST_MS = 5_000;
-const BRANCH_EVERY_POLLS = 2;
 const DESCRIBE_EVERY_MS = 10 * 60_000;
 
 /** One repository's forge and mirror, and the reads that bring it into the store. */
@@ -39,6 +38,7 @@ export class Remote {
   readonly #ledger: Ledger;
   readonly #writers: Writers;
   readonly #checks: PullChecks;
+  readonly #defaultBranch: DefaultBranch;
   readonly #oneAtATime = pLimit(1);
   /** Which read last stored each item, by the order in which the reads began. */
   readonly #storedBy = new Map<number, number>();
@@ -47,7 +47,8 @@ export class Remote {
   #reads = 0;
   /** Kept apart by priority, so that the owner's read is not stopped by the reserve that is left for them. */
   readonly #nextSync = new Map<boolean, Promise<void>>();
-  #branchAt = -Infinity;
+  /** While this lasts, a good read of the items does not end the repository's problem. */
+  #checksFail = false;
   #labelsAt = -Infinity;
   #describedAt = -Infinity;
 
@@ -57,6 +58,7 @@ export class Remote {
     this.forge = parts.forge;
     this.mirror = parts.mirror;
     this.#writers = new Writers(parts.forge, ledger.now);
+    this.#defaultBranch = new DefaultBranch(ledger, repoId, parts.forge);
     this.#checks = new PullChecks(ledger, repoId, { forge: parts.forge, writers: this.#writers });
   }
 
@@ -88,12 +90,16 @@ export class Remote {
 
   syncChecks(): Promise<void> {
     return this.#recordingProblem(async () => {
-      await this.#checks.readDue();
-      const { forge } = repoById(this.#ledger, this.repoId);
-      const every = BRANCH_EVERY_POLLS * (this.#ledger.settings.current.forges[forge]?.poll ?? Infinity);
-      if (Math.abs(this.#ledger.now() - this.#branchAt) < every) return;
-      await readDefaultBranch(this.#ledger, this.forge, this.repoId);
-      this.#branchAt = this.#ledger.now();
+      const hadFailed = this.#checksFail;
+      try {
+        await this.#checks.readDue();
+        await this.#defaultBranch.readIfDue();
+        this.#checksFail = false;
+      } catch (error) {
+        this.#checksFail = !isPassing(failureOf(error));
+        throw error;
+      }
+      if (hadFailed) this.#updateRepo({ problem: null, failure: null });
     });
   }
 
@@ -149,7 +155,11 @@ export class Remote {
     for (const missing of [...unlisted, ...(changes.vanished ?? [])])
       await this.refresh(missing, { expectGone: true });
     this.#doubts -= doubts;
-    this.#updateRepo({ cursor: changes.cursor, syncedAt: this.#ledger.now(), problem: null, failure: null });
+    this.#updateRepo({
+      cursor: changes.cursor,
+      syncedAt: this.#ledger.now(),
+      ...(!this.#checksFail && { problem: null, failure: null }),
+    });
     if (syncedAt === null) {
       this.#updateRepo({ firstSyncedAt: this.#ledger.now() });
       await touchLinksInto(this.#ledger, key);

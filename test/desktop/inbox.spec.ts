@@ -46,6 +46,8 @@ test('a whole Inbox is cleared by keyboard', async ({ project: { page } }) => {
   await keyboard.press('Enter');
   await expect(row(page, 'Pick a colour').getByRole('button', { name: 'Merge' })).toBeVisible();
   await keyboard.press('Escape');
+  await expect(chosen).toHaveText('Press J for the next entry.');
+  await keyboard.press('j');
   await expect(chosen).toContainText('Merge now');
   await keyboard.press('Shift+M');
   await expect(page.getByText('Nothing needs you')).toBeVisible();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CheckLog } from '../forge.ts';
-import { downloadLog, plainSummary, tellingEnd } from '../logs.ts';
+import { downloadLog, isStrangersEvent, plainSummary, tellingEnd } from '../logs.ts';
 import { Refusal } from '../refusal.ts';
 import type { GiteaClient } from './client.ts';
 import * as reply from './replies.ts';
@@ -53,7 +53,8 @@ export async function readCheckLogs(client: GiteaClient, sha: string, names: str
   for (const name of names) {
     const status = failed.find((row) => row.context === name);
     const page = status && jobPage(status.target_url);
-    const id = page && jobIds?.get(page);
+    // A job's name ends with its event.
+    const id = page && !isStrangersEvent(/\((\w+)\)$/.exec(name)?.[1] ?? '') && jobIds?.get(page);
     logs.push({
       name,
       text: (id ? await jobLog(client, id) : null) ?? plainSummary([status?.description ?? '']),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CheckLog } from '../forge.ts';
-import { downloadLog, plainSummary, tellingEnd } from '../logs.ts';
+import { downloadLog, isStrangersEvent, plainSummary, tellingEnd } from '../logs.ts';
 import { Refusal } from '../refusal.ts';
 import type { Answer } from './answer.ts';
 import { readFailures } from './checks.ts';
@@ -14,6 +14,10 @@ const reported = z.object({
 const annotations = z.array(
   z.object({ path: z.string(), start_line: z.number(), annotation_level: text, message: text }),
 );
+
+const workflows = z
+  .object({ workflow_runs: z.array(z.object({ id: z.number(), event: text, check_suite_id: z.number().nullish() })) })
+  .transform((page) => page.workflow_runs);
 
 function nullIfRefused(error: unknown): null {
   if (error instanceof Refusal) return null;
@@ -56,9 +60,14 @@ async function report(client: GitHubClient, id: number): Promise<string | null> 
 export async function readCheckLogs(client: GitHubClient, sha: string, names: string[]): Promise<CheckLog[]> {
   if (names.length === 0) return [];
   const { runs, statuses } = await readFailures(client, sha);
+  const started = runs.some(({ app }) => app?.slug === 'github-actions')
+    ? await client.list(`~/actions/runs?head_sha=${encodeURIComponent(sha)}`, workflows).catch(nullIfRefused)
+    : null;
+  const strangers = started?.filter(({ event }) => isStrangersEvent(event)) ?? [];
+  const readable = runs.filter((run) => !strangers.some((one) => one.check_suite_id === run.check_suite?.id));
   const logs: CheckLog[] = [];
   for (const name of names) {
-    const run = runs.find((row) => row.name === name);
+    const run = readable.find((row) => row.name === name);
     const status = statuses.find((row) => row.context === name);
     const log = run?.app?.slug === 'github-actions' ? await jobLog(client, run.id) : null;
     logs.push({

@@ -13,7 +13,7 @@ import type { Source } from '../source.ts';
 
 /** The backends on which the governor would start work, if anything could start on them. */
 export interface Readiness {
-  unready(): { backend: string; problem: string }[] | null;
+  unready(): { backend: string; problem: string; isFresh: boolean }[] | null;
   onChange(listener: () => void): () => void;
 }
 
@@ -60,15 +60,19 @@ export function unreadyBackends({ ledger, backends }: Services, readiness: Readi
     tables: [],
     onChange: readiness.onChange,
     find: () =>
-      readiness.unready()?.map(({ backend, problem }) => ({
-        id: backend,
-        kind: 'login',
-        cause: problem,
-        title: `${backends.labelOf(backend)} cannot start`,
-        why: problem,
-        unblocks: issuesInLine(ledger),
-        destination: { section: 'agents', tab: 'clis' },
-      })) ?? null,
+      // A sleep or a pause lets a look grow old although the work still waits.
+      readiness
+        .unready()
+        ?.filter(({ isFresh }) => isFresh || issuesInLine(ledger) > 0)
+        .map(({ backend, problem }) => ({
+          id: backend,
+          kind: 'login',
+          cause: problem,
+          title: `${backends.labelOf(backend)} cannot start`,
+          why: problem,
+          unblocks: issuesInLine(ledger),
+          destination: { section: 'agents', tab: 'clis' },
+        })) ?? null,
   };
 }
 

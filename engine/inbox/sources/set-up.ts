@@ -1,14 +1,12 @@
 import { and, count, eq, inArray, isNotNull } from 'drizzle-orm';
+import { isPassing } from '../../forge/failures.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { findRepoSettings } from '../../ledger/lookup.ts';
 import type { Need } from '../../policy/inbox-entry.ts';
-import { items, standings } from '../../store/tables/items.ts';
-import { repos } from '../../store/tables/repos.ts';
+import { standings } from '../../store/tables/items.ts';
+import { repos, type Repo } from '../../store/tables/repos.ts';
 import { runs, verifications } from '../../store/tables/runs.ts';
 import type { Source } from '../source.ts';
-
-/** These pass by themselves. */
-const PASSING = ['unreachable', 'busy', 'limited'];
 
 export function brokenSettings({ settings }: Ledger): Source {
   return {
@@ -39,13 +37,15 @@ export function unreadRepos({ db }: Ledger): Source {
     );
     return db.select({ total: count() }).from(standings).where(open).get()!.total;
   }
+  let unread: Repo[] = [];
   function find(): Need[] {
-    const unread = db
+    // Being offline says nothing of a refusal that came before it.
+    unread = db
       .select()
       .from(repos)
       .where(and(eq(repos.active, true), isNotNull(repos.problem)))
       .all()
-      .filter(({ failure }) => !PASSING.includes(failure ?? ''));
+      .flatMap((repo) => (isPassing(repo.failure) ? unread.filter(({ id }) => id === repo.id) : [repo]));
     const causes = Map.groupBy(unread, ({ id, forge, failure }) =>
       failure === 'unauthorized' ? `forge ${forge}` : `repo ${id}`,
     );
@@ -69,28 +69,25 @@ export function unreadRepos({ db }: Ledger): Source {
 
 /** `verify: null` is the owner's answer, and so is no gap. */
 export function unverifiedRepos(ledger: Ledger): Source {
-  const { db } = ledger;
-  function hasDeliveredUnverified(repoId: number): boolean {
-    const found = db
-      .select({ id: items.id })
-      .from(items)
-      .innerJoin(verifications, eq(verifications.runId, items.runId))
-      .where(and(isNotNull(items.runId), eq(items.repoId, repoId), eq(verifications.result, 'skipped')))
-      .limit(1)
-      .get();
-    return found !== undefined;
-  }
+  const { db, store } = ledger;
+  const withSkips = store.cached([verifications], () =>
+    db
+      .selectDistinct({ repoId: runs.repoId })
+      .from(verifications)
+      .crossJoin(runs)
+      .where(and(eq(verifications.result, 'skipped'), eq(runs.id, verifications.runId)))
+      .all(),
+  );
   return {
-    tables: [runs],
+    tables: [verifications],
     find: () =>
       db
         .select()
         .from(repos)
         .where(eq(repos.active, true))
         .all()
-        .filter(
-          (repo) => findRepoSettings(ledger, repo)?.verify === undefined && hasDeliveredUnverified(repo.id),
-        )
+        .filter((repo) => findRepoSettings(ledger, repo)?.verify === undefined)
+        .filter(({ id }) => withSkips().some(({ repoId }) => repoId === id))
         .map(({ id, name }) => ({
           id: String(id),
           kind: 'incident',

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computed, shallowRef, useTemplateRef, watch } from 'vue';
+import { computed, nextTick, shallowRef, useTemplateRef, watch } from 'vue';
 import type { InboxEntry } from '#contract/inbox.ts';
 import { useListKeys } from '../../shell/list-keys.ts';
 import { useNavigation } from '../../shell/navigation.ts';
+import type { Menu } from '../../ui/overlays/menu.ts';
 import type { Page } from '../../ui/steady.ts';
 import UiMenuButton from '../../ui/UiMenuButton.vue';
 import UiPill from '../../ui/UiPill.vue';
@@ -14,44 +15,71 @@ import EntryCard from './EntryCard.vue';
 import EntryLead from './EntryLead.vue';
 import { commandOfKey, KEYS, showKeys, type Key } from './keys.ts';
 
-const { page } = defineProps<{ page: Page<InboxEntry> }>();
+const { page, choosesFirst } = defineProps<{ page: Page<InboxEntry>; choosesFirst: boolean }>();
 defineEmits<{ reach: [index: number] }>();
 const navigation = useNavigation();
 const table = useTemplateRef<{ step(by: number): void }>('table');
 
 /** Only the owner moves this, so an entry that leaves by itself puts no other under their next key. */
-const chosen = shallowRef(page.rows[0]);
-const current = computed(() => page.rows.find(({ id }) => id === chosen.value?.id));
-let actedOn: string | undefined;
+const chosen = shallowRef(choosesFirst ? page.rows[0] : undefined);
+/** The commit that the owner knows of. The engine refuses to merge it once there is a newer one. */
+const seenPull = shallowRef(chosen.value?.item?.pull);
+const current = computed(() => {
+  const entry = page.rows.find(({ id }) => id === chosen.value?.id);
+  return entry?.item?.pull && seenPull.value
+    ? { ...entry, item: { ...entry.item, pull: seenPull.value } }
+    : entry;
+});
+let isDealtWith = false;
 
 watch(
-  () => page,
-  (after, before) => {
-    if (current.value || actedOn === undefined || actedOn !== chosen.value?.id) return;
-    const place = before.rows.findIndex(({ id }) => id === actedOn);
-    const neighbours = [...before.rows.slice(place + 1), ...before.rows.slice(0, place).reverse()];
-    choose(neighbours.find(({ id }) => after.rows.some((row) => row.id === id)));
-  },
+  () => navigation.shownPull,
+  (shown) => shown && shown.ref === current.value?.item?.pull?.ref && (seenPull.value = shown),
 );
+watch(current, async (entry) => {
+  if (entry || !isDealtWith) return;
+  isDealtWith = false;
+  // The next on screen, or after the last one the one before it.
+  for (const by of [1, -1]) {
+    await nextTick();
+    if (!current.value) table.value?.step(by);
+    await nextTick();
+  }
+});
 
-function choose(entry: InboxEntry | undefined): void {
-  if (entry?.id !== chosen.value?.id) navigation.panel = null;
+function choose(entry: InboxEntry): void {
+  if (entry.id === chosen.value?.id) return;
+  navigation.panel = null;
   chosen.value = entry;
-  actedOn = undefined;
+  seenPull.value = entry.item?.pull;
+  isDealtWith = false;
 }
 
-function press(key: Key): unknown {
+function menuOf(entry: InboxEntry): Menu {
+  choose(entry);
+  return entryMenu(entry);
+}
+
+async function press(key: Key): Promise<unknown> {
   if (navigation.panelFills) return;
   if (key === 'J' || key === 'K') return table.value?.step(key === 'J' ? 1 : -1);
   if (key === '?') return showKeys();
   const entry = current.value;
   if (!entry) throw new Error('Choose an entry first, with J.');
-  actedOn = entry.id;
   if (key === 'O') return openEntry(entry);
+  const { item, run } = entry;
+  if (navigation.panel && ![item?.ref, item?.pull?.ref, item?.run, run?.id].includes(navigation.panel.id))
+    throw new Error('The panel shows something else. Close it first, with Escape.');
   const command = commandOfKey(entry, key);
   if (!command || command.disabled)
     throw new Error(command?.disabled ?? `“${KEYS[key]}” does not apply here.`);
-  return command.run();
+  isDealtWith = command.id !== 'diff';
+  try {
+    return await command.run();
+  } catch (error) {
+    isDealtWith = false;
+    throw error;
+  }
 }
 useListKeys(KEYS, press, ['E', 'G', 'Shift C']);
 </script>
@@ -65,7 +93,7 @@ useListKeys(KEYS, press, ['E', 'G', 'Shift C']);
       browses
       :page="page"
       :is-open="({ id }) => id === chosen?.id"
-      :menu="entryMenu"
+      :menu="menuOf"
       @open="choose"
       @reach="$emit('reach', $event)"
       @dblclick="current && openEntry(current)"
@@ -87,7 +115,7 @@ useListKeys(KEYS, press, ['E', 'G', 'Shift C']);
           <UiTime :at="row.since" />
           <div class="truncate">{{ entryRemark(row) }}</div>
         </div>
-        <div role="gridcell" class="row actions" @click.capture="actedOn = row.id">
+        <div role="gridcell" class="row actions" @click.capture="choose(row)">
           <EntryLead :entry="row" :tabindex="tabindex" />
           <UiMenuButton :menu="entryMenu(row)" :tabindex="tabindex" />
         </div>
@@ -98,10 +126,11 @@ useListKeys(KEYS, press, ['E', 'G', 'Shift C']);
       class="scroll side inset-focus"
       aria-label="The chosen entry"
       tabindex="0"
-      @click.capture="actedOn = current?.id"
     >
       <EntryCard v-if="current" :key="current.id" :entry="current" shows-keys />
-      <p v-else class="muted">That no longer waits for you. Press J for the next entry.</p>
+      <p v-else class="muted">
+        {{ chosen ? 'That no longer waits for you. ' : '' }}Press J for the next entry.
+      </p>
     </section>
   </div>
 </template>

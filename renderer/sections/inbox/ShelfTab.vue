@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { AlarmClock, Inbox } from '@lucide/vue';
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 import { INBOX_KIND_IDS, INBOX_KINDS, type InboxKind } from '#contract/inbox-kinds.ts';
 import { usePagedView } from '../../shell/live-view.ts';
 import { useNavigation } from '../../shell/navigation.ts';
@@ -31,6 +31,14 @@ const options = computed(() => [
   })).filter(({ count }) => count > 0),
 ]);
 const { page, filterKey, problem, reach } = usePagedView('inbox', () => ({ shelf, kind: kind.value }));
+
+/** A list that the owner opened starts at its first entry. One that came by itself waits for them to choose. */
+const isAskedFor = ref(true);
+watch(
+  () => page.value?.total === 0 || (asked.value !== 'all' && !kind.value),
+  (hasRunOut) => hasRunOut && (isAskedFor.value = false),
+);
+watch(asked, () => (isAskedFor.value = true));
 </script>
 
 <template>
@@ -45,7 +53,7 @@ const { page, filterKey, problem, reach } = usePagedView('inbox', () => ({ shelf
         @update:model-value="asked = $event"
       />
     </div>
-    <EntryList :key="filterKey" :page="page" @reach="reach" />
+    <EntryList :key="filterKey" :page="page" :chooses-first="isAskedFor" @reach="reach" />
   </template>
   <UiEmpty
     v-else-if="shelf === 'snoozed'"

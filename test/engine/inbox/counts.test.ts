@@ -8,7 +8,7 @@ import { views } from '../../../engine/contract/index.ts';
 import { OPEN_BANDS } from '../../../engine/contract/stages.ts';
 import { holdsView } from '../../../engine/governor/hold-list.ts';
 import { readSummary } from '../../../engine/health/summary.ts';
-import { readEntries } from '../../../engine/inbox/entries.ts';
+import { createEntryReader } from '../../../engine/inbox/entries.ts';
 import { updateEntry } from '../../../engine/inbox/incidents.ts';
 import { keepInbox } from '../../../engine/inbox/keeper.ts';
 import { redBranches } from '../../../engine/inbox/sources/branches.ts';
@@ -93,7 +93,8 @@ test('every screen agrees on every count, and each entry offers something or say
         red: redBranches(ledger),
       });
       const readRuns = (where) => runRows({ ledger, backends: { labelOf: String } }, where);
-      const shelf = (name) => readEntries(ledger, readRuns, { shelf: name, offset: 0, limit: 500 });
+      const read = createEntryReader(ledger, readRuns);
+      const shelf = (name) => read({ shelf: name, offset: 0, limit: 500 });
       const { activity } = activityViews(ledger, { tables: [], read: () => ({ rows: [] }) });
       const readQueue = createQueueReader(ledger);
       const taken = new Set();
@@ -112,7 +113,8 @@ test('every screen agrees on every count, and each entry offers something or say
         delivery(made) {
           const runId = runOn(made, {});
           const { id } = save(made.number + 20, { pull: PULL }, made);
-          if (runId) db.update(items).set({ runId, checks: [] }).where(eq(items.id, id)).run();
+          db.update(items).set({ checks: [] }).where(eq(items.id, id)).run();
+          if (runId) db.update(items).set({ runId }).where(eq(items.id, id)).run();
         },
         snooze({ number }) {
           const entry = shelf('waiting').rows[number - 1];
@@ -192,6 +194,6 @@ test('every screen agrees on every count, and each entry offers something or say
     { seed: 7, numRuns: 12, endOnFailure: true },
   );
   expect([...seen]).toEqual(
-    expect.arrayContaining(['triage', 'question', 'approval', 'stuck', 'incident', 'shared row']),
+    expect.arrayContaining(['triage', 'question', 'approval', 'stuck', 'incident', 'merge', 'shared row']),
   );
 });

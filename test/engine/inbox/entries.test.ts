@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { awayReport } from '../../../engine/inbox/away.ts';
-import { readEntries } from '../../../engine/inbox/entries.ts';
+import { createEntryReader } from '../../../engine/inbox/entries.ts';
 import { updateEntry } from '../../../engine/inbox/incidents.ts';
 import { keepInbox } from '../../../engine/inbox/keeper.ts';
 import { countInbox } from '../../../engine/ledger/inbox.ts';
@@ -14,7 +14,7 @@ afterAll(removeTemporaryFolders);
 
 const OUTSIDER = { trusted: false };
 const waiting = (ledger: Ledger) =>
-  readEntries(ledger, () => [], { shelf: 'waiting', offset: 0, limit: 100 }).rows;
+  createEntryReader(ledger, () => [])({ shelf: 'waiting', offset: 0, limit: 100 }).rows;
 const need = (cause: string): Need => ({
   id: 'one',
   kind: 'login',

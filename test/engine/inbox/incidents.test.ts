@@ -13,10 +13,10 @@ describe.each(['github', 'gitea'] as const)('on %s', (kind) => {
 
   test('a red default branch is one incident, fixed once, acknowledged once, and gone when it passes', async () => {
     const script = `cp "$SKEP_PROMPT_FILE" "$TMPDIR/prompt"; ${WAIT_FOR_RELEASE}`;
-    const { repo, skep } = await project(script, { settings: { level: 2 } });
+    const { server, repo, skep } = await project(script, { settings: { level: 2 } });
     const report = (sha: string, state: string, description = '') =>
       repo.api('POST', `/statuses/${sha}`, { state, context: 'unit', description });
-    await report(await repo.tip(), 'failure', 'Expected 42, got 41');
+    await report(await repo.tip(), 'failure', `Expected 42, got 41 with ${server.token}`);
     await skep.start();
     await shows(skep, [`main is failing: ${repo.name}`]);
     const { id: entry } = (await skep.call('inbox.list', {}))[0]!;
@@ -30,6 +30,7 @@ describe.each(['github', 'gitea'] as const)('on %s', (kind) => {
     expect(readFileSync(skep.scratch(run!, 'prompt'), 'utf8')).toMatch(
       /unit failed[^]*Expected 42, got 41[^]*See sum\.js/,
     );
+    expect(readFileSync(skep.scratch(run!, 'prompt'), 'utf8')).not.toContain(server.token);
     await expect(skep.call('incidents.fix', { entry })).rejects.toThrow('A run is fixing it.');
     await skep.call('runs.stop', { run: run! });
 
@@ -52,6 +53,8 @@ test('a gap in the set-up is an incident until it is mended', async () => {
   expect(await titles(skep)).toEqual([]);
   await skep.fix(ISSUE);
   await shows(skep, ['No verify command: me/app', 'Ready to merge: me/app#2']);
+  expect((await skep.cli('status')).stdout).toContain('Need you: 2.');
+  expect((await skep.cli('inbox')).stdout.trim().split('\n')).toHaveLength(2);
   const [gap, merge] = await skep.call('inbox.list', {});
   await expect(skep.call('incidents.fix', { entry: gap!.id })).rejects.toThrow('no agent can');
   await expect(skep.call('incidents.acknowledge', { entry: merge!.id })).rejects.toThrow('only be snoozed');
@@ -70,6 +73,9 @@ test('tasks that fail for one reason are one card, as is a failed button however
     await skep.runReaches((await skep.call('runs.start', { repo: 'me/app', task })).run, 'failed');
   for (const action of ['Hold', 'Hold']) await skep.call('incidents.report', { action, reason: 'No route.' });
   await shows(skep, ['2 runs failed: me/app', 'Did not work: Hold']);
+  await skep.call('incidents.acknowledge', { entry: (await skep.call('inbox.list', {}))[1]!.id });
+  await skep.call('incidents.report', { action: 'Hold', reason: 'No route.' });
+  expect(await titles(skep)).toHaveLength(2);
   expect(skep.output).not.toContain('Did not work');
   expect(await skep.call('inbox.away', { since: 0 })).toMatchObject({
     runs: { done: 0, failed: 2 },
