@@ -1,4 +1,4 @@
-import type { Destination } from './contract/bridge.ts';
+import type { Destination } from './contract/destination.ts';
 import type { CallInput, CallName, CallOutput } from './contract/index.ts';
 import type { ViewMessage } from './contract/live.ts';
 import type { OnScreen } from './contract/notices.ts';

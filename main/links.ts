@@ -1,4 +1,4 @@
-import type { Destination } from '../engine/contract/bridge.ts';
+import type { Destination } from '../engine/contract/destination.ts';
 
 export const LINK_SCHEME = 'skep';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { Notification } from 'electron';
-import type { Destination } from '../engine/contract/bridge.ts';
+import type { Destination } from '../engine/contract/destination.ts';
 import { messageOf } from '../engine/contract/errors.ts';
 import type { Engine, Notice } from '../engine/host.ts';
 

@@ -1,5 +1,5 @@
 import type { Summary } from '../engine/contract/app.ts';
-import type { Destination } from '../engine/contract/bridge.ts';
+import type { Destination } from '../engine/contract/destination.ts';
 import type { InboxEntry } from '../engine/contract/inbox.ts';
 import type { ViewData } from '../engine/contract/live.ts';
 import type { RunRow } from '../engine/contract/runs.ts';

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { desktopCalls } from './desktop.ts';
+import type { Destination } from './destination.ts';
 import type { Reply } from './errors.ts';
 import type { CallInput, CallName, CallOutput, ViewMeta, ViewName, ViewParams, ViewRow } from './index.ts';
 import type { ViewMessage } from './live.ts';
@@ -8,12 +9,6 @@ import type { TerminalEvent, TerminalLink } from './terminal.ts';
 export type DesktopCallName = keyof typeof desktopCalls;
 export type DesktopInput<Name extends DesktopCallName> = z.input<(typeof desktopCalls)[Name]['input']>;
 export type DesktopOutput<Name extends DesktopCallName> = (typeof desktopCalls)[Name]['output'];
-
-/** Where a notification leads. */
-export type Destination =
-  | { item: string; show: 'diff' | 'text' }
-  | { run: string; show: 'diff' | 'terminal' | 'chat' }
-  | { section: string; tab?: string };
 
 /** What the main process asks of the window. A link or a notification has only a destination. */
 export interface WindowCommand {

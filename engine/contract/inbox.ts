@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PeriodSpend } from './app.ts';
-import type { Destination } from './bridge.ts';
+import type { Destination } from './destination.ts';
 import { body, call, page, view } from './define.ts';
 import { INBOX_KIND_IDS, type InboxKind } from './inbox-kinds.ts';
 import type { ItemRow } from './items.ts';

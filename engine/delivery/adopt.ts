@@ -9,7 +9,6 @@ import { insertRun } from '../ledger/run-records.ts';
 import { alertObstacle, isLive, trustObstacle, workObstacle } from '../policy/obstacles.ts';
 import { strangerObstacle } from '../policy/reviews.ts';
 import { itemNamed } from '../remotes/find-item.ts';
-import { adopterOf } from '../remotes/find-pull.ts';
 import { closings, type Item } from '../store/tables/items.ts';
 import { backendOf, type DeliveryServices } from './services.ts';
 
@@ -21,7 +20,7 @@ function adoptionObstacle(ledger: Ledger, itemId: number, headSha: string): stri
   if (item.state !== 'open') return `#${item.number} is ${item.state}.`;
   if (item.pull.headSha !== headSha)
     return `#${item.number} has new commits since you saw it. Look at it again.`;
-  const earlier = adopterOf(ledger, itemId);
+  const earlier = ledger.facts.factsOf(itemId).adopter?.run;
   return earlier
     ? `Run ${earlier} has adopted #${item.number} already.`
     : (strangerObstacle(item, work) ?? alertObstacle(facts));

@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import type { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { simpleGit } from 'simple-git';
 import { SkepError } from '../contract/errors.ts';
@@ -46,6 +47,8 @@ const OLDEST_MINOR_VERSION = 32;
 const inTurn = pLimit(MAX_PROCESSES);
 /** An agent can configure its clone so that git hangs there, which must not take every place. */
 const inWorkspacesTurn = pLimit(MAX_PROCESSES - 1);
+/** Starting a process holds the event loop for tens of milliseconds, so each start gets a turn of its own. */
+const oneStartATurn = pLimit(1);
 let knownVersion: Promise<string> | null = null;
 
 /** Runs git outside the sandbox, so `cwd` must never be an agent's workspace. */
@@ -60,7 +63,10 @@ export async function gitBytes(
   options: GitOptions = {},
 ): Promise<GitResult<Buffer>> {
   await gitVersion();
-  return inTurn(() => run(cwd, args, options));
+  return inTurn(async () => {
+    await oneStartATurn(() => setImmediate());
+    return run(cwd, args, options);
+  });
 }
 
 /** Counts a git that `start` runs in a workspace toward the same limit. An abort ends the wait for a turn. */

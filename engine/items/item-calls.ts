@@ -44,9 +44,11 @@ export function itemCalls(
     async 'items.diff'({ item: ref, headSha }) {
       const { item, remote } = await named(ref);
       const { number, pull, state } = pullOf(item);
-      if (!(await remote.mirror.has(headSha))) await remote.forge.fetchPull(number);
-      if (!(await remote.mirror.has(headSha)))
-        throw new SkepError('not-found', `#${number} does not have that commit.`);
+      if (!(await remote.mirror.has(headSha))) {
+        await remote.forge.fetchPull(number);
+        if (!(await remote.mirror.has(headSha)))
+          throw new SkepError('not-found', `#${number} does not have that commit.`);
+      }
       // A stale base would show other people's merged work as part of this change.
       const baseSha = await remote.forge.fetchBranch(pull.baseRef).catch(async (error: unknown) => {
         const lastKnown = await remote.mirror.resolve(`refs/heads/${pull.baseRef}`);

@@ -44,7 +44,7 @@ function failureOf(
 export function createFactReader(store: Store, settings: () => Settings): FactReader {
   const { db } = store;
   const { linksOf, linkedFrom } = createLinkReader(store);
-  const { headOf, wasApproved, aroundOf } = createPullReader(store);
+  const { headOf, wasApproved, aroundOf, adoptedIn } = createPullReader(store);
   const itemById = db
     .select({
       id: items.id,
@@ -237,7 +237,7 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
 
   function dependentsOf(itemId: number): number[] {
     const rows = [ownPulls, issuesClosedBy, issueOfPull].flatMap((query) => query.all({ id: itemId }));
-    return [...rows.flatMap((row) => row.id ?? []), ...linkedFrom(itemId)];
+    return [...rows.flatMap((row) => row.id ?? []), ...linkedFrom(itemId), ...adoptedIn(itemId)];
   }
 
   return { factsOf, dependentsOf };

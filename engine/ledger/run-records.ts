@@ -20,6 +20,7 @@ export interface RunEvent {
 export function updateRun(ledger: Ledger, id: string, change: RunChange, event?: RunEvent): Run {
   return ledger.store.write(() => {
     const run = ledger.db.update(runs).set(change).where(eq(runs.id, id)).returning().get();
+    if (run.adopts !== null) ledger.store.touchItem(run.adopts);
     if (event) recordRunEvent(ledger, run, event);
     return run;
   });
@@ -102,6 +103,7 @@ export function insertRun(
   };
   ledger.store.write(() => {
     const run = ledger.db.insert(runs).values(row).returning().get();
+    if (run.adopts !== null) ledger.store.touchItem(run.adopts);
     const isClick = run.authority === 'owner' && fields.startReason === undefined;
     recordRunEvent(ledger, run, {
       actor: isClick ? 'owner' : 'skep',

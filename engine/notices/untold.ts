@@ -1,5 +1,5 @@
 import { and, eq, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
-import type { Destination } from '../contract/bridge.ts';
+import type { Destination } from '../contract/destination.ts';
 import { itemRef } from '../contract/references.ts';
 import { isWaiting } from '../ledger/inbox.ts';
 import type { Ledger } from '../ledger/ledger.ts';

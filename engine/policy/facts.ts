@@ -139,6 +139,8 @@ export interface ItemFacts {
   rivals: { number: number; trusted: boolean }[];
   /** Agents' reviews of the present head of `pull`, oldest first. */
   reviews: ReviewFacts[];
+  /** The run that carries on a person's `pull`, while it works or has a pull request that was not closed. */
+  adopter: { run: string; isMerged: boolean } | null;
   /** The branch that `pull` goes into, if it has been read. */
   base: { tree: string; failing: string[]; hasChecks: boolean; stopped: string | null } | null;
   defaultBranch: string | null;

@@ -1,4 +1,4 @@
-import type { Destination } from '../contract/bridge.ts';
+import type { Destination } from '../contract/destination.ts';
 import type { InboxKind } from '../contract/inbox-kinds.ts';
 import type { Standing } from '../contract/items.ts';
 import type { RunWait } from '../contract/runs.ts';

@@ -53,6 +53,20 @@ function placeAside(facts: ItemFacts, pull: Entry): Placement | null {
   if (pull.pull?.queued) return skeps('merging', "In the forge's merge queue.");
   const hold = holdObstacle(facts);
   if (hold) return { stage: 'held', mover: 'nobody', why: hold, lead: null };
+  if (facts.adopter?.isMerged)
+    return {
+      stage: 'needs-you',
+      mover: 'owner',
+      why: "Its work was merged with Skep's pull request.",
+      lead: 'close',
+    };
+  if (facts.adopter)
+    return {
+      stage: 'assigned',
+      mover: 'other',
+      why: 'Adopted: Skep carries it on in a new pull request.',
+      lead: null,
+    };
   const marked = placeMarked(facts, 'diff');
   if (marked) return marked;
   const exclusion = pull.own ? null : exclusionOf(facts);

@@ -66,7 +66,7 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
       ? action('accept-pull', 'Accept for review')
       : action('ask-review', 'Have it reviewed', reviewStartObstacle(facts, pull)),
     ...(pull.own && !isReworking(facts) ? [action('repair', 'Send back')] : []),
-    ...(!pull.own && pull.authorKind === 'person'
+    ...(!pull.own && pull.authorKind === 'person' && !facts.adopter
       ? [action('adopt', 'Adopt', strangerObstacle(pull, facts.work) ?? alertObstacle(facts))]
       : []),
     ...(pull.pull?.behind || isStuckOnForge(pull) ? [action('update', 'Update branch')] : []),

@@ -1,11 +1,8 @@
-import { and, eq } from 'drizzle-orm';
 import { SkepError } from '../contract/errors.ts';
 import type { PullFacts } from '../contract/items.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { itemById, pullsOfRun, runById } from '../ledger/lookup.ts';
+import { itemById, runById } from '../ledger/lookup.ts';
 import type { Entry, HeadFacts, ItemFacts } from '../policy/facts.ts';
-import { isLive } from '../policy/obstacles.ts';
-import { runs } from '../store/tables/runs.ts';
 import { itemNamed } from './find-item.ts';
 import { inspectHead } from './inspect-head.ts';
 import type { Remote } from './remote.ts';
@@ -26,17 +23,6 @@ export async function pullNamed(
   const { pull } = ledger.facts.factsOf(item.id);
   if (!pull) throw new SkepError('refused', `#${item.number} has no open pull request by Skep.`);
   return { id: pull.id, remote };
-}
-
-/** The run that carries on a person's pull request, while it works or has a pull request that was not closed. */
-export function adopterOf(ledger: Ledger, itemId: number): string | null {
-  const adopter = ledger.db
-    .select({ id: runs.id, state: runs.state })
-    .from(runs)
-    .where(and(eq(runs.repoId, itemById(ledger, itemId).repoId), eq(runs.adopts, itemId)))
-    .all()
-    .find(({ id, state }) => isLive(state) || pullsOfRun(ledger, id).some((pull) => pull.state !== 'closed'));
-  return adopter?.id ?? null;
 }
 
 /** The owner's word is about the commit that they saw. Call it in the same turn as what it guards. */

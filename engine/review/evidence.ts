@@ -3,7 +3,6 @@ import type { Evidence, PullDetail } from '../contract/review.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findRun, itemById, verificationOf } from '../ledger/lookup.ts';
 import { isByOwner } from '../policy/obstacles.ts';
-import { adopterOf } from '../remotes/find-pull.ts';
 import type { Item } from '../store/tables/items.ts';
 import { heads, trials, type Head } from '../store/tables/merging.ts';
 import { verifications } from '../store/tables/runs.ts';
@@ -80,7 +79,7 @@ export function pullDetail(ledger: Ledger, pullId: number): PullDetail {
       merged: head.mergedAt ? { by: head.mergedBy ?? 'forge', at: head.mergedAt } : null,
     })),
     lastSeen: seen && seen.sha !== present ? seen.sha : null,
-    adoptedBy: pull.runId === null ? adopterOf(ledger, pull.id) : null,
+    adoptedBy: ledger.facts.factsOf(pull.id).adopter?.run ?? null,
     rounds: { used: facts.run?.repairs ?? 0, most: facts.work.review.rounds },
   };
 }

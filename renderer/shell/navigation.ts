@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
-import type { Destination } from '#contract/bridge.ts';
+import type { Destination } from '#contract/destination.ts';
 import type { Standing } from '#contract/items.ts';
 import { remembered } from '../ui/remembered.ts';
 

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Destination } from '../../contract/bridge.ts';
+import type { Destination } from '../../contract/destination.ts';
 import type { InboxKind } from '../../contract/inbox-kinds.ts';
 
 /** Everything that waits for the owner. A row is there exactly as long as its cause is. */

@@ -102,6 +102,9 @@ export const runs = sqliteTable(
     index('runs_by_repo').on(table.repoId, table.authority, table.createdAt),
     index('runs_unasked').on(table.authority, table.role, table.createdAt),
     index('runs_by_recipe').on(table.repoId, table.recipe, table.createdAt),
+    index('runs_by_adopted')
+      .on(table.adopts)
+      .where(sql`${table.adopts} is not null`),
     index('runs_by_time').on(table.createdAt),
     index('runs_by_workspace').on(table.workspace),
     uniqueIndex('runs_by_branch').on(table.branch),

@@ -52,7 +52,7 @@ const checks = computed(() => (pinned.moved.value ? head.value : live.value?.met
 const verified = computed(() => head.value?.verifications.at(-1));
 const commands = computed(() =>
   itemCommands(item.value).flatMap((command): ActionCommand[] => {
-    if (command.id === 'diff' || (command.id === 'adopt' && adoptedBy.value)) return [];
+    if (command.id === 'diff') return [];
     return [
       { ...seenFirst(command, unseen.value), shortcut: ACTION_KEYS[command.id as keyof typeof ACTION_KEYS] },
     ];
@@ -106,7 +106,7 @@ defineExpose({ press });
         <UiButton
           v-for="command in commands.filter((one) => hasButton(item, one))"
           :key="command.id"
-          :kind="command.id === leadBesideDiff(item) && !adoptedBy ? 'attention' : 'plain'"
+          :kind="command.id === leadBesideDiff(item) ? 'attention' : 'plain'"
           :icon="command.icon"
           :disabled="command.disabled"
           :tip="command.tip"

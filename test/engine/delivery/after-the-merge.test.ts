@@ -150,6 +150,7 @@ describe.skipIf(await giteaSkipReason('what follows a merge, on Gitea'))('on Git
 
     const { run } = await adopt();
     await expect(adopt()).rejects.toThrow(`Run ${run} has adopted #2 already`);
+    expect(await skep.item(item)).toMatchObject({ band: 'waiting', why: expect.stringContaining('Adopted') });
     const prompt = await promptIn(skep, run);
     for (const text of ['Add tests.', 'It should be 42.', 'must stay exactly'])
       expect(prompt).toContain(text);

@@ -1,0 +1,1 @@
+CREATE INDEX `runs_by_adopted` ON `runs` (`adopts`) WHERE "runs"."adopts" is not null;
