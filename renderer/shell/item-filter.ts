@@ -1,7 +1,8 @@
 import { defineStore } from 'pinia';
 import { computed, watch } from 'vue';
-import { FACETS, type Facet, type ItemFilter } from '#contract/facets.ts';
+import { FACETS, type ItemFilter } from '#contract/facets.ts';
 import { remembered } from '../ui/remembered.ts';
+import { storedFilter } from './filter/stored-filter.ts';
 import { useLiveView } from './live-view.ts';
 import { useNavigation } from './navigation.ts';
 import { useOverview } from './overview.ts';
@@ -18,41 +19,21 @@ export function filterKey(filter: ItemFilter): string {
   });
 }
 
-function readFilter(stored: string): ItemFilter {
-  try {
-    return { ...(JSON.parse(stored) as ItemFilter) };
-  } catch {
-    return {};
-  }
-}
-
 /** What Projects lists. Tiles, cards and pinned filters all set it, and it outlives a restart. */
 export const useItemFilter = defineStore('item-filter', () => {
-  const stored = remembered<string>('projects.filter', '{}');
+  const { filter, replace, change, toggle } = storedFilter<ItemFilter>('projects.filter');
   const listsAll = remembered<boolean>('projects.lists-all', false);
   /** The saved filter that this one started from, or 0. */
   const origin = remembered<number>('projects.origin', 0);
   const savedView = useLiveView('filters', () => ({}));
 
-  const filter = computed(() => readFilter(stored.value));
   const key = computed(() => filterKey(filter.value));
   const narrows = computed(() => key.value !== '{}');
   const listing = computed(() => narrows.value || listsAll.value);
   const saved = computed(() => savedView.data.value?.rows ?? []);
 
-  function change(changes: ItemFilter): void {
-    stored.value = JSON.stringify({ ...filter.value, ...changes });
-  }
-
-  function toggle(facet: Facet, value: string): void {
-    const chosen: string[] = filter.value[facet] ?? [];
-    change({
-      [facet]: chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value],
-    });
-  }
-
   function clear(): void {
-    stored.value = '{}';
+    replace({});
     origin.value = 0;
   }
 
@@ -70,7 +51,7 @@ export const useItemFilter = defineStore('item-filter', () => {
 
   /** Opens Projects on exactly these items. */
   function show(next: ItemFilter, savedId: number = 0): void {
-    stored.value = JSON.stringify(next);
+    replace(next);
     origin.value = savedId;
     listsAll.value ||= !narrows.value;
     useNavigation().go('projects');

@@ -43,7 +43,21 @@ export function useLiveView<Name extends ViewName>(
   return { data, problem };
 }
 
-type PagedName = 'inbox' | 'items' | 'runs' | 'audit' | 'reviewQueue' | 'deliveries' | 'unshipped';
+/** A view's rows as they are now. */
+export function readView<Name extends ViewName>(
+  name: Name,
+  params: ViewParams<Name>,
+): Promise<ViewRow<Name>[]> {
+  return new Promise((resolve, reject) => {
+    const unsubscribe = window.skep.subscribe(name, params, (reply) => {
+      unsubscribe();
+      if (reply.ok) resolve(reply.value.changed);
+      else reject(new Error(reply.message));
+    });
+  });
+}
+
+type PagedName = 'activity' | 'inbox' | 'items' | 'runs' | 'audit' | 'reviewQueue' | 'deliveries' | 'unshipped';
 
 export interface PagedView<Name extends PagedName> {
   page: ComputedRef<Page<ViewRow<Name>> | null>;
@@ -55,11 +69,11 @@ export interface PagedView<Name extends PagedName> {
   reach: (index: number) => void;
 }
 
-const STRIDE = 60;
-
+/** Three strides of rows are loaded at a time. */
 export function usePagedView<Name extends PagedName>(
   name: Name,
   filter: () => ViewParams<Name>,
+  stride: number = 60,
 ): PagedView<Name> {
   const offset = ref(0);
   watch(
@@ -70,7 +84,7 @@ export function usePagedView<Name extends PagedName>(
   const { data, problem } = useLiveView(name, () => ({
     ...filter(),
     offset: offset.value,
-    limit: 3 * STRIDE,
+    limit: 3 * stride,
   }));
 
   return {
@@ -85,6 +99,6 @@ export function usePagedView<Name extends PagedName>(
     meta: computed(() => data.value?.meta ?? null),
     filterKey: computed(() => JSON.stringify({ ...data.value?.params, offset: 0 })),
     problem,
-    reach: (index) => (offset.value = Math.max(0, Math.floor(index / STRIDE) - 1) * STRIDE),
+    reach: (index) => (offset.value = Math.max(0, Math.floor(index / stride) - 1) * stride),
   };
 }

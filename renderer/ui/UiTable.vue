@@ -4,13 +4,14 @@ import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/vue
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
 import type { Keyed, RowId } from '#contract/live.ts';
 import { menuListeners, type Menu } from './overlays/menu.ts';
+import { selectionGestures, type Selection } from './selection.ts';
 import { useSteadyRows, type Page } from './steady.ts';
 import UiButton from './UiButton.vue';
 
 const ROW_HEIGHT = 52;
 
 /** Its columns come from the CSS variable `--columns`. */
-const { page, menu, arrangement, browses, inUse, isOpen } = defineProps<{
+const { page, menu, arrangement, browses, inUse, isOpen, selection } = defineProps<{
   label: string;
   page: Page<Row>;
   /** Changes when the owner asked for other rows, which then show at once even under the pointer. */
@@ -19,6 +20,8 @@ const { page, menu, arrangement, browses, inUse, isOpen } = defineProps<{
   browses?: boolean;
   /** Rows keep their places wherever the pointer and the focus are. */
   inUse?: boolean;
+  /** Lets several rows be chosen. Space then chooses a row, and only Enter opens it. */
+  selection?: Selection<Row>;
   isOpen: (row: Row) => boolean;
   menu: (row: Row) => Menu;
 }>();
@@ -34,6 +37,7 @@ const { shown, behind, catchUp, listeners } = useSteadyRows(
 );
 
 watch(() => arrangement, catchUp);
+const gestures = selection && selectionGestures(selection, () => shown.value);
 
 /** The one row in the tab order. It stays rendered when scrolled away, so that it keeps the focus. */
 const cursor = ref(0);
@@ -113,7 +117,16 @@ function move(event: KeyboardEvent): void {
   };
   if (!steps[event.key]) return;
   event.preventDefault();
+  const from = cursor.value;
   step(steps[event.key]!);
+  if (event.shiftKey) gestures?.extend(from, cursor.value);
+}
+
+function pressOnRow(event: KeyboardEvent, row: Row, index: number): void {
+  if (gestures?.key(event, row, index)) return;
+  if (event.target !== event.currentTarget || !['Enter', ' '].includes(event.key)) return;
+  event.preventDefault();
+  emit('open', row);
 }
 
 watch(shown, async (after, before) => {
@@ -141,7 +154,13 @@ watch(shown, async (after, before) => {
 
 <template>
   <div ref="root" class="table" v-on="listeners">
-    <div class="grid" role="grid" :aria-label="label" :aria-rowcount="shown.total + 1">
+    <div
+      class="grid"
+      role="grid"
+      :aria-label="label"
+      :aria-rowcount="shown.total + 1"
+      :aria-multiselectable="selection && true"
+    >
       <div class="head" role="rowgroup">
         <div class="cells muted" role="row" aria-rowindex="1"><slot name="head" /></div>
       </div>
@@ -159,15 +178,17 @@ watch(shown, async (after, before) => {
             class="cells line inset-focus"
             role="row"
             :aria-rowindex="index + 2"
-            :aria-selected="isOpen(row)"
+            :class="{ open: isOpen(row), chosen: selection?.has(row) }"
+            :aria-selected="selection ? selection.has(row) : isOpen(row)"
+            :aria-current="(selection && isOpen(row)) || undefined"
             :aria-hidden="gone || undefined"
             :inert="gone"
             :tabindex="index === tabStop ? 0 : -1"
             :style="{ height: `${ROW_HEIGHT}px`, top: `${start}px` }"
             v-on="menuListeners(() => menu(row))"
             @focusin="cursor = index"
-            @click="emit('open', row)"
-            @keydown.enter.space.self.prevent="emit('open', row)"
+            @click="gestures?.click($event, row, index) || emit('open', row)"
+            @keydown="pressOnRow($event, row, index)"
           >
             <slot name="row" :row="row" :tabindex="index === tabStop ? 0 : -1" />
           </div>
@@ -233,9 +254,15 @@ watch(shown, async (after, before) => {
 .line:hover {
   --row: var(--hover);
 }
-.line[aria-selected='true'] {
+.line.open {
   --row: var(--hover);
   box-shadow: inset 2px 0 var(--text);
+}
+[aria-multiselectable] .line {
+  user-select: none;
+}
+.line.chosen {
+  --row: color-mix(in oklab, var(--blue) 7%, var(--page));
 }
 .line[inert] {
   opacity: 0.35;

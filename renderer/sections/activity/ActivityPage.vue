@@ -1,22 +1,28 @@
 <script setup lang="ts">
-import { Activity, GitMerge, Plus } from '@lucide/vue';
-import { computed } from 'vue';
+import { Activity, Plus, SearchX, Settings } from '@lucide/vue';
+import { computed, watch } from 'vue';
 import { OPEN_BANDS, type OpenBand } from '#contract/stages.ts';
 import { usePagedView } from '../../shell/live-view.ts';
 import { BAND_LOOKS } from '../../shell/looks.ts';
 import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { addRepository, describeTask, newIssue } from '../../shell/questions.ts';
-import RepoSelector from '../../shell/RepoSelector.vue';
 import SectionPage from '../../shell/SectionPage.vue';
+import { useOverlays } from '../../ui/overlays/store.ts';
 import UiButton from '../../ui/UiButton.vue';
-import UiChips from '../../ui/UiChips.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiNotice from '../../ui/UiNotice.vue';
 import UiProgress from '../../ui/UiProgress.vue';
 import { counted, formatCount } from '../../ui/words.ts';
 import ActivityTable from './ActivityTable.vue';
+import ActivityToolbar from './ActivityToolbar.vue';
+import BulkBar from './BulkBar.vue';
+import { useActivityChoices } from './choices.ts';
+import MergedCounter from './MergedCounter.vue';
+import { useRowSelection } from './selection.ts';
 
+/** A short one, because each key in the search reads a fresh window of rows. */
+const STRIDE = 40;
 const EMPTY_BANDS: Record<OpenBand, string> = {
   'needs-you': 'Pull requests to merge, issues to accept and questions from agents show here.',
   'in-progress': 'Press Fix on an issue, and it shows here while an agent works on it.',
@@ -28,53 +34,67 @@ const EMPTY_BANDS: Record<OpenBand, string> = {
 
 const navigation = useNavigation();
 const overview = useOverview();
+const choices = useActivityChoices();
 
-const band = computed(() => OPEN_BANDS.find((known) => known === navigation.query.band));
-const repo = computed(() => overview.repos.find(({ name }) => name === navigation.query.repo));
-const { page, filterKey, problem, reach } = usePagedView('items', () => ({
-  band: band.value,
-  repo: repo.value?.name,
-}));
+// A link to one band shows all of it, whatever was chosen before.
+watch(
+  () => navigation.query,
+  (query) => {
+    const band = OPEN_BANDS.find((known) => known === query.band);
+    if (band) choices.replace({ band: [band] });
+  },
+  { immediate: true },
+);
 
-const chips = computed(() => {
-  const counts = repo.value?.counts ?? overview.summary!.items;
-  const bands = OPEN_BANDS.map((value) => ({ value, label: BAND_LOOKS[value].label, count: counts[value] }));
-  return [{ value: 'all', label: 'All', count: bands.reduce((sum, { count }) => sum + count, 0) }, ...bands];
+const { page, meta, filterKey, problem, reach } = usePagedView('activity', () => choices.params, STRIDE);
+const selection = useRowSelection();
+
+const repo = computed(() => overview.repos.find(({ name }) => choices.filter.repo?.join() === name)?.name);
+const emptyBand = computed(() => {
+  const [band, other] = choices.filter.band ?? [];
+  return band && !other && overview.summary!.items[band] === 0 ? band : null;
 });
 const status = computed(() => {
   const yours = overview.summary!.items['needs-you'];
-  return `${formatCount(overview.counts.open)} open${yours > 0 ? ` · ${counted(yours, 'needs', 'need')} you` : ''}`;
+  return [
+    `${formatCount(overview.counts.open)} open`,
+    ...(yours > 0 ? [`${counted(yours, 'needs', 'need')} you`] : []),
+    ...(choices.narrows && meta.value ? [`${formatCount(meta.value.matching)} shown`] : []),
+  ].join(' · ');
 });
-const stillReading = computed(() =>
-  (repo.value ? [repo.value] : overview.repos).some(({ syncedAt, problem }) => !syncedAt && !problem),
-);
+const stillReading = computed(() => overview.repos.some(({ syncedAt, problem }) => !syncedAt && !problem));
+
+function showAll(): void {
+  choices.replace({});
+}
+
+function showChoices(): Promise<void> {
+  return useOverlays().showDialog(import('./ChoicesDialog.vue'), {});
+}
 </script>
 
 <template>
   <SectionPage :status="status">
     <template #actions>
-      <span class="row muted numeric merged">
-        <GitMerge class="tone-good toned" />
-        <span
-          ><strong class="tone-good toned">{{ formatCount(overview.summary!.merged) }}</strong> merged</span
-        >
-      </span>
-      <UiButton class="new" :icon="Plus" :disabled="overview.withoutRepo" :action="() => newIssue(repo?.name)"
+      <MergedCounter />
+      <UiButton kind="quiet" small :icon="Settings" label="Activity's choices" :action="showChoices" />
+      <UiButton class="new" :icon="Plus" :disabled="overview.withoutRepo" :action="() => newIssue(repo)"
         >New issue</UiButton
       >
     </template>
     <template v-if="!overview.withoutRepo" #filters>
-      <UiChips
-        label="Show"
-        :options="chips"
-        :model-value="band ?? 'all'"
-        @update:model-value="navigation.refine({ band: $event })"
-      />
-      <RepoSelector :model-value="repo?.name" @update:model-value="navigation.refine({ repo: $event })" />
+      <BulkBar v-if="selection.count() > 0" :selection="selection" />
+      <ActivityToolbar v-else :attention="meta?.attention" />
     </template>
 
     <UiNotice v-if="problem">{{ problem }}</UiNotice>
-    <ActivityTable v-else-if="page?.total" :key="filterKey" :page="page" @reach="reach" />
+    <ActivityTable
+      v-else-if="page?.total"
+      :page="page"
+      :arrangement="filterKey"
+      :selection="selection"
+      @reach="reach"
+    />
     <UiEmpty
       v-else-if="overview.withoutRepo"
       :icon="Activity"
@@ -85,12 +105,20 @@ const stillReading = computed(() =>
     </UiEmpty>
     <UiProgress v-else-if="!page || stillReading" label="Reading issues and pull requests" />
     <UiEmpty
-      v-else-if="band"
-      :icon="BAND_LOOKS[band].icon"
+      v-else-if="emptyBand"
+      :icon="BAND_LOOKS[emptyBand].icon"
       title="Nothing here now"
-      :text="EMPTY_BANDS[band]"
+      :text="EMPTY_BANDS[emptyBand]"
     >
-      <UiButton :action="() => navigation.refine({ band: undefined })">Show all</UiButton>
+      <UiButton :action="showAll">Show all</UiButton>
+    </UiEmpty>
+    <UiEmpty
+      v-else-if="choices.narrows"
+      :icon="SearchX"
+      title="No row passes this filter"
+      text="A row has to pass every choice, and have every word in a title, number or label."
+    >
+      <UiButton :action="showAll">Show all</UiButton>
     </UiEmpty>
     <UiEmpty
       v-else
@@ -98,17 +126,15 @@ const stillReading = computed(() =>
       title="Nothing is open"
       text="Open issues and pull requests show here, each on its way to a merge."
     >
-      <UiButton kind="primary" :action="() => newIssue(repo?.name)">Write an issue</UiButton>
-      <UiButton :action="() => describeTask(repo?.name)">Describe a task</UiButton>
+      <UiButton kind="primary" :action="() => newIssue()">Write an issue</UiButton>
+      <UiButton :action="() => describeTask()">Describe a task</UiButton>
     </UiEmpty>
   </SectionPage>
 </template>
 
 <style scoped>
-.merged {
-  flex: none;
-  gap: 6px;
-  margin-right: 8px;
+.new {
+  margin-left: 4px;
 }
 @container page (width < 520px) {
   .button.new {

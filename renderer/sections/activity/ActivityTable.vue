@@ -1,38 +1,99 @@
 <script setup lang="ts">
-import type { ItemRow } from '#contract/items.ts';
+import { xor } from 'es-toolkit';
+import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } from 'vue';
+import type { ActivityLine, ActivityRow } from '#contract/activity.ts';
 import { PHASES } from '#contract/stages.ts';
 import { itemMenu, openItem } from '../../shell/actions.ts';
-import LeadButton from '../../shell/LeadButton.vue';
 import { useNavigation } from '../../shell/navigation.ts';
-import WaitEnd from '../../shell/WaitEnd.vue';
-import { vTip } from '../../ui/overlays/tip.ts';
+import type { Menu } from '../../ui/overlays/menu.ts';
 import type { Page } from '../../ui/steady.ts';
-import UiMenuButton from '../../ui/UiMenuButton.vue';
 import UiTable from '../../ui/UiTable.vue';
-import UiTime from '../../ui/UiTime.vue';
-import { shortRef } from '../../ui/words.ts';
-import StageStrip from './StageStrip.vue';
+import { bulkCommands } from './bulk.ts';
+import { useActivityChoices } from './choices.ts';
+import GroupCells from './GroupCells.vue';
+import ItemCells from './ItemCells.vue';
+import { playArrival } from './motion.ts';
+import type { RowSelection } from './selection.ts';
 
-defineProps<{ page: Page<ItemRow> }>();
+const DecisionPopover = defineAsyncComponent(() => import('./DecisionPopover.vue'));
+
+const { page, arrangement, selection } = defineProps<{
+  page: Page<ActivityLine>;
+  /** Names the choices that `page` answers. */
+  arrangement: string;
+  selection: RowSelection;
+}>();
 defineEmits<{ reach: [index: number] }>();
 const navigation = useNavigation();
+const choices = useActivityChoices();
+const table = useTemplateRef<{ rewind: () => void }>('table');
 
-function isOpen({ ref, pull, run }: ItemRow): boolean {
-  return [ref, pull?.ref, run].some((id) => id && navigation.isShown(id));
+const asked = shallowRef<{ id: number; anchor: HTMLElement } | null>(null);
+const deciding = computed(() =>
+  page.rows.find(
+    (line): line is ActivityRow => line.id === asked.value?.id && 'ref' in line && line.band === 'needs-you',
+  ),
+);
+watch(deciding, (row) => row ?? (asked.value = null));
+
+function ask(id: number, anchor: HTMLElement): void {
+  asked.value = { id, anchor };
 }
+
+function isOpen(line: ActivityLine): boolean {
+  if (!('ref' in line)) return false;
+  const ids = [line.ref, line.pull?.ref, line.run, ...line.closes.map(({ ref }) => ref)];
+  return ids.some((id) => id && navigation.isShown(id));
+}
+
+function open(line: ActivityLine): void {
+  if ('ref' in line) openItem(line);
+  else choices.folded = xor(choices.folded, [line.repo]);
+}
+
+function menuOf(line: ActivityLine): Menu {
+  if (!('ref' in line)) return { label: line.repo, commands: [] };
+  if (selection.has(line) && selection.count() > 1)
+    return { label: 'Actions for the selection', commands: bulkCommands(selection) };
+  return itemMenu(line);
+}
+
+// Folding a group keeps the place. Any other choice starts from the top.
+watch(
+  () => JSON.stringify({ ...JSON.parse(arrangement), folded: null }),
+  () => table.value?.rewind(),
+);
+
+watch(
+  () => ({ page, arrangement }),
+  (now, before) => {
+    if (now.arrangement !== before.arrangement || now.page.offset !== before.page.offset) return;
+    const known = new Set(before.page.rows.map(({ id }) => id));
+    for (const line of now.page.rows) {
+      const cell = 'ref' in line && !known.has(line.id) && document.querySelector(`[data-row="${line.id}"]`);
+      if (cell) playArrival(cell.parentElement!, choices.movement);
+    }
+  },
+  { flush: 'post' },
+);
 </script>
 
 <template>
   <UiTable
-    class="items"
+    ref="table"
+    class="activity-table"
     label="Activity"
     :page="page"
+    :arrangement="arrangement"
+    :selection="selection"
+    :in-use="selection.count() > 0 || deciding !== undefined"
     :is-open="isOpen"
-    :menu="itemMenu"
-    @open="openItem"
+    :menu="menuOf"
+    @open="open"
     @reach="$emit('reach', $event)"
   >
     <template #head>
+      <div role="columnheader"><span class="unseen">Selected</span></div>
       <div role="columnheader" class="roomy">Item</div>
       <div role="columnheader">Title</div>
       <div role="columnheader" class="stage">
@@ -41,92 +102,79 @@ function isOpen({ ref, pull, run }: ItemRow): boolean {
         </div>
         <span class="short">Stage</span>
       </div>
-      <div role="columnheader" class="roomy end">Since</div>
+      <div role="columnheader" class="roomy">Since</div>
       <div role="columnheader"><span class="unseen">Actions</span></div>
     </template>
     <template #row="{ row, tabindex }">
-      <div v-tip="row.ref" role="gridcell" class="roomy mono muted reference">
-        <span class="truncate">{{ shortRef(row.repo) }}</span><span>#{{ row.number }}</span>
-      </div>
-      <div role="gridcell" class="grow">
-        <div class="truncate title">{{ row.title }}</div>
-        <div class="truncate muted small">
-          <span class="cramped">{{ shortRef(row.ref) }} · </span>
-          <template v-if="row.pull && row.pull.ref !== row.ref">#{{ row.pull.number }} · </template
-          >{{ row.why }}<WaitEnd v-if="row.stage === 'queued' && row.run" :key="row.run" :run="row.run" />
-        </div>
-      </div>
-      <div role="gridcell" class="stage"><StageStrip :standing="row" /></div>
-      <div role="gridcell" class="roomy end muted small numeric"><UiTime :at="row.since" /></div>
-      <div role="gridcell" class="row actions">
-        <LeadButton :row="row" :tabindex="tabindex" />
-        <UiMenuButton :menu="itemMenu(row)" :tabindex="tabindex" />
-      </div>
+      <ItemCells
+        v-if="'ref' in row"
+        :row="row"
+        :tabindex="tabindex"
+        :chosen="selection.has(row)"
+        @decide="ask"
+      />
+      <GroupCells v-else :group="row" :tabindex="tabindex" />
     </template>
   </UiTable>
+  <DecisionPopover
+    v-if="deciding && asked"
+    :key="deciding.id"
+    :row="deciding"
+    :anchor="asked.anchor"
+    @close="asked = null"
+  />
 </template>
 
-<style scoped>
-.items {
-  --columns: 108px minmax(0, 1fr) 500px 34px 126px;
-}
-.stage {
-  padding: 0 10px;
-  text-align: center;
-}
-.phases {
-  display: grid;
-  grid-auto-columns: 1fr;
-  grid-auto-flow: column;
-}
-.reference {
-  display: flex;
-}
-.title {
-  font-weight: 480;
-}
-.end {
-  text-align: end;
-}
-.actions {
-  justify-content: end;
-  gap: 4px;
-}
-.short,
-.cramped {
-  display: none;
-}
-@container page (width < 1060px) {
-  .items {
-    --columns: 108px minmax(0, 1fr) 112px 34px 126px;
-  }
+<style>
+/* Not scoped, since the head and both kinds of row share these columns. */
+.activity-table {
+  --columns: 14px 100px minmax(0, 1fr) [stage] 490px 56px 126px;
+
   .stage {
-    padding: 0;
+    padding: 0 10px;
+    text-align: center;
   }
   .phases {
-    display: none;
+    display: grid;
+    grid-auto-columns: 1fr;
+    grid-auto-flow: column;
   }
-  .short {
-    display: inline;
-  }
-}
-@container page (width < 760px) {
-  .items {
-    --columns: minmax(0, 1fr) 112px 126px;
-  }
-  .roomy {
-    display: none;
-  }
+  .short,
   .cramped {
-    display: inline;
-  }
-}
-@container page (width < 480px) {
-  .items {
-    --columns: minmax(0, 1fr) auto;
-  }
-  .stage {
     display: none;
+  }
+  .line.line:has(> [role='rowheader']) {
+    --row: var(--frame);
+  }
+  @container page (width < 1060px) {
+    --columns: 14px 100px minmax(0, 1fr) [stage] 120px 56px 126px;
+
+    .stage {
+      padding: 0;
+    }
+    .phases {
+      display: none;
+    }
+    .short {
+      display: inline;
+    }
+  }
+  @container page (width < 760px) {
+    --columns: 14px minmax(0, 1fr) [stage] 120px 126px;
+
+    .cells .roomy {
+      display: none;
+    }
+    .cramped {
+      display: inline;
+    }
+  }
+  @container page (width < 480px) {
+    --columns: 14px minmax(0, 1fr) auto [stage];
+
+    .stage {
+      display: none;
+    }
   }
 }
 </style>

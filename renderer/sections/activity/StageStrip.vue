@@ -1,23 +1,25 @@
 <script setup lang="ts">
-import { computed } from 'vue';
-import type { Standing } from '#contract/items.ts';
-import { PHASES, STAGES } from '#contract/stages.ts';
-import { stageLook } from '../../shell/looks.ts';
-import UiPill from '../../ui/UiPill.vue';
+import { useTemplateRef, watch } from 'vue';
+import { PHASES } from '#contract/stages.ts';
+import { useActivityChoices } from './choices.ts';
+import { playMove } from './motion.ts';
 
-const { standing } = defineProps<{ standing: Standing }>();
-const reached = computed(() => PHASES.indexOf(STAGES[standing.stage].phase));
+/** Its slot is the marker, which sits on the column that has been reached. */
+const { phase } = defineProps<{ phase: number }>();
+const strip = useTemplateRef<HTMLElement>('strip');
+
+watch(
+  () => phase,
+  (to, from) => playMove(strip.value!, from, to, useActivityChoices().movement),
+  { flush: 'post' },
+);
 </script>
 
 <template>
-  <div class="strip" :style="{ '--phases': PHASES.length, '--reached': reached }">
-    <span
-      v-for="(phase, index) in PHASES"
-      :key="phase"
-      class="segment"
-      :class="{ passed: index < reached, here: index === reached }"
-    />
-    <UiPill class="marker" :look="stageLook(standing)" :aria-description="`Phase: ${PHASES[reached]}`" />
+  <div ref="strip" class="strip" :style="{ '--phases': PHASES.length, '--reached': phase }">
+    <span v-for="(name, index) in PHASES" :key="name" class="segment" :class="{ passed: index <= phase }" />
+    <span class="trail" />
+    <div class="marker"><slot /></div>
   </div>
 </template>
 
@@ -33,15 +35,24 @@ const reached = computed(() => PHASES.indexOf(STAGES[standing.stage].phase));
   border-radius: 2px;
   background: var(--line);
 }
-.passed,
-.here {
+.passed {
   background: var(--track);
+}
+.trail {
+  position: absolute;
+  top: 50%;
+  border-radius: 11px;
+  opacity: 0;
+  translate: 0 -50%;
 }
 .marker {
   position: absolute;
   top: 50%;
   left: calc((var(--reached) + 0.5) * 100% / var(--phases));
+  display: grid;
+  width: max-content;
   min-width: calc(100% / var(--phases));
+  border-radius: 11px;
   box-shadow: 0 0 0 3px var(--row);
   translate: -50% -50%;
 }
@@ -55,6 +66,7 @@ const reached = computed(() => PHASES.indexOf(STAGES[standing.stage].phase));
   .marker {
     position: static;
     grid-area: 1 / 1 / 2 / -1;
+    width: auto;
     box-shadow: none;
     translate: none;
   }

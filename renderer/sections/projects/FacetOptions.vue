@@ -1,86 +1,20 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
 import type { Facet } from '#contract/facets.ts';
+import { FACET_NAMES } from '../../shell/filter/facet-names.ts';
+import FacetChoices from '../../shell/filter/FacetChoices.vue';
 import { useItemFilter } from '../../shell/item-filter.ts';
 import { useLiveView } from '../../shell/live-view.ts';
-import { formatCount } from '../../ui/words.ts';
-import { FACET_NAMES, valueName } from './facet-names.ts';
-
-const MOST = 50;
 
 const { facet } = defineProps<{ facet: Facet }>();
 const itemFilter = useItemFilter();
 const { data } = useLiveView('facet', () => ({ facet, filter: itemFilter.filter }));
-const wanted = ref('');
-
-const chosen = computed((): string[] => itemFilter.filter[facet] ?? []);
-const counts = computed(() => new Map(data.value?.rows.map(({ id, count }) => [id.toLowerCase(), count])));
-/** Values keep their places while the sheet is open, however their counts move. */
-const values = computed((earlier: string[] = []): string[] => {
-  const all = [
-    ...Object.keys(FACET_NAMES[facet].values ?? {}),
-    ...earlier,
-    ...chosen.value,
-    ...(data.value?.rows.map(({ id }) => id) ?? []),
-  ];
-  return [...Map.groupBy(all, (value) => value.toLowerCase()).values()].map((same) => same[0]!);
-});
-const found = computed(() =>
-  values.value.filter((value) => value.toLowerCase().includes(wanted.value.trim().toLowerCase())),
-);
 </script>
 
 <template>
-  <fieldset>
-    <legend class="muted">{{ FACET_NAMES[facet].title }}</legend>
-    <input
-      v-if="values.length > 8"
-      v-model="wanted"
-      class="text-box"
-      :aria-label="`Find a ${FACET_NAMES[facet].title.toLowerCase()}`"
-      placeholder="Find"
-    />
-    <label v-for="value in found.slice(0, MOST)" :key="value" class="row">
-      <input type="checkbox" :checked="chosen.includes(value)" @change="itemFilter.toggle(facet, value)" />
-      <span class="grow truncate">{{ valueName(facet, value) }}</span>
-      <span v-if="data" class="muted small numeric">{{
-        formatCount(counts.get(value.toLowerCase()) ?? 0)
-      }}</span>
-    </label>
-    <p v-if="found.length > MOST" class="muted small">
-      Type to find {{ formatCount(found.length - MOST) }} more.
-    </p>
-    <p v-else-if="data && found.length === 0" class="muted small">None among these items.</p>
-  </fieldset>
+  <FacetChoices
+    :names="FACET_NAMES[facet]"
+    :chosen="itemFilter.filter[facet] ?? []"
+    :rows="data?.rows"
+    @toggle="itemFilter.toggle(facet, $event)"
+  />
 </template>
-
-<style scoped>
-fieldset {
-  min-width: 200px;
-  max-width: 330px;
-  margin: 0;
-  padding: 0;
-  border: 0;
-}
-legend,
-p {
-  padding: 4px 8px;
-  font-size: 11px;
-}
-.text-box {
-  width: calc(100% - 8px);
-  margin: 0 4px 4px;
-}
-label {
-  height: 27px;
-  padding: 0 8px;
-  border-radius: 5px;
-}
-label:hover {
-  background: var(--chosen);
-}
-label input {
-  margin: 0;
-  accent-color: var(--blue);
-}
-</style>

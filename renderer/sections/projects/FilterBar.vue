@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { Bookmark, Search } from '@lucide/vue';
+import { Bookmark } from '@lucide/vue';
 import { computed } from 'vue';
-import { MAX_FILTER_TEXT, type Facet } from '#contract/facets.ts';
+import type { Facet } from '#contract/facets.ts';
+import FilterBox from '../../shell/filter/FilterBox.vue';
 import { useItemFilter } from '../../shell/item-filter.ts';
 import { openMenu } from '../../ui/overlays/menu.ts';
 import UiButton from '../../ui/UiButton.vue';
@@ -32,28 +33,11 @@ const text = computed({
 function chosenIn(facets: Facet[]): number {
   return facets.reduce((sum, facet) => sum + (itemFilter.filter[facet]?.length ?? 0), 0);
 }
-
-function clearText(event: KeyboardEvent): void {
-  if (!text.value) return;
-  event.preventDefault();
-  text.value = '';
-}
 </script>
 
 <template>
   <div class="row bar">
-    <div class="row box">
-      <Search class="muted" />
-      <input
-        v-model="text"
-        class="text-box"
-        aria-label="Filter items"
-        placeholder='Filter: words, "a phrase", -without, #12'
-        :maxlength="MAX_FILTER_TEXT"
-        spellcheck="false"
-        @keydown.esc="clearText"
-      />
-    </div>
+    <FilterBox v-model="text" label="Filter items" placeholder='Filter: words, "a phrase", -without, #12' />
     <UiPopover v-for="{ label, facets } in SHEETS" :key="label" :label="label" :count="chosenIn(facets)">
       <UiChips
         v-if="facets.includes('label')"
@@ -83,19 +67,6 @@ function clearText(event: KeyboardEvent): void {
   gap: 5px;
   flex-wrap: wrap;
   padding: 2px 14px 8px var(--gutter);
-}
-.box {
-  position: relative;
-  flex: 1 0 130px;
-}
-.box svg {
-  position: absolute;
-  left: 8px;
-}
-.box input {
-  flex: 1;
-  width: 0;
-  padding-left: 29px;
 }
 .modes {
   padding: 4px;

@@ -7,7 +7,7 @@ import { useItemFilter } from '../../shell/item-filter.ts';
 import { useOverview } from '../../shell/overview.ts';
 import UiButton from '../../ui/UiButton.vue';
 import { counted, formatCount } from '../../ui/words.ts';
-import { FACET_NAMES, valueName } from './facet-names.ts';
+import { FACET_NAMES, valueName } from '../../shell/filter/facet-names.ts';
 import { currentSaved, saveFilter } from './saved-filters.ts';
 
 const { totals } = defineProps<{ totals?: ListTotals }>();

@@ -20,7 +20,7 @@ import UiNotice from '../../ui/UiNotice.vue';
 import UiPill from '../../ui/UiPill.vue';
 import UiTime from '../../ui/UiTime.vue';
 import { counted, formatCount } from '../../ui/words.ts';
-import { SIGNAL_LOOKS } from './facet-names.ts';
+import { SIGNAL_LOOKS } from '../../shell/filter/facet-names.ts';
 import { editRepo, repoMenu, togglePause } from './repo-menu.ts';
 
 /** `counts` is left out when nothing is open. */

@@ -1,7 +1,7 @@
 import { Clock, CircleX, GitMergeConflict, Link } from '@lucide/vue';
 import { QUIET_DAYS, type Facet, type Signal } from '#contract/facets.ts';
 import { OUTSIDE_REASONS } from '#contract/stages.ts';
-import { BAND_LOOKS, PILE_LOOKS } from '../../shell/looks.ts';
+import { BAND_LOOKS, PILE_LOOKS } from '../looks.ts';
 import type { Look } from '../../ui/command.ts';
 
 export const SIGNAL_LOOKS: Record<Signal, Look> = {
@@ -16,8 +16,13 @@ function labelsOf(looks: Record<string, Look>): Record<string, string> {
   return Object.fromEntries(Object.entries(looks).map(([value, { label }]) => [value, label]));
 }
 
-/** A facet without `values` takes them from the items. */
-export const FACET_NAMES: Record<Facet, { title: string; values?: Record<string, string> }> = {
+export interface FacetNames {
+  title: string;
+  /** A facet without these takes its values from the items. */
+  values?: Record<string, string>;
+}
+
+export const FACET_NAMES: Record<Facet, FacetNames> = {
   repo: { title: 'Repository' },
   kind: { title: 'Type', values: { issue: 'Issue', pr: 'Pull request' } },
   pile: { title: 'Pile', values: labelsOf(PILE_LOOKS) },
