@@ -29,8 +29,8 @@ function hasItem(condition: SQL): SQL {
     select host from ${RIDERS} cross join ${items} on ${items.id} = rider where ${condition}))`;
 }
 
-export function ageConditions(now: number): Record<Age, SQL> {
-  const older = (age: Age): SQL => lt(standings.since, now - AGE_MS[age]);
+export function ageConditions(ledger: Ledger): Record<Age, SQL> {
+  const older = (age: Age): SQL => lt(standings.since, ledger.now() - AGE_MS[age]);
   return { hour: older('hour'), day: older('day'), week: older('week') };
 }
 
@@ -43,7 +43,6 @@ function ifChosen<Value>(
 
 /** The rows that pass the filter. It reads `standings`. */
 export function passing(ledger: Ledger, filter: ActivityFilter): SQL {
-  const now = ledger.now();
   const reposNamed = (names: string[]): SQL => {
     const keys = names.map((name) => name.toLowerCase());
     return sql`+${standings.repoId} in (select ${repos.id} from ${repos} where ${inArray(repos.key, keys)})`;
@@ -52,8 +51,8 @@ export function passing(ledger: Ledger, filter: ActivityFilter): SQL {
     hasRow(ledger),
     ifChosen(filter.repo, reposNamed),
     ifChosen(filter.band, inBands),
-    ifChosen(filter.mark, (marks) => or(...marks.map((mark) => markConditions(now)[mark]))),
-    ifChosen(filter.age, (ages) => or(...ages.map((age) => ageConditions(now)[age]))),
+    ifChosen(filter.mark, (marks) => or(...marks.map((mark) => markConditions(ledger)[mark]))),
+    ifChosen(filter.age, (ages) => or(...ages.map((age) => ageConditions(ledger)[age]))),
     ifChosen(filter.kind, (kinds) => hasItem(inArray(items.kind, kinds))),
     ifChosen(filter.author, (kinds) => hasItem(inArray(items.authorKind, kinds))),
     ifChosen(filter.label, (labels) => hasItem(or(...labels.map((label) => hasLabel(label, '')))!)),

@@ -19,7 +19,7 @@ const VALUE_OF: Record<Exclude<ActivityFacet, 'mark' | 'age'>, SQL> = {
 export function facetCounts(ledger: Ledger, filter: ActivityFilter, facet: ActivityFacet): FacetCount[] {
   const where = passing(ledger, { ...filter, [facet]: [] });
   if (facet === 'mark' || facet === 'age') {
-    const conditions = Object.entries((facet === 'mark' ? markConditions : ageConditions)(ledger.now()));
+    const conditions = Object.entries((facet === 'mark' ? markConditions : ageConditions)(ledger));
     const counts = conditions.map(([, condition]) => sql`count(*) filter (where ${condition})`);
     const [row] = ledger.db.values<number[]>(
       sql`select ${sql.join(counts, sql`, `)} from ${standings} where ${where}`,

@@ -31,7 +31,7 @@ function placesOf(ledger: Ledger, { cars, base }: TrainRow): [number, TrainPlace
 }
 
 function countAttention(ledger: Ledger): number {
-  const where = and(hasRow(ledger), markConditions(ledger.now()).attention);
+  const where = and(hasRow(ledger), markConditions(ledger).attention);
   return ledger.db.select({ total: count() }).from(standings).where(where).get()!.total;
 }
 

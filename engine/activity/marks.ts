@@ -1,10 +1,13 @@
 import { and, eq, inArray, isNotNull, or, sql, type SQL } from 'drizzle-orm';
 import type { Mark } from '../contract/activity-filter.ts';
 import { OPEN_BANDS, type OpenBand, type Stage } from '../contract/stages.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 import { STALL_MS } from '../policy/clearance.ts';
+import { workRulesOf } from '../policy/work-rules.ts';
 import { audit } from '../store/tables/audit.ts';
 import { pulses } from '../store/tables/conversation.ts';
 import { items, standings } from '../store/tables/items.ts';
+import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 
 export const HOUR_MS = 3_600_000;
@@ -44,10 +47,21 @@ export function byStage(values: [stage: string, value: number][]): SQL {
 export const ITEMS_OF_ROW = sql`(select ${standings.id} union all
   select made.id from ${runs} cross join ${items} as made on made.run_id = ${runs.id} where ${runs.itemId} = ${standings.id})`;
 
-function stalled(now: number): SQL {
+/** A train is meant to stand still for its soak time. */
+function soakOf({ settings: { current } }: Ledger): SQL {
+  const soaks = current.repos.flatMap(({ name }) => {
+    const { soak } = workRulesOf(current, name).train;
+    return soak > 0 ? sql`when ${name.toLowerCase()} then ${soak}` : [];
+  });
+  if (soaks.length === 0) return sql`0`;
+  return sql`iif(${standings.stage} = 'train', (select case ${repos.key} ${sql.join(soaks, sql` `)} else 0 end
+    from ${repos} where ${repos.id} = ${standings.repoId}), 0)`;
+}
+
+function stalled(ledger: Ledger): SQL {
   const silent = sql`(select ${runs.itemId} from ${runs} cross join ${pulses} on ${pulses.runId} = ${runs.id}
     where ${runs.state} = 'working' and ${pulses.stalled} and ${runs.itemId} is not null)`;
-  const overdue = sql`coalesce(${standings.since} + ${byStage(Object.entries(PATIENCE_MS))} < ${now}, 0)`;
+  const overdue = sql`coalesce(${standings.since} + ${byStage(Object.entries(PATIENCE_MS))} + ${soakOf(ledger)} < ${ledger.now()}, 0)`;
   return and(inBands(['in-progress', 'waiting']), or(overdue, sql`+${standings.id} in ${silent}`))!;
 }
 
@@ -59,14 +73,14 @@ const stuck = and(
 )!;
 
 /** The filter, the counts and a row's own marks all ask these. */
-export function markConditions(now: number): Record<Mark, SQL> {
+export function markConditions(ledger: Ledger): Record<Mark, SQL> {
   const faulty = inArray(standings.stage, ['checks-failed', 'conflict']);
   return {
     attention: and(
       inBands(['needs-you', 'in-progress', 'waiting']),
-      or(eq(standings.rank, OPEN_BANDS.indexOf('needs-you')), stalled(now), faulty),
+      or(eq(standings.rank, OPEN_BANDS.indexOf('needs-you')), stalled(ledger), faulty),
     )!,
-    stalled: stalled(now),
+    stalled: stalled(ledger),
     'set-back': isNotNull(standings.setBackFrom),
     stuck,
   };

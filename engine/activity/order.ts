@@ -60,7 +60,7 @@ export function stretchesOf(ledger: Ledger, arrangement: Arrangement): Stretch[]
   return ledger.db
     .all<{ repo: string; ids: string; attention: number; phases: string }>(
       sql`select ${repoName} as repo, json_group_array(${standings.id} order by ${order}) as ids,
-        ${countWhere(markConditions(ledger.now()).attention)} as attention,
+        ${countWhere(markConditions(ledger).attention)} as attention,
         json_array(${sql.join(phases, sql`, `)}) as phases
         from ${rows} group by ${standings.repoId} order by repo collate nocase`,
     )

@@ -59,7 +59,7 @@ export function activityRows(
   ids: number[],
   places: Map<number, TrainPlace>,
 ): Map<number, ActivityRow> {
-  const marks = markConditions(ledger.now());
+  const marks = markConditions(ledger);
   const rows = itemRows(ledger, inArray(items.id, among(ids)), []);
   const closed = issuesClosedBy(
     ledger,

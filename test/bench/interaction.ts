@@ -80,8 +80,8 @@ function openSection(page: Page, heading: string) {
 }
 
 /** Each section's times. The first, which loads its code, is among them. */
-export async function sectionTimes(page: Page, rounds: number): Promise<Map<string, number[]>> {
-  const names = await page.locator('nav[aria-label="Sections"] a .grow').allTextContents();
+export async function sectionTimes(page: Page, rounds: number, only?: string[]): Promise<Map<string, number[]>> {
+  const names = only ?? (await page.locator('nav[aria-label="Sections"] a .grow').allTextContents());
   // Home is showing, so it comes last.
   const times = new Map([...names.slice(1), names[0]!].map((name): [string, number[]] => [name, []]));
   for (let round = 0; round < rounds; round++) {
@@ -137,17 +137,13 @@ export async function paletteKeyTimes(page: Page, keys: number, words: Vocabular
   return times;
 }
 
-export async function filterKeyTimes(page: Page, keys: number, words: Vocabulary): Promise<number[]> {
-  await openSection(page, 'Projects');
-  const field = page.getByRole('textbox', { name: 'Filter items' });
-  const times = await keyTimes(
-    field,
-    { selector: 'main [role="grid"][aria-label="Items"]', changes: true },
-    keys,
-    words,
-  );
+async function listKeyTimes(page: Page, [section, box, list]: string[], keys: number, words: Vocabulary) {
+  await openSection(page, section!);
+  const field = page.getByRole('textbox', { name: box });
+  const times = await keyTimes(field, { selector: `main [role="grid"][aria-label="${list}"]`, changes: true }, keys, words);
   // The filter would outlive this launch.
   await field.fill('');
+  await page.waitForTimeout(PAUSE_MS);
   return times;
 }
 
@@ -164,4 +160,12 @@ export async function auditTimes(page: Page, keys: number, words: Vocabulary) {
   const pattern = `/${words.text(1)}.*${words.text(1)}$/`;
   const [wholeLog] = await timeToPaint(page, 'input', () => field.fill(pattern), counted(pattern));
   return { firstPage, count, pattern: wholeLog! };
+}
+
+export function filterKeyTimes(page: Page, keys: number, words: Vocabulary): Promise<number[]> {
+  return listKeyTimes(page, ['Projects', 'Filter items', 'Items'], keys, words);
+}
+
+export function activityKeyTimes(page: Page, keys: number, words: Vocabulary): Promise<number[]> {
+  return listKeyTimes(page, ['Activity', 'Search Activity', 'Activity'], keys, words);
 }

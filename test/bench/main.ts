@@ -6,6 +6,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { once } from 'es-toolkit';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { activityFigures } from './activity.ts';
 import { diffFigures } from './diff.ts';
 import { auditTimes, filterKeyTimes, paletteKeyTimes, sectionTimes } from './interaction.ts';
 import { githubFigures } from './github-hour.ts';
@@ -41,6 +42,11 @@ const GROUPS = {
   sections: sectionFigures,
   search: searchFigures,
   audit: auditFigures,
+  activity: async () =>
+    opened(await largeSkep(), async ({ app, page }) => {
+      await delay(SETTLE_MS);
+      return activityFigures(app, page, { ...options, words: vocabulary(seeded(options.seed)) });
+    }),
   diff: diffFigures,
   dispatch: () => dispatchFigures(SETTLE_MS),
   tokens: zeroTokenFigures,

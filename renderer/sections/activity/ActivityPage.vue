@@ -8,6 +8,7 @@ import { useNavigation } from '../../shell/navigation.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { addRepository, describeTask, newIssue } from '../../shell/questions.ts';
 import SectionPage from '../../shell/SectionPage.vue';
+import SoundToggle from '../../shell/sound/SoundToggle.vue';
 import { useOverlays } from '../../ui/overlays/store.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -77,6 +78,7 @@ function showChoices(): Promise<void> {
   <SectionPage :status="status">
     <template #actions>
       <MergedCounter />
+      <SoundToggle />
       <UiButton kind="quiet" small :icon="Settings" label="Activity's choices" :action="showChoices" />
       <UiButton class="new" :icon="Plus" :disabled="overview.withoutRepo" :action="() => newIssue(repo)"
         >New issue</UiButton

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { xor } from 'es-toolkit';
+import { difference, xor } from 'es-toolkit';
 import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } from 'vue';
 import type { ActivityLine, ActivityRow } from '#contract/activity.ts';
 import { PHASES } from '#contract/stages.ts';
@@ -9,6 +9,7 @@ import type { Menu } from '../../ui/overlays/menu.ts';
 import type { Page } from '../../ui/steady.ts';
 import UiTable from '../../ui/UiTable.vue';
 import { bulkCommands } from './bulk.ts';
+import { noteLeaving } from './celebration.ts';
 import { useActivityChoices } from './choices.ts';
 import GroupCells from './GroupCells.vue';
 import ItemCells from './ItemCells.vue';
@@ -62,6 +63,11 @@ function menuOf(line: ActivityLine): Menu {
 watch(
   () => JSON.stringify({ ...JSON.parse(arrangement), folded: null }),
   () => table.value?.rewind(),
+);
+
+watch(
+  () => page.rows.flatMap((line) => (('ref' in line && line.pull?.ref) || [])),
+  (pulls, before) => difference(before, pulls).forEach(noteLeaving),
 );
 
 watch(

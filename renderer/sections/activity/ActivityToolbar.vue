@@ -125,6 +125,12 @@ function chooseSort(event: MouseEvent): void {
   grid-template-columns: repeat(3, 200px);
   gap: 6px;
 }
+@container page (width < 720px) {
+  /* Filter has it too. */
+  .chips :deep(button:last-child:not([aria-pressed='true'])) {
+    display: none;
+  }
+}
 @container page (width < 900px) {
   .word {
     display: none;

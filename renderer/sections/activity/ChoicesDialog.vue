@@ -5,7 +5,7 @@ import { useUnasked } from '../../shell/questions.ts';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiPill from '../../ui/UiPill.vue';
-import { fly } from './celebration.ts';
+import { centreOf, fly } from './celebration.ts';
 import { useActivityChoices } from './choices.ts';
 import MergedBadge from './MergedBadge.vue';
 import { MOVEMENTS, prefersStillness } from './motion.ts';
@@ -24,7 +24,7 @@ function preview(): void {
 }
 
 function celebrate(): Promise<void> {
-  return fly(badge.value!.$el, sample.value!.querySelector('.marker'), target.value!);
+  return fly(badge.value!.$el, centreOf(sample.value!.querySelector('.marker')!), target.value!);
 }
 </script>
 

@@ -1,24 +1,39 @@
 <script setup lang="ts">
+import { partition } from 'es-toolkit';
 import { PopoverAnchor, PopoverContent, PopoverPortal, PopoverRoot } from 'reka-ui';
-import { computed } from 'vue';
+import { computed, nextTick, ref, useTemplateRef } from 'vue';
 import type { ActivityRow } from '#contract/activity.ts';
 import { itemCommands, type ActionCommand } from '../../shell/actions.ts';
+import { IN_MENU } from '../../shell/actions/looks.ts';
 import { landmarkOf, placeOf } from '../../ui/overlays/place.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
+import UiButton from '../../ui/UiButton.vue';
 import UiTime from '../../ui/UiTime.vue';
-import { askerOf, eventWords, holdWords } from './words.ts';
+import { counted } from '../../ui/words.ts';
+import { askerOf, eventWords, holdWords, questionOf } from './words.ts';
 
 const { row, anchor } = defineProps<{ row: ActivityRow; anchor: HTMLElement }>();
 const emit = defineEmits<{ close: [] }>();
 const overlays = useOverlays();
 const place = placeOf(anchor);
 
-/** The best first, and last what cannot be used. */
+const list = useTemplateRef<HTMLElement>('list');
+const showsAll = ref(false);
+
+/** The best first, and apart from them those that nearly every item has. */
 const options = computed(() => {
-  const rank = ({ id, disabled, danger }: ActionCommand): number =>
-    id === row.lead ? 0 : disabled ? 3 : danger ? 2 : 1;
-  return itemCommands(row).sort((a, b) => rank(a) - rank(b));
+  const rank = ({ id, disabled }: ActionCommand): number => (id === row.lead ? 0 : disabled ? 2 : 1);
+  const all = itemCommands(row).sort((a, b) => rank(a) - rank(b));
+  const [usual, fitting] = partition(all, ({ id }) => id !== row.lead && IN_MENU.includes(id));
+  return { shown: showsAll.value ? [...fitting, ...usual] : fitting, more: showsAll.value ? 0 : usual.length };
 });
+
+async function showAll(): Promise<void> {
+  const next = options.value.shown.length;
+  showsAll.value = true;
+  await nextTick();
+  list.value?.querySelectorAll('button')[next]?.focus();
+}
 
 function close(): void {
   emit('close');
@@ -54,14 +69,15 @@ function focusSheet(event: Event): void {
       >
         <div class="question" tabindex="-1">
           <p class="muted small">{{ askerOf(row) }} · <UiTime :at="row.since" ago /></p>
+          <h2>{{ questionOf(row) }}</h2>
           <p class="wrap why">{{ row.why }}</p>
           <p v-if="row.hold" class="muted small">{{ holdWords(row.hold) }}.</p>
           <p v-if="row.stuck && row.acted" class="toned tone-attention small wrap">
             Still stuck after this. {{ eventWords(row.acted) }}
           </p>
         </div>
-        <ul aria-label="Options">
-          <li v-for="option in options" :key="option.id">
+        <ul ref="list" aria-label="Options">
+          <li v-for="option in options.shown" :key="option.id">
             <button
               type="button"
               class="option inset-focus"
@@ -77,6 +93,7 @@ function focusSheet(event: Event): void {
             </button>
           </li>
         </ul>
+        <UiButton v-if="options.more" class="more" kind="quiet" small :action="showAll">{{ counted(options.more, 'more option') }}</UiButton>
       </PopoverContent>
     </PopoverPortal>
   </PopoverRoot>
@@ -84,7 +101,7 @@ function focusSheet(event: Event): void {
 
 <style>
 .decision-popover {
-  width: min(460px, 100vw - 16px);
+  width: min(540px, 100vw - 16px);
   max-height: min(620px, var(--reka-popper-available-height));
   overflow-y: auto;
   outline: none;
@@ -100,11 +117,13 @@ function focusSheet(event: Event): void {
   outline: none;
 }
 .why {
-  font-weight: 540;
   white-space: pre-line;
 }
 ul {
   padding: 4px;
+}
+.more {
+  margin: 0 0 8px 30px;
 }
 .option {
   display: grid;

@@ -6,7 +6,7 @@ import { useNavigation } from '../../shell/navigation.ts';
 import { usePresence } from '../../ui/presence.ts';
 import UiTime from '../../ui/UiTime.vue';
 import { formatCount, shortRef } from '../../ui/words.ts';
-import { fly, markerOf } from './celebration.ts';
+import { fly, placeOfPull } from './celebration.ts';
 import { useActivityChoices } from './choices.ts';
 import MergedBadge from './MergedBadge.vue';
 import { prefersStillness } from './motion.ts';
@@ -39,7 +39,7 @@ watch(data, async (after, before) => {
   if (gained > 0 && newest && choices.celebrates) {
     news.value = gained > 1 ? `${gained} merged` : `${shortRef(newest.ref)} merged`;
     flights++;
-    await fly(badge.value!.$el, markerOf(newest.ref), drum.value!);
+    await fly(badge.value!.$el, placeOfPull(newest.ref), drum.value!);
     flights--;
   }
   if (flights === 0) shown.value = data.value!.meta;

@@ -28,7 +28,8 @@ export function holdWords({ by, at }: Hold): string {
 }
 
 export function trainWords({ place, size, base, estimateAt }: TrainPlace, now: number): string {
-  const where = `${place}${ORDINALS[ordinalRules.select(place)] ?? 'th'} of ${size} in the train to ${base}`;
+  const nth = `${place}${ORDINALS[ordinalRules.select(place)] ?? 'th'} of ${size}`;
+  const where = `${size > 1 ? nth : 'Alone'} in the train to ${base}`;
   if (estimateAt === null) return where;
   const left = estimateAt - now;
   const when = left >= 60_000 ? `about ${prettyMs(left, { compact: true })}` : 'any moment now';
@@ -47,5 +48,13 @@ export function moverWords({ mover, claimant }: ActivityRow): string {
 export function askerOf({ stage, claimant, author }: ActivityRow): string {
   if (claimant?.kind === 'agent') return `The ${claimant.name} agent asks`;
   if (stage === 'sentinel') return 'The sentinel asks';
-  return stage === 'triage' ? `Opened by ${author}, who waits` : 'Skep asks';
+  return stage === 'triage' ? `${author} asks` : 'Skep asks';
+}
+
+export function questionOf({ stage, pull, number, lead }: ActivityRow): string {
+  const it = `#${(pull ?? { number }).number}`;
+  if (stage === 'triage') return `May agents read ${it}?`;
+  if (stage === 'sentinel') return `Is ${it} safe?`;
+  if (stage === 'ready' || stage === 'unread') return `Should ${it} be merged?`;
+  return lead === 'close' ? `Should ${it} be closed?` : `How should ${it} go on?`;
 }

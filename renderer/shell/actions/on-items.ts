@@ -33,7 +33,9 @@ async function reevaluate({ ref }: ItemRow): Promise<void> {
 export const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) => unknown> = {
   fix: ({ ref }) => fix(ref, false),
   'fix-anyway': ({ ref, why }, label) =>
-    useOverlays().showDialog(import('../../ui/UiDialog.vue'), {
+    askFirst({
+      kind: 'primary',
+      skippable: label,
       title: `Fix ${ref} anyway?`,
       description: `Skep would not start on it by itself: ${why}`,
       confirm: label,
@@ -54,6 +56,7 @@ export const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) =
       title: `Close ${ref}?`,
       description: `“${item.title}” is closed ${item.pull ? 'without being merged' : 'and leaves Activity'}.`,
       confirm: label,
+      skippable: item.pull ? undefined : label,
       submit: () => call('items.close', { item: ref }),
     });
   },

@@ -31,6 +31,7 @@ export const RUN_ACTIONS: Record<RunActionId, (run: RunHandle, label: string) =>
       title: 'Stop this run?',
       description: `Work on “${run.title}” ends now, with all that it has started or queued. What was done so far is kept, and you can retry later.`,
       confirm: 'Stop run',
+      skippable: 'Stop run',
       submit: () => call('runs.stop', { run: run.id }),
     }),
   discard: (run) =>
