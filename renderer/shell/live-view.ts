@@ -57,7 +57,8 @@ export function readView<Name extends ViewName>(
   });
 }
 
-type PagedName = 'activity' | 'inbox' | 'items' | 'runs' | 'audit' | 'reviewQueue' | 'deliveries' | 'unshipped';
+type PagedName =
+  'activity' | 'inbox' | 'items' | 'runs' | 'audit' | 'reviewQueue' | 'deliveries' | 'unshipped';
 
 export interface PagedView<Name extends PagedName> {
   page: ComputedRef<Page<ViewRow<Name>> | null>;

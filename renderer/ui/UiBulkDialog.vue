@@ -21,7 +21,7 @@ const { entries, did, perform, atOnce, obstacle, done } = defineProps<{
   perform: (part: Entry[]) => Promise<BulkResult[]>;
   atOnce: number;
   /** Hears of each that has its result. */
-  done?: (item: string, refusal: string | null) => void;
+  done?: (item: string) => void;
 }>();
 defineSlots<{ default?(): unknown; detail(props: { entry: Entry }): unknown }>();
 
@@ -40,7 +40,7 @@ async function send(): Promise<'stay'> {
     if (isCancelled) break;
     for (const { item, refusal } of await perform(part)) {
       results.set(item, refusal);
-      done?.(item, refusal);
+      done?.(item);
     }
   }
   return 'stay';

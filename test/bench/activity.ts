@@ -20,7 +20,10 @@ async function timeHold(item: string): Promise<number> {
   const start = performance.now();
   const held = skep.call('items.hold', { item });
   do await new Promise(requestAnimationFrame);
-  while (!row.querySelector('.marker')!.textContent.includes('On hold') && performance.now() - start < 60_000);
+  while (
+    !row.querySelector('.marker')!.textContent.includes('On hold') &&
+    performance.now() - start < 60_000
+  );
   await new Promise((painted) => setTimeout(painted));
   const took = performance.now() - start;
   const reply = await held;
@@ -64,9 +67,12 @@ async function scrollUnderChange(
     pinned = pinned ? null : item;
   }
   const start = performance.now();
-  const timer = setInterval(() => {
-    while (replies.length < ((performance.now() - start) * rate) / 1000) change();
-  }, 1000 / rate / 2);
+  const timer = setInterval(
+    () => {
+      while (replies.length < ((performance.now() - start) * rate) / 1000) change();
+    },
+    1000 / rate / 2,
+  );
 
   const stamps: number[] = [];
   let gaps = 0;

@@ -80,7 +80,11 @@ function openSection(page: Page, heading: string) {
 }
 
 /** Each section's times. The first, which loads its code, is among them. */
-export async function sectionTimes(page: Page, rounds: number, only?: string[]): Promise<Map<string, number[]>> {
+export async function sectionTimes(
+  page: Page,
+  rounds: number,
+  only?: string[],
+): Promise<Map<string, number[]>> {
   const names = only ?? (await page.locator('nav[aria-label="Sections"] a .grow').allTextContents());
   // Home is showing, so it comes last.
   const times = new Map([...names.slice(1), names[0]!].map((name): [string, number[]] => [name, []]));
@@ -140,7 +144,12 @@ export async function paletteKeyTimes(page: Page, keys: number, words: Vocabular
 async function listKeyTimes(page: Page, [section, box, list]: string[], keys: number, words: Vocabulary) {
   await openSection(page, section!);
   const field = page.getByRole('textbox', { name: box });
-  const times = await keyTimes(field, { selector: `main [role="grid"][aria-label="${list}"]`, changes: true }, keys, words);
+  const times = await keyTimes(
+    field,
+    { selector: `main [role="grid"][aria-label="${list}"]`, changes: true },
+    keys,
+    words,
+  );
   // The filter would outlive this launch.
   await field.fill('');
   await page.waitForTimeout(PAUSE_MS);

@@ -35,16 +35,22 @@ function configure(home: string, api: object = {}) {
   writeFileSync(join(home, 'skep.yaml'), JSON.stringify({ repos, ...shellAgent(script) }));
 }
 
-test('when one row changes, each other row keeps its node, its place and its content', async ({ project: { page } }) => {
+test('when one row changes, each other row keeps its node, its place and its content', async ({
+  project: { page },
+}) => {
   await openIssues(page, 'Issue A', 'Issue B', 'Issue C', 'Issue D');
   await link(page, 'Activity').click();
   await expect(titles(page)).toHaveText(['Issue D', 'Issue C', 'Issue B', 'Issue A']);
   const others = await page.evaluateHandle(() => {
-    const nodes = [...document.querySelectorAll('[role=row]')].filter((one) => /Issue [ABD]/.test(one.textContent));
+    const nodes = [...document.querySelectorAll('[role=row]')].filter((one) =>
+      /Issue [ABD]/.test(one.textContent),
+    );
     const tops = nodes.map((node) => node.getBoundingClientRect().top);
     let rebuilt = 0;
     const observer = new MutationObserver((records) => {
-      rebuilt += records.filter(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element)).length;
+      rebuilt += records.filter(({ addedNodes }) =>
+        [...addedNodes].some((node) => node instanceof Element),
+      ).length;
     });
     for (const node of nodes) observer.observe(node, { childList: true, subtree: true });
     return () => ({
@@ -102,7 +108,10 @@ test('the filter, the sort and the groups outlive a restart', async ({ home, lau
   await link(page, 'Activity').click();
   await expect(titles(page)).toHaveText(['Slow start', 'Slow stop']);
   await expect(page.getByRole('main')).toContainText('4 open · 3 shown');
-  await expect(page.getByRole('button', { name: 'acme/web 1 row' })).toHaveAttribute('aria-expanded', 'false');
+  await expect(page.getByRole('button', { name: 'acme/web 1 row' })).toHaveAttribute(
+    'aria-expanded',
+    'false',
+  );
 });
 
 test('rows are chosen by mouse and keyboard, and each gets its own result', async ({ project: { page } }) => {
@@ -196,7 +205,10 @@ test('only a row that moves on is animated, and not if motion is unwanted', asyn
   expect(await move('items.hold', 'On hold')).toBe(before);
 });
 
-test('the decision popover explains each option, and a retry that changes nothing is marked', async ({ home, launch }) => {
+test('the decision popover explains each option, and a retry that changes nothing is marked', async ({
+  home,
+  launch,
+}) => {
   configure(home);
   const { page } = await launch();
   await openIssues(page, 'It will FAIL');
@@ -206,7 +218,12 @@ test('the decision popover explains each option, and a retry that changes nothin
 
   const popover = page.getByRole('dialog', { name: 'Decision on acme/api#1' });
   await expect(popover).toContainText('Skep asks');
-  await expect(popover.getByRole('button').first()).toHaveAccessibleDescription('The run goes on from where it stopped.');
+  await expect(popover.getByRole('heading')).toHaveText('How should #1 go on?');
+  await popover.getByRole('button', { name: 'more options' }).click();
+  await expect(button(popover, 'Give direction')).toBeFocused();
+  await expect(popover.getByRole('button').first()).toHaveAccessibleDescription(
+    'The run goes on from where it stopped.',
+  );
   await expectAccessible(page);
   await page.keyboard.press('Escape');
   await expect(button(row(page, 'FAIL'), 'Failed')).toBeFocused();
@@ -243,7 +260,10 @@ test('a train shows its places, and a merge flies to the counter', async ({ home
   const open = (await call(page, 'items.list', {})).filter(({ kind }: any) => kind === 'pr');
   const pulls = open.map(({ pull }: any) => ({ item: pull.ref, headSha: pull.headSha }));
   await call(page, 'pulls.approve', { pulls });
-  await expect(page.getByRole('row').filter({ hasText: 'in the train' })).toContainText(['1st of 2', '2nd of 2']);
+  await expect(page.getByRole('row').filter({ hasText: 'in the train' })).toContainText([
+    '1st of 2',
+    '2nd of 2',
+  ]);
   await expectAccessible(page);
 });
 

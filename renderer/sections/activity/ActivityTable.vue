@@ -66,7 +66,7 @@ watch(
 );
 
 watch(
-  () => page.rows.flatMap((line) => (('ref' in line && line.pull?.ref) || [])),
+  () => page.rows.flatMap((line) => ('ref' in line && line.pull?.ref) || []),
   (pulls, before) => difference(before, pulls).forEach(noteLeaving),
 );
 

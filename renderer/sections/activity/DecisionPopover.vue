@@ -25,7 +25,10 @@ const options = computed(() => {
   const rank = ({ id, disabled }: ActionCommand): number => (id === row.lead ? 0 : disabled ? 2 : 1);
   const all = itemCommands(row).sort((a, b) => rank(a) - rank(b));
   const [usual, fitting] = partition(all, ({ id }) => id !== row.lead && IN_MENU.includes(id));
-  return { shown: showsAll.value ? [...fitting, ...usual] : fitting, more: showsAll.value ? 0 : usual.length };
+  return {
+    shown: showsAll.value ? [...fitting, ...usual] : fitting,
+    more: showsAll.value ? 0 : usual.length,
+  };
 });
 
 async function showAll(): Promise<void> {
@@ -93,7 +96,9 @@ function focusSheet(event: Event): void {
             </button>
           </li>
         </ul>
-        <UiButton v-if="options.more" class="more" kind="quiet" small :action="showAll">{{ counted(options.more, 'more option') }}</UiButton>
+        <UiButton v-if="options.more" class="more" kind="quiet" small :action="showAll">{{
+          counted(options.more, 'more option')
+        }}</UiButton>
       </PopoverContent>
     </PopoverPortal>
   </PopoverRoot>
