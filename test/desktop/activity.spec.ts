@@ -247,7 +247,7 @@ test('a train shows its places, and a merge flies to the counter', async ({ home
 
   const flown = await page.evaluateHandle(() => {
     const texts: string[] = [];
-    const badge = document.querySelector('.badge')!;
+    const badge = document.querySelector('main .badge')!;
     badge.addEventListener('toggle', () => texts.push(badge.textContent));
     return texts;
   });

@@ -31,6 +31,10 @@ async function attempt(row: ItemRow): Promise<BulkResult> {
     return { item: row.ref, refusal: messageOf(error) };
   }
 }
+
+function perform(part: ItemRow[]): Promise<BulkResult[]> {
+  return Promise.all(part.map(attempt));
+}
 </script>
 
 <template>
@@ -43,7 +47,7 @@ async function attempt(row: ItemRow): Promise<BulkResult> {
     :kind="danger ? 'danger' : 'primary'"
     :entries="entries"
     :obstacle="(row) => obstacleTo(action.id, row)"
-    :perform="(part) => Promise.all(part.map(attempt))"
+    :perform="perform"
     :at-once="1"
   >
     <template #detail="{ entry }">

@@ -83,17 +83,15 @@ function focusSheet(event: Event): void {
           <li v-for="option in options.shown" :key="option.id">
             <button
               type="button"
-              class="option inset-focus"
+              class="row option"
               :class="{ lead: option.id === row.lead, danger: option.danger }"
-              :aria-label="option.label"
               :aria-description="option.disabled ?? option.tip"
               :aria-disabled="option.disabled ? true : undefined"
               @click="choose(option)"
             >
-              <component :is="option.icon" />
-              <span class="name">{{ option.label }}</span>
-              <span class="muted small wrap consequence">{{ option.disabled ?? option.tip }}</span>
+              <component :is="option.icon" />{{ option.label }}
             </button>
+            <p class="muted small wrap consequence" aria-hidden="true">{{ option.disabled ?? option.tip }}</p>
           </li>
         </ul>
         <UiButton v-if="options.more" class="more" kind="quiet" small :action="showAll">{{
@@ -130,39 +128,37 @@ ul {
 .more {
   margin: 0 0 8px 30px;
 }
-.option {
-  display: grid;
-  grid-template-columns: 15px 1fr;
-  align-items: center;
-  column-gap: 10px;
-  width: 100%;
+.consequence {
+  padding-left: 25px;
+}
+li {
+  position: relative;
   padding: 5px 10px;
   border-radius: 5px;
 }
-.option svg {
-  color: var(--muted);
-}
-.option:hover {
+li:hover:not(:has([aria-disabled])),
+li:has(:focus-visible) {
   background: var(--chosen);
 }
-.name {
+.option {
+  gap: 10px;
   font-weight: 500;
 }
-.consequence {
-  grid-column: 2;
+/* Its consequence can be clicked too. */
+.option::after {
+  content: '';
+  position: absolute;
+  inset: 0;
 }
-.lead :is(.name, svg) {
+.lead {
   color: var(--amber);
 }
-.danger .name {
+.danger {
   color: var(--red);
 }
 .option[aria-disabled] {
-  background: none;
-  cursor: not-allowed;
-}
-.option[aria-disabled] .name {
   color: var(--muted);
   font-weight: 400;
+  cursor: not-allowed;
 }
 </style>
