@@ -25,6 +25,7 @@ export interface Need {
 const KIND_OF_STAGE: Partial<Record<Stage, InboxKind>> = {
   triage: 'triage',
   ready: 'merge',
+  unread: 'merge',
   sentinel: 'merge',
   'in-review': 'merge',
 };
