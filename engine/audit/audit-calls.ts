@@ -10,7 +10,7 @@ import { entriesWithIds, wholeLog } from './entries.ts';
 import { matchesOf, type AuditReader } from './matches.ts';
 
 /** The event loop turns while each is written. */
-const ENTRIES_PER_WRITE = 500;
+const ENTRIES_PER_WRITE = 200;
 
 function exportText(entries: number, filter: AuditFilter): string {
   const asked = Object.entries(filter).flatMap(([key, value]) => (value ? `${key}: ${value}` : []));

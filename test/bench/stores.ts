@@ -188,6 +188,8 @@ export async function largeStore(random: () => number): Promise<string> {
       createdAt: timeOf(index, LARGE.runs),
       endedAt: timeOf(index + 1, LARGE.runs),
     }));
+    // What the engine has recorded so far would be newer than the year that follows it.
+    store.write(() => store.db.delete(audit).run());
     insert(store, audit, LARGE.audit, (index) => {
       const run = Math.floor((index / LARGE.audit) * LARGE.runs);
       const actor = pick(['owner', 'skep', 'agent'] as const);
