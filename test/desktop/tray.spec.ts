@@ -102,7 +102,13 @@ test('work carries on in the tray, whose menu leads to it, pauses it and asks be
   await expect
     .poll(tray.labels)
     .toEqual([
-      ...['1 needs you · 1 working', 'Needs you', 'acme/api: Paint it', 'Working', 'acme/api: Mend A & B'],
+      ...[
+        '1 needs you · 1 working',
+        'Inbox',
+        'Needs you: acme/api · Paint it',
+        'Working',
+        'acme/api: Mend A & B',
+      ],
       ...['Open Skep', 'Pause all', 'Quit Skep'],
     ]);
 
@@ -113,7 +119,7 @@ test('work carries on in the tray, whose menu leads to it, pauses it and asks be
 
   const reopened = await windowOpenedBy(app, () => tray.click('acme/api: Mend A & B'));
   await expect(reopened.locator('.xterm-rows')).toContainText('Hard at work');
-  await tray.click('acme/api: Paint it');
+  await tray.click('Needs you: acme/api · Paint it');
   await expect(reopened.getByText('Which colour?').first()).toBeVisible();
   await closeWindows(app);
 
@@ -170,4 +176,27 @@ test('Quit does not ask when nothing is live', async () => {
   const { exited } = await launch(makeHome());
   await tray.click('Quit Skep');
   expect(await exited).toEqual([0, null]);
+});
+
+test('where the system refuses notifications, the tray lists them and the window says so', async () => {
+  const tray = await startTrayHost();
+  cleanUps.push(tray.stop);
+  const { app, page } = await launch(makeHome());
+  await start(page, 'Paint it', 'asking');
+  await closeWindows(app);
+  await expect
+    .poll(tray.labels)
+    .toEqual(expect.arrayContaining(['Notifications that were blocked', 'Needs you: acme/api']));
+
+  const reopened = await windowOpenedBy(app, () => tray.click('Needs you: acme/api'));
+  await expect(reopened.getByText('Which colour?').first()).toBeVisible();
+  await expect.poll(tray.labels).not.toContain('Notifications that were blocked');
+  await reopened.getByRole('button', { name: 'Notifications blocked' }).click();
+  await expect(reopened.getByRole('dialog')).toContainText('did not take the notification');
+
+  const dunst = await startDunst();
+  cleanUps.push(dunst.stop);
+  await reopened.getByRole('button', { name: 'Send a test' }).click();
+  await dunst.next('Notifications work');
+  await expect(reopened.getByText(/Notifications blocked|did not take/)).toHaveCount(0);
 });

@@ -12,6 +12,7 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** Runs the folder that `npm run package` built, not the checkout. */
   packaged?: boolean;
+  args?: string[];
 }
 
 export interface Launched {
@@ -89,9 +90,9 @@ export async function launchElectron(
 }
 
 /** The caller closes it, with `app.close()`. */
-export async function launchApp({ home, env, packaged }: LaunchOptions): Promise<Launched> {
+export async function launchApp({ home, env, packaged, args: more = [] }: LaunchOptions): Promise<Launched> {
   const [executable, args] = packaged ? [packagedApp().executable, []] : [checkoutRuntime(), [ROOT]];
-  const launched = await launchElectron(executable, args, { SKEP_HOME: home, ...env });
+  const launched = await launchElectron(executable, [...args, ...more], { SKEP_HOME: home, ...env });
   await launched.page.waitForURL('skep-app://**');
   return launched;
 }

@@ -19,6 +19,10 @@ export interface ShownNotification {
 export interface Dunst {
   /** Waits for a notification that has not been returned before, whose title or body matches. */
   next(text?: string | RegExp): Promise<ShownNotification>;
+  /** The titles of all that it has been sent. */
+  titles(): string[];
+  /** How many are on the screen. */
+  displayed(): Promise<number>;
   stop(): Promise<void>;
 }
 
@@ -75,6 +79,8 @@ export async function startDunst(): Promise<Dunst> {
       returned.add(id);
       return { title, body, click: () => click(id) };
     },
+    titles: () => received().map(({ title }) => title),
+    displayed: async () => Number(await control('count', 'displayed')),
     async stop() {
       server.kill();
       await exited;
