@@ -12,6 +12,7 @@ export const LONG_ENGINE_TESTS = [
   'governor/{simulation,spending,unattended}',
   'merge/{busy-gitea,train,train-github,unattended-gitea}',
   'inbox/incidents',
+  'notices/{notices,push}',
   'pipeline/{branch-rules,conventions,conversation,eligibility,exactly-once,kept-work,main-job}',
   'review/owners-word',
 ];

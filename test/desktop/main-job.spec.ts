@@ -4,6 +4,7 @@ import { expect, test, type Page } from '@playwright/test';
 import which from 'which';
 import { stringify } from 'yaml';
 import { cliBinFolder } from '../support/agent-clis.ts';
+import { callEngine } from '../../engine/cli/client.ts';
 import { launchApp } from '../support/desktop.ts';
 import { dunstSkipReason, startDunst } from '../support/dunst.ts';
 import { repositoryAt, temporaryFolder } from '../support/git.ts';
@@ -73,7 +74,10 @@ test('Claude Code turns a Gitea issue into a merged change', async () => {
   await page.getByRole('navigation').getByRole('link', { name: 'Activity' }).click();
   await button(row(page, 'The answer is <wrong>'), 'Fix').click(SLOW);
   await expect(terminal(page)).toContainText('Which number do you want?', SLOW);
-  expect((await dunst.next('ended its turn without a change')).title).toBe('Needs you: acme/api#1');
+  // Its terminal is on screen, so no notification comes.
+  await expect
+    .poll(() => callEngine('inbox.list', {}, home), SLOW)
+    .toMatchObject([{ title: 'Needs you: acme/api#1', why: expect.stringContaining('without a change') }]);
   await terminal(page).click();
   await page.keyboard.type('Make it 42, please');
   await expect(terminal(page)).toContainText('Make it 42, please');

@@ -18,7 +18,7 @@ test.beforeEach(async ({ home }) => {
   const settings = {
     repos: [{ name: 'acme/api', path: createRepository().path }],
     backends: {
-      mine: { kind: 'command', command: ['skep', 'tool', 'report_blocker', '{"reason":"Which?"}'] },
+      mine: { kind: 'command', command: ['sh', '-c', `skep tool report_blocker '{"reason":"Which?"}'`] },
     },
     agents: { defaults: { backend: 'mine' } },
     sound: { volume: 100 },

@@ -56,7 +56,8 @@ async function closeWindows(app: ElectronApplication) {
   );
   const renderers = () =>
     app.evaluate(({ app }) => app.getAppMetrics().filter(({ type }) => type === 'Tab').length);
-  await expect.poll(renderers).toBe(0);
+  // A call that meets a closing window can be lost.
+  await expect(async () => expect(await renderers()).toBe(0)).toPass();
 }
 
 async function windowOpenedBy(app: ElectronApplication, action: () => Promise<unknown>) {

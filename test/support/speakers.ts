@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
 import which from 'which';
 import { desktopEnv } from './desktop.ts';
@@ -56,7 +56,7 @@ function levelOf(samples: number[], hertz: number) {
 /** A real sound server on a socket of its own, whose only output is recorded. `env` makes an app use it. */
 export async function startSpeakers() {
   const folder = temporaryFolder();
-  const socket = join(folder, 'pulse');
+  const socket = join(folder, 'socket');
   const env = { PULSE_SERVER: `unix:${socket}` };
   const own = desktopEnv({ ...env, XDG_RUNTIME_DIR: folder });
   const modules = [
@@ -68,7 +68,7 @@ export async function startSpeakers() {
     env: own,
     stdio: 'ignore',
   });
-  await expect.poll(() => existsSync(socket)).toBe(true);
+  await expect(() => promisify(execFile)('pactl', ['info'], { env: own })).toPass({ timeout: 30_000 });
   const format = ['--format=float32le', `--rate=${RATE}`, '--channels=1', '--latency-msec=50'];
   const recorder = spawn('parec', ['--device=out.monitor', ...format], {
     env: own,
