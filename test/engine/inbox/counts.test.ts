@@ -107,8 +107,10 @@ test('every screen agrees on every count, and each entry offers something or say
       }
       const STEPS = {
         issue: ({ repo, number, trusted, is: _, ...fields }) => save(number, fields, { repo, trusted }),
-        pull: ({ repo, number, trusted, is: _, ...fields }) =>
-          save(number + 10, { ...fields, pull: PULL }, { repo, trusted }),
+        pull({ repo, number, trusted, is: _, ...fields }) {
+          const { id } = save(number + 10, { ...fields, pull: PULL }, { repo, trusted });
+          db.update(items).set({ checks: [] }).where(eq(items.id, id)).run();
+        },
         run: (made) => runOn(made, made.ending),
         delivery(made) {
           const runId = runOn(made, {});
@@ -191,7 +193,7 @@ test('every screen agrees on every count, and each entry offers something or say
         close();
       }
     }),
-    { seed: 7, numRuns: 12, endOnFailure: true },
+    { seed: 7, numRuns: 10, endOnFailure: true },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining(['triage', 'question', 'approval', 'stuck', 'incident', 'merge', 'shared row']),

@@ -14,7 +14,9 @@ test('an issue becomes a merged change, and the checkout moves only at the merge
   const { pull, lead, why } = await skep.itemReaches(ISSUE, 'ready');
   expect({ lead, why }).toEqual({ lead: 'merge', why: 'Verified.' });
   expect(repository.git('for-each-ref')).toBe(refsBefore);
-  await until('the notification', () => skep.output.includes('Ready to merge: me/app#2. Say 42'));
+  await until('the notification', () =>
+    skep.output.includes('Ready to merge: me/app#2. The answer is wrong'),
+  );
 
   const opened = await skep.call('items.get', { item: pull!.ref });
   expect(opened.body).toMatch(/^Closes #1\n\nAlso refs #7\./);
