@@ -27,6 +27,8 @@ export interface Notice {
 export interface Desk {
   /** Null unless the owner is at a focused window. */
   onScreen(): OnScreen | null;
+  /** When the owner last used a key or the pointer in one of its windows. */
+  lastInputAt(): number;
   withdraw(id: string): void;
   play(sounds: Sound[], volume: number): void;
   /** Why the system did not show the last notification, or null. */

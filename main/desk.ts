@@ -5,11 +5,19 @@ import type { Sounds } from './sounds.ts';
 import type { Windows } from './windows.ts';
 
 export function createDesk(windows: Windows, notifier: Notifier, sounds: Sounds): Desk {
+  let isPlaying = false;
   return {
+    lastInputAt: () => windows.gaze.activeAt,
     onScreen: () => windows.gaze.read(),
     withdraw: (id) => notifier.withdraw(id),
     play(which, volume) {
-      sounds.play(which, volume).catch((error: unknown) => console.error(messageOf(error)));
+      // A backlog would go on playing after a mute.
+      if (isPlaying) return;
+      isPlaying = true;
+      sounds
+        .play(which, volume)
+        .catch((error: unknown) => console.error(messageOf(error)))
+        .finally(() => (isPlaying = false));
     },
     refusal: () => notifier.refusal,
     onChange(listener) {

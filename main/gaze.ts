@@ -9,6 +9,10 @@ export class Gaze {
   readonly #shown = new WeakMap<WebContents, OnScreen>();
   #activeAt = 0;
 
+  get activeAt(): number {
+    return this.#activeAt;
+  }
+
   watch(window: BrowserWindow): void {
     const { webContents } = window;
     const noteActivity = (): void => void (this.#activeAt = Date.now());

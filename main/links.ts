@@ -14,7 +14,7 @@ export function isLink(text: string): boolean {
 
 /**
  * Any web page can send one of these, so it names a place and nothing more: no query, no escape, no command, and no
- * terminal, which would take the keyboard.
+ * terminal or chat, where a stray key could answer an agent.
  */
 export function parseLink(link: string): Destination | null {
   const prefix = `${LINK_SCHEME}://`;
@@ -23,6 +23,6 @@ export function parseLink(link: string): Destination | null {
   const path = link.slice(prefix.length).replace(/\/$/, '');
   const [item, run, section] = [ITEM, RUN, SECTION].map((form) => form.exec(path));
   if (item) return { item: `${item[1]}#${item[2]}`, show: item[3] ? 'diff' : 'text' };
-  if (run) return { run: run[1]!, show: run[2] ? 'diff' : 'chat' };
+  if (run) return { run: run[1]!, show: run[2] ? 'diff' : 'history' };
   return section ? { section: section[1]!, ...(section[2] && { tab: section[2] }) } : null;
 }

@@ -8,7 +8,7 @@ import { wholeLog } from './entries.ts';
 
 const DAY_MS = 86_400_000;
 const READ_SLICE = 2_000;
-const DELETE_SLICE = 200;
+const DELETE_SLICE = 32;
 
 /** The last of the oldest entries that are all from before this time. So a clock that was set back costs no later entry. */
 async function lastIdBefore({ db }: Ledger, cutoff: number, signal: AbortSignal): Promise<number> {

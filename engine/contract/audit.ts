@@ -11,7 +11,7 @@ const SENSITIVE = [
   /^(repo\.(added|removed|renamed|replaced)|backend\.signed-in|push\.changed)$/,
   // A guard that fired, or that was lifted.
   /^(sentinel|approve-workflows)\./,
-  /\.(approved|accepted)$/,
+  /\.(approved|accepted|ticked)$/,
   /^(pull\.(cleared|adopted)|run\.(host-allowed|host-refused|permitted|opened-in-editor))$/,
   // Records that were destroyed, or taken out.
   /\.(discarded|pruned|exported)$/,

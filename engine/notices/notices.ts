@@ -10,7 +10,10 @@ import { repos } from '../store/tables/repos.ts';
 import { composeNotice } from './compose.ts';
 import { composePush } from './push-message.ts';
 import type { Push } from './push.ts';
+import { SeenBefore } from './seen-before.ts';
 import { markTold, readUntold, stillWaiting, type Happening } from './untold.ts';
+
+const LOOK_AGAIN_MS = 5_000;
 
 /** When a store that was already in use first had an Inbox, whose entries were then all new to it. Otherwise 0. */
 function upgradeTime({ store, now }: Ledger, wasInUse: boolean): number {
@@ -28,6 +31,7 @@ export function startNotices(ledger: Ledger, host: Pick<Host, 'notify' | 'desk'>
   /** By the id of their notification. One that also tells of news stays. */
   const shown = new Map<string, Happening[]>();
   let seenAt = new Map<string, number>();
+  const seenBefore = new SeenBefore(desk);
   let lastToldAt = -Infinity;
   let begun: { startedAt: number; upgradedAt: number } | undefined;
 
@@ -45,11 +49,12 @@ export function startNotices(ledger: Ledger, host: Pick<Host, 'notify' | 'desk'>
     const id = randomUUID();
     lastToldAt = now();
     if (desk && events.every(({ isEntry }) => isEntry)) shown.set(id, events);
-    host.notify({ ...composeNotice(ledger, events, isAfterQuiet), id, silent });
+    const notice = composeNotice(ledger, events, isAfterQuiet);
+    host.notify({ ...notice, title: ledger.mask(notice.title), body: ledger.mask(notice.body), id, silent });
     if (push.isOn) push.send(composePush(ledger, events, isAfterQuiet));
   }
 
-  function consider(): void {
+  function decide(): void {
     if (!begun) return;
     clearTimeout(timer);
     withdrawSettled();
@@ -58,6 +63,7 @@ export function startNotices(ledger: Ledger, host: Pick<Host, 'notify' | 'desk'>
       ...one,
       seenAt: seenAt.get(one.key) ?? at,
     }));
+    const { known, unsure, rest } = seenBefore.sort(untold, at);
     const { notifications, sound } = settings.current;
     const { settled, notices, isAfterQuiet, sounds, wakeAt } = announce({
       now: at,
@@ -67,18 +73,29 @@ export function startNotices(ledger: Ledger, host: Pick<Host, 'notify' | 'desk'>
       hasSound: desk !== undefined && sound.enabled,
       interrupts: desk !== undefined || push.isOn,
       screen: desk?.onScreen() ?? null,
-      untold,
+      untold: rest,
     });
     seenAt = new Map(untold.map((one) => [one.key, one.seenAt]));
-    for (const { key } of settled) seenAt.delete(key);
+    for (const { key } of [...settled, ...known]) seenAt.delete(key);
+    seenBefore.note([...settled, ...known]);
     // First, so that a crash can lose a notification, whose entry stays in the Inbox, but never repeat one.
-    markTold(ledger, settled);
+    markTold(ledger, [...settled, ...known]);
     for (const events of notices) tell(events, isAfterQuiet, sound.enabled);
     if (sounds.length > 0) {
       lastToldAt = at;
       desk?.play(sounds, sound.volume);
     }
-    if (wakeAt !== null) timer = setTimeout(consider, wakeAt - at);
+    const wait = Math.min((wakeAt ?? Infinity) - at, unsure.length > 0 ? LOOK_AGAIN_MS : Infinity);
+    if (wait < Infinity) timer = setTimeout(consider, wait);
+  }
+
+  function consider(): void {
+    try {
+      decide();
+    } catch (error) {
+      ledger.log.error({ err: error }, 'Notifications could not be decided');
+      timer = setTimeout(consider, LOOK_AGAIN_MS);
+    }
   }
 
   // After the Inbox's first look, so that all it finds counts as having been there at the start.

@@ -12,7 +12,8 @@ import type { PushMessage } from './push-message.ts';
 import { sendPush, type PushTarget } from './push-sender.ts';
 
 const KIND = 'push-token';
-const RETRIES = 3;
+/** The last comes after an hour and a half, which outlasts a gap in the Wi-Fi. */
+const RETRIES = 7;
 
 function requireToken(token: string): string {
   if (isToken(token)) return token;

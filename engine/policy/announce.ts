@@ -59,7 +59,7 @@ function predates({ happenedAt }: Untold, horizon: number, now: number): boolean
   return happenedAt <= horizon && now < horizon + CATCH_UP_MS;
 }
 
-function isOnScreen({ isEntry, subjects }: Untold, screen: OnScreen | null): boolean {
+export function isOnScreen({ isEntry, subjects }: Untold, screen: OnScreen | null): boolean {
   if (!screen) return false;
   return (isEntry && screen.inbox) || subjects.some((subject) => screen.subjects.includes(subject));
 }

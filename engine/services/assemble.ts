@@ -27,6 +27,7 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
   const store = openStore(home.database, installation.migrations);
   const settings = new SettingsFile(home.settingsFile);
   const log = pino(pino.destination({ dest: join(home.logs, 'skep.log'), mkdir: true, sync: true }));
+  store.reportFaultsTo((error) => log.error({ err: error }, 'Work that follows a commit failed'));
   // What takes time to learn, such as the login shell's variables. No process is handed a secret before that.
   let lastKnown: string[] = [];
   const configuredSecrets = store.cached([], (current: Settings) => knownSecrets(current, host.env));
@@ -42,6 +43,8 @@ export function assembleServices(host: Pick<Host, 'env' | 'now' | 'keychain'>, h
       ...credentials.known(),
       ...gateways.heldKeys(),
       ...lastKnown,
+      // Whoever knows an ntfy topic's or a webhook's address can use it.
+      ...[settings.current.push.address ?? []].flat(),
     ]),
   };
   const ownerEnv = once(() => loginEnvironment(host.env));

@@ -20,6 +20,9 @@ export class Store {
   readonly #versions = new Map<string, number>();
   #rollbacks = 0;
   #deriveItems: (ids: number[]) => void = () => {};
+  #onFault = (error: unknown): void => {
+    throw error;
+  };
   #announcing = false;
   #writing = false;
 
@@ -64,6 +67,11 @@ export class Store {
 
   deriveWith(deriveItems: (ids: number[]) => void): void {
     this.#deriveItems = deriveItems;
+  }
+
+  /** A watcher that throws then keeps no other from hearing of the commit. */
+  reportFaultsTo(onFault: (error: unknown) => void): void {
+    this.#onFault = onFault;
   }
 
   /** Calls the listener soon after commits that changed one of the tables, once for a burst of them. */
@@ -111,7 +119,11 @@ export class Store {
     const changed = new Set(this.#changedTables);
     this.#changedTables.clear();
     for (const watcher of this.#watchers) {
-      if (watcher.tables.some((table) => changed.has(table))) watcher.listener();
+      try {
+        if (watcher.tables.some((table) => changed.has(table))) watcher.listener();
+      } catch (error) {
+        this.#onFault(error);
+      }
     }
   }
 }

@@ -68,7 +68,7 @@ export const useNavigation = defineStore('navigation', () => {
     else if ('item' in destination) showItem(destination.item, destination.show);
     else if (destination.show === 'terminal') dockRun(destination.run, true);
     else if (destination.show === 'chat') answerRun(destination.run);
-    else showRun(destination.run, 'diff');
+    else showRun(destination.run, destination.show);
   }
 
   return {

@@ -22,6 +22,7 @@ export async function atDesk(settings: object, env: Record<string, string> = {})
       notify: (notice) => void seen.notices.push(notice),
       desk: {
         onScreen: (): OnScreen | null => desk.screen,
+        lastInputAt: (): number => desk.lastInputAt,
         withdraw: (id) => void seen.withdrawn.push(id),
         play: (sounds) => void seen.sounds.push(sounds),
         refusal: () => null,
@@ -32,6 +33,7 @@ export async function atDesk(settings: object, env: Record<string, string> = {})
     ...seen,
     home,
     screen: null as OnScreen | null,
+    lastInputAt: Infinity,
     engine: await start(),
     /** The very next notification, so that one which should not have come fails the test. */
     next: async () => (await until('a notification', () => seen.notices[taken])) && seen.notices[taken++]!,

@@ -5,7 +5,7 @@ import { parseLink } from '../../../main/links.ts';
 test.each([
   ['skep://item/acme/api.js/12', { item: 'acme/api.js#12', show: 'text' }],
   ['SKEP://item/Acme/api/12/diff/', { item: 'Acme/api#12', show: 'diff' }],
-  ['skep://run/0123456789', { run: '0123456789', show: 'chat' }],
+  ['skep://run/0123456789', { run: '0123456789', show: 'history' }],
   ['skep://run/0123456789/diff', { run: '0123456789', show: 'diff' }],
   ['skep://section/inbox', { section: 'inbox' }],
   ['skep://section/inbox/incidents', { section: 'inbox', tab: 'incidents' }],

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
@@ -127,4 +128,13 @@ test('a question can be snoozed or answered, and a failure retried; what is on s
   const failed = await desk.next();
   expect(failed.actions![0]).toEqual({ label: 'Retry', call: 'runs.retry', input: { run: broken } });
   expect([failed.question, desk.sounds]).toEqual([undefined, []]);
+});
+
+test('what came up on a screen that nobody was in front of is told after all', async () => {
+  const desk = await atDesk({});
+  Object.assign(desk, { screen: { inbox: true, subjects: [] }, lastInputAt: 0 });
+  writeFileSync(join(desk.home, 'skep.yaml'), 'level: [');
+  await desk.waiting(1);
+  desk.screen = null;
+  expect((await desk.next()).title).toBe('Your settings were not applied');
 });
