@@ -3,6 +3,7 @@ import { SkepError } from '../contract/errors.ts';
 import type { CheckedInput } from '../contract/index.ts';
 import { FALLBACK_ROLE } from '../contract/levels.ts';
 import { record } from '../ledger/audit.ts';
+import { updateHead } from '../ledger/heads.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItem, itemById, repoById } from '../ledger/lookup.ts';
 import { insertRun } from '../ledger/run-records.ts';
@@ -104,6 +105,8 @@ export async function adopt(
       },
       issueBehind(ledger, pull),
     );
+    // Or the train would take it as it is, should this run end with nothing.
+    updateHead(ledger, pull.id, headSha, { approvedAt: null });
     const text = `Adopted ${headSha.slice(0, 8)}, in run ${run}.`;
     record(ledger, { actor: 'owner', action: 'pull.adopted', repoId: repo.id, itemId: pull.id, text });
     return { run };

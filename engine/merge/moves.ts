@@ -50,7 +50,8 @@ async function perform(pass: Pass, car: Car, write: Write): Promise<boolean> {
     return false;
   }
   let intent: Intent = submit(ledger, ask);
-  while (intent.state === 'pending') {
+  // One that lacks a permission waits on its own row, and the train goes on without it.
+  while (intent.state === 'pending' && !intent.lacks) {
     await ledger.store.changed([intents], signal);
     signal.throwIfAborted();
     intent = intentById(ledger, intent.id);

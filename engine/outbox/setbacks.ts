@@ -25,7 +25,9 @@ function nextTry({ now }: Ledger, { failures }: Intent, { first, longest }: type
 }
 
 /** Only what the owner can see waiting, on a row, on a run or among their unsent actions. */
-function isSeenWaiting(ledger: Ledger, { actor, itemId, write }: Intent): boolean {
+function waitsForGrant(ledger: Ledger, { actor, itemId, write }: Intent): boolean {
+  // Only its author can let others write to a fork.
+  if (write.kind === 'update-branch' && itemById(ledger, itemId!).pull?.fromFork) return false;
   if (actor === 'owner' || write.kind === 'push' || write.kind === 'open-pull') return true;
   return itemId !== null && itemById(ledger, itemId).state === 'open';
 }
@@ -40,9 +42,10 @@ export function recordSetback(ledger: Ledger, queued: Intent, error: unknown): v
   const intent = intentById(ledger, queued.id);
   if (intent.state === 'refused') return;
   const failure = failureOf(error);
-  const failures = intent.failures + 1;
   const reason = messageOf(error);
-  const lacks = error instanceof ForgeError && isSeenWaiting(ledger, intent) ? error.lacks : null;
+  const lacks = error instanceof ForgeError && waitsForGrant(ledger, intent) ? error.lacks : null;
+  // Once the permission is there, the tries that it cost do not count against the next trouble.
+  const failures = intent.lacks && !lacks ? 1 : intent.failures + 1;
   // The click that would have shown the failure is long past, so the write waits for the owner to sign in.
   const waitsForSignIn = failure === 'unauthorized' && intent.failures > 0 && !(error as ForgeError).lacks;
   const inDoubt = failure === 'unauthorized' && queued.sentAt !== null;
@@ -59,7 +62,8 @@ export function recordSetback(ledger: Ledger, queued: Intent, error: unknown): v
     updateIntent(ledger, intent, { state: 'pending', failures, retryAt, reason, lacks, sentAt });
     if (sentAt === null) disownMerge(ledger, intent);
   } else if (mayPass(error) || waitsForSignIn || inDoubt || (failure === 'busy' && failures < patience)) {
-    const retryAt = (mayPass(error) && error.retryAt) || nextTry(ledger, intent, BACKOFF_MS);
+    const retryAt =
+      (mayPass(error) && error.retryAt) || nextTry(ledger, { ...intent, failures: failures - 1 }, BACKOFF_MS);
     const late = `${reason} Skep will try again.`;
     updateIntent(ledger, intent, { state: 'pending', failures, retryAt, reason: late, lacks: null });
   } else {

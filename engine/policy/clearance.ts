@@ -4,7 +4,7 @@ import { needsYes } from './approval-rules.ts';
 import type { Entry, HeadFacts, ItemFacts } from './facts.ts';
 import { faultsOf } from './faults.ts';
 import { humanObstacle } from './needs-human.ts';
-import { alertObstacle, mergeObstacle } from './obstacles.ts';
+import { adoptedObstacle, alertObstacle, mergeObstacle } from './obstacles.ts';
 import { isTrustedBump, reviewStateOf, strangerObstacle } from './reviews.ts';
 
 /** How long a new commit is given for a check that is bound to come, and for one that only may. */
@@ -85,6 +85,7 @@ export function clearanceOf(facts: ItemFacts, now: number): Clearance {
   const by = head.approvedAt ? 'owner' : 'level';
   const barred =
     humanObstacle(facts) ??
+    adoptedObstacle(facts) ??
     (by === 'level' ? levelObstacle(facts, pull, head) : null) ??
     strangerObstacle(pull, work) ??
     alertObstacle(facts) ??

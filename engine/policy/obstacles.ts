@@ -103,6 +103,10 @@ export function alertObstacle(facts: ItemFacts): string | null {
   return `${SENTINEL_RULES[first.rule]}: ${first.path}${others.length > 0 ? `, and ${others.length} more` : ''}. Look at it and clear the alert.`;
 }
 
+export function adoptedObstacle({ adopter }: ItemFacts): string | null {
+  return adopter ? 'Adopted: Skep carries it on in a new pull request.' : null;
+}
+
 /** Why a fork's waiting workflows may not be let run. */
 export function workflowObstacle(facts: ItemFacts): string | null {
   const { pull } = facts;

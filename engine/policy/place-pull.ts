@@ -2,7 +2,14 @@ import { clearanceOf, STALL_MS } from './clearance.ts';
 import { exclusionOf } from './eligibility.ts';
 import type { Entry, ItemFacts } from './facts.ts';
 import { conflictAt, faultsOf, isStuckOnForge, ownFailures, repairObstacle, trialMergeAt } from './faults.ts';
-import { alertObstacle, checksNamed, holdObstacle, isReworking, mergeObstacle } from './obstacles.ts';
+import {
+  adoptedObstacle,
+  alertObstacle,
+  checksNamed,
+  holdObstacle,
+  isReworking,
+  mergeObstacle,
+} from './obstacles.ts';
 import { placeMarked, placeWaitingWorkflows } from './owners-moves.ts';
 import { placeByRun, type Placement } from './place-by-run.ts';
 import {
@@ -60,13 +67,8 @@ function placeAside(facts: ItemFacts, pull: Entry): Placement | null {
       why: "Its work was merged with Skep's pull request.",
       lead: 'close',
     };
-  if (facts.adopter)
-    return {
-      stage: 'assigned',
-      mover: 'other',
-      why: 'Adopted: Skep carries it on in a new pull request.',
-      lead: null,
-    };
+  const adopted = adoptedObstacle(facts);
+  if (adopted) return { stage: 'assigned', mover: 'other', why: adopted, lead: null };
   const marked = placeMarked(facts, 'diff');
   if (marked) return marked;
   const exclusion = pull.own ? null : exclusionOf(facts);

@@ -70,7 +70,11 @@ export function place(facts: ItemFacts, now: number): Placement {
   if (item.state === 'merged') return { stage: 'merged', mover: 'nobody', why: 'Merged.', lead: null };
   if (item.state === 'closed') return { stage: 'closed', mover: 'nobody', why: 'Closed.', lead: null };
   const lacking = placeLacking(facts);
-  if (lacking) return lacking;
+  if (lacking) {
+    // A comment or a label that cannot be written stops no review, repair or merge.
+    const { todo, expiresAt } = pull ? placePull(facts, pull, now) : lacking;
+    return { ...lacking, todo, expiresAt };
+  }
   const closing = [facts.issue, pull].find((entry) => entry?.state === 'open' && isClosing(entry));
   if (closing) return { stage: 'closed', mover: 'skep', why: `Closing #${closing.number}.`, lead: null };
   return pull ? placePull(facts, pull, now) : placeIssue(facts, now);

@@ -5,6 +5,7 @@ import type { Entry, ItemFacts } from './facts.ts';
 import { isStuckOnForge } from './faults.ts';
 import { humanObstacle } from './needs-human.ts';
 import {
+  adoptedObstacle,
   alertObstacle,
   holdObstacle,
   isOnItsWay,
@@ -24,6 +25,7 @@ export function approvalObstacle(facts: ItemFacts, pull: Entry): string | null {
   if (pull.pull?.draft) return `#${pull.number} is a draft.`;
   return (
     holdObstacle(facts) ??
+    adoptedObstacle(facts) ??
     humanObstacle(facts) ??
     strangerObstacle(pull, facts.work) ??
     alertObstacle(facts) ??

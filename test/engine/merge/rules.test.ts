@@ -90,6 +90,7 @@ const ALERT = { rule: 'test_removal', path: 'a.test.js', line: null, detail: 'Go
 /** What stops an unasked merge, and whether the owner's approval overcomes it. */
 const FAULTS: [string, (facts: ItemFacts) => unknown, boolean][] = [
   ['level 5', (facts) => (facts.work = rulesAt(5)), true],
+  ['an adoption', (facts) => (facts.adopter = { run: 'other', isMerged: false }), false],
   ['no review', (facts) => (facts.reviews = []), true],
   ['a review that leaves it to the owner', (facts) => (facts.reviews[0]!.verdict = 'human'), true],
   ['a review that asks for changes', (facts) => (facts.reviews[0]!.verdict = 'changes'), true],

@@ -47,7 +47,7 @@ test('a described task becomes a pull request, and uncommitted edits are committ
   expect(files[0]!.patch).toContain(task);
 });
 
-test('exit 0 with no change is not done', async () => {
+test('exit 0 with no change is not done (F14)', async () => {
   const { skep } = await localProject('git commit -q --allow-empty -m "All done"');
   const run = await skep.fix(ISSUE);
   expect((await skep.runReaches(run, 'failed')).why).toBe('The agent finished without changing anything.');

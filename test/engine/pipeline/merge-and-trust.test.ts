@@ -9,7 +9,7 @@ import { COMMIT_FIX } from './local-project.ts';
 describe.skipIf(await giteaSkipReason('merging and trust, on Gitea'))('on Gitea', () => {
   const giteaProject = giteaProjects();
 
-  test('whatever changed on the forge since the owner looked stops the merge', LONG, async () => {
+  test('whatever changed on the forge since the owner looked stops the merge (F14)', LONG, async () => {
     const { skep, repo, proxy, issue } = await giteaProject();
     await skep.fix(issue);
     const { ref, headSha } = (await skep.itemReaches(issue, 'ready')).pull!;

@@ -14,7 +14,7 @@ test('a failure goes back to the agent with its output', async () => {
   expect((await skep.call('items.get', { item: ISSUE })).verification).toMatchObject({ result: 'passed' });
 });
 
-test('it goes back a bounded number of times, and then nothing is pushed', LONG, async () => {
+test('it goes back a bounded number of times, and then nothing is pushed (F14)', LONG, async () => {
   const { skep } = await localProject(`${COUNT_TURN}; echo wrong > answer.txt`);
   const run = await skep.fix(ISSUE);
   expect((await skep.runReaches(run, 'failed')).why).toContain('fails after 3 tries');
