@@ -21,7 +21,7 @@ const tab = ref('desktop');
 <template>
   <UiDialog
     title="Notifications and sound"
-    description="Whatever you switch off here still waits in the Inbox."
+    description="What needs you is in the Inbox, whatever you switch off here."
   >
     <UiNotice v-if="notices.problem">{{ notices.problem }}</UiNotice>
     <UiTabs v-else-if="notices.status" v-model="tab" class="settings" label="Settings" :tabs="TABS">

@@ -47,7 +47,7 @@ function save(
       v-model="service"
       label="Push to your phone"
       :options="SERVICES"
-      hint="Each notification is also sent there. Of a private or local repository, only the kind of event is: no name, title or text."
+      hint="Each notification is also sent there. For a private or local repository it says only what kind of thing happened, with no name, title or text."
     />
     <template v-if="service !== 'off'">
       <UiField

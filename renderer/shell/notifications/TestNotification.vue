@@ -18,7 +18,7 @@ onMounted(() => firstRun && useOverlays().attempt(null, () => call('notification
   <div class="stack">
     <div class="row">
       <p class="grow muted small">
-        If a test does not appear, allow Skep in the system's settings, and look at Do Not Disturb.
+        If a test notification does not appear, allow Skep in the system's settings, and check Do Not Disturb.
       </p>
       <UiButton small :icon="Bell" :action="() => call('notifications.test', {})">Send a test</UiButton>
     </div>
