@@ -24,7 +24,7 @@ const { page, arrangement, selection } = defineProps<{
   arrangement: string;
   selection: RowSelection;
 }>();
-defineEmits<{ reach: [index: number] }>();
+const emit = defineEmits<{ reach: [index: number] }>();
 const navigation = useNavigation();
 const choices = useActivityChoices();
 const table = useTemplateRef<{ rewind: () => void }>('table');
@@ -47,9 +47,18 @@ function isOpen(line: ActivityLine): boolean {
   return ids.some((id) => id && navigation.isShown(id));
 }
 
+let topIndex = 0;
+
+function reach(index: number): void {
+  topIndex = index;
+  emit('reach', index);
+}
+
 function open(line: ActivityLine): void {
-  if ('ref' in line) openItem(line);
-  else choices.folded = xor(choices.folded, [line.repo]);
+  if ('ref' in line) return openItem(line);
+  choices.folded = xor(choices.folded, [line.repo]);
+  // A new choice is read from the top of the list, unless it is told where the owner is.
+  reach(topIndex);
 }
 
 function menuOf(line: ActivityLine): Menu {
@@ -96,7 +105,7 @@ watch(
     :is-open="isOpen"
     :menu="menuOf"
     @open="open"
-    @reach="$emit('reach', $event)"
+    @reach="reach"
   >
     <template #head>
       <div role="columnheader"><span class="unseen">Selected</span></div>
