@@ -19,7 +19,9 @@ const VALUE_OF = { kind: sql`${items.kind}`, author: sql`${items.authorKind}`, l
 
 function countEach({ db }: Ledger, where: SQL, conditions: Record<string, SQL>): FacetCount[] {
   const counts = Object.values(conditions).map((condition) => sql`count(*) filter (where ${condition})`);
-  const [row] = db.values<number[]>(sql`select ${sql.join(counts, sql`, `)} from ${standings} where ${where}`);
+  const [row] = db.values<number[]>(
+    sql`select ${sql.join(counts, sql`, `)} from ${standings} where ${where}`,
+  );
   return Object.keys(conditions).map((id, index) => ({ id, count: row![index]! }));
 }
 
@@ -32,12 +34,14 @@ function countByRepo({ db }: Ledger, where: SQL): FacetCount[] {
 /** A row counts once for a value, however many of its items have it. */
 function countByItems({ db }: Ledger, where: SQL, facet: keyof typeof VALUE_OF): FacetCount[] {
   const labels = facet === 'label' ? sql`, json_each(${items.labels}) as label` : sql``;
-  return mergeCases(db.all<FacetCount>(sql`
+  return mergeCases(
+    db.all<FacetCount>(sql`
     with listed as (select ${standings.id} from ${standings} where ${where}),
       shown as (select id as host, id as item from listed union all select host, rider from ${RIDERS} where +host in listed)
     select ${VALUE_OF[facet]} as id, count(distinct host) as count
     from shown cross join ${items} indexed by items_to_filter on ${items.id} = item and ${items.state} = 'open'${labels}
-    group by ${VALUE_OF[facet]} collate nocase order by 2 desc, 1`));
+    group by ${VALUE_OF[facet]} collate nocase order by 2 desc, 1`),
+  );
 }
 
 /** A facet's own choices are left out, so that each count is what choosing only that value would show. */

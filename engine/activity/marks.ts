@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, or, sql, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import type { Mark } from '../contract/activity-filter.ts';
 import { OPEN_BANDS, type OpenBand, type Stage } from '../contract/stages.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -43,9 +43,15 @@ export function byStage(values: [stage: string, value: number][]): SQL {
   return sql`(case ${standings.stage} ${sql.raw(cases.join(' '))} end)`;
 }
 
-/** The ids of the row's item and of the pull requests that Skep has made for it. */
-export const ITEMS_OF_ROW = sql`(select ${standings.id} union all
-  select made.id from ${runs} cross join ${items} as made on made.run_id = ${runs.id} where ${runs.itemId} = ${standings.id})`;
+const PULL_OF_ROW = sql`(select made.id from ${items} as made
+  where made.repo_id = ${standings.repoId} and made.number = ${standings.standing} ->> '$.pull.number')`;
+
+/** The id of the last audit entry of this sort about the row's item or its pull request, or 0. */
+export function lastEntryId(condition: SQL): SQL {
+  const about = (item: SQLWrapper): SQL => sql`coalesce((select ${audit.id} from ${audit}
+    where ${audit.itemId} = ${item} and ${condition} order by ${audit.id} desc limit 1), 0)`;
+  return sql`max(${about(standings.id)}, ${about(PULL_OF_ROW)})`;
+}
 
 /** A train is meant to stand still for its soak time. */
 function soakOf({ settings: { current } }: Ledger): SQL {
@@ -66,10 +72,10 @@ function stalled(ledger: Ledger): SQL {
 }
 
 // A write is also recorded when it arrives, which can be after the question that it led to.
+const lastAct = lastEntryId(sql`${audit.actor} = 'owner' and ${audit.action} not like '%.done'`);
 const stuck = and(
   inBands(['needs-you']),
-  sql`exists (select 1 from ${audit} where ${audit.itemId} in ${ITEMS_OF_ROW} and ${audit.actor} = 'owner'
-    and ${audit.at} > ${standings.asked} ->> 'at' and ${audit.action} not like '%.done')`,
+  sql`exists (select 1 from ${audit} as act where act.id = ${lastAct} and act.at > ${standings.asked} ->> 'at')`,
 )!;
 
 /** The filter, the counts and a row's own marks all ask these. */

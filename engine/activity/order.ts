@@ -1,4 +1,5 @@
 import { asc, desc, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { countBy } from 'es-toolkit';
 import type { ActivityFilter, Sort } from '../contract/activity-filter.ts';
 import type { ActivityGroup } from '../contract/activity.ts';
 import { PHASES, phaseOf, STAGES, type Stage } from '../contract/stages.ts';
@@ -40,10 +41,6 @@ function orderOf({ sort, reversed }: Arrangement): SQL {
   return sql.join([...keys[sort], down(id)], sql`, `);
 }
 
-function countWhere(condition: SQL): SQL {
-  return sql`count(*) filter (where ${condition})`;
-}
-
 /** Ids come as one array, which is far quicker than a row each. */
 export function stretchesOf(ledger: Ledger, arrangement: Arrangement): Stretch[] {
   const rows = sql`${standings} indexed by standings_in_order where ${passing(ledger, arrangement.filter)}`;
@@ -54,19 +51,17 @@ export function stretchesOf(ledger: Ledger, arrangement: Arrangement): Stretch[]
     );
     return [{ head: null, ids: JSON.parse(ids) as number[] }];
   }
-  const stagesIn = (index: number): string[] =>
-    (Object.keys(STAGES) as Stage[]).filter((stage) => phaseOf(stage) === index);
-  const phases = PHASES.map((_, index) => countWhere(sql`${standings.stage} in ${stagesIn(index)}`));
   return ledger.db
     .all<{ repo: string; ids: string; attention: number; phases: string }>(
       sql`select ${repoName} as repo, json_group_array(${standings.id} order by ${order}) as ids,
-        ${countWhere(markConditions(ledger).attention)} as attention,
-        json_array(${sql.join(phases, sql`, `)}) as phases
+        count(*) filter (where ${markConditions(ledger).attention}) as attention,
+        json_group_array(${phase}) as phases
         from ${rows} group by ${standings.repoId} order by repo collate nocase`,
     )
     .map(({ repo, attention, ...group }) => {
       const ids = JSON.parse(group.ids) as number[];
-      const phases = JSON.parse(group.phases) as number[];
+      const counts = countBy(JSON.parse(group.phases) as number[], (index) => index);
+      const phases = PHASES.map((_, index) => counts[index] ?? 0);
       return { head: { id: repo, repo, size: ids.length, attention, phases }, ids };
     });
 }

@@ -10,7 +10,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { audit } from '../store/tables/audit.ts';
 import { closings, items, standings } from '../store/tables/items.ts';
 import { runs } from '../store/tables/runs.ts';
-import { ITEMS_OF_ROW, markConditions } from './marks.ts';
+import { lastEntryId, markConditions } from './marks.ts';
 
 /** One list, so that the statement's text is the same however many there are. */
 export function among(ids: number[]): SQL {
@@ -18,10 +18,8 @@ export function among(ids: number[]): SQL {
 }
 
 function lastEntry(condition: SQL): SQL<string | null> {
-  const last = sql`(select max((select max(${audit.id}) from ${audit} where ${audit.itemId} = one.id and ${condition}))
-    from ${ITEMS_OF_ROW} as one)`;
   return sql`(select json_object('id', entry.id, 'at', entry.at, 'actor', entry.actor, 'text', entry.text)
-    from ${audit} as entry where entry.id = ${last})`;
+    from ${audit} as entry where entry.id = ${lastEntryId(condition)})`;
 }
 
 function asEntry(json: string | null): HistoryEntry | null {

@@ -1,5 +1,7 @@
-import { and, count, eq, inArray, isNotNull, sql, type SQL } from 'drizzle-orm';
+import { and, count, eq, inArray, isNotNull, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { sumBy } from 'es-toolkit';
 import { OPEN_BANDS, type OpenBand } from '../contract/stages.ts';
+import type { Store } from '../store/store.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { Ledger } from './ledger.ts';
@@ -7,23 +9,40 @@ import type { Ledger } from './ledger.ts';
 /** Of `items`. */
 export const IS_SKEPS_MERGE = and(isNotNull(items.runId), eq(items.state, 'merged'))!;
 
+function activeRepos({ db }: Ledger): SQLWrapper {
+  return db.select({ id: repos.id }).from(repos).where(eq(repos.active, true));
+}
+
 /** The standings that lists show and totals count: one for an issue and its pull request together. */
-export function hasRow({ db }: Ledger): SQL {
-  const active = db.select({ id: repos.id }).from(repos).where(eq(repos.active, true));
+export function hasRow(ledger: Ledger): SQL {
   // The plus keeps SQLite on the index that is already in list order.
-  return and(isNotNull(standings.rank), inArray(sql`+${standings.repoId}`, active))!;
+  return and(isNotNull(standings.rank), inArray(sql`+${standings.repoId}`, activeRepos(ledger)))!;
+}
+
+type RankCount = { repoId: number; rank: number | null; total: number };
+
+const counters = new WeakMap<Store, () => RankCount[]>();
+
+/** The summary and every repository's card ask after each change, and one reading serves them all. */
+function countRanks(ledger: Ledger): RankCount[] {
+  const { store, db } = ledger;
+  const { repoId, rank } = standings;
+  const read = (): RankCount[] =>
+    db
+      .select({ repoId, rank, total: count() })
+      .from(standings)
+      .where(and(isNotNull(rank), inArray(repoId, activeRepos(ledger))))
+      .groupBy(repoId, rank)
+      .all();
+  if (!counters.has(store)) counters.set(store, store.cached([standings, repos], read));
+  return counters.get(store)!();
 }
 
 export function countByBand(ledger: Ledger, repoId?: number): Record<OpenBand, number> {
-  const groups = ledger.db
-    .select({ rank: standings.rank, total: count() })
-    .from(standings)
-    .where(and(hasRow(ledger), repoId === undefined ? undefined : eq(standings.repoId, repoId)))
-    .groupBy(standings.rank)
-    .all();
+  const groups = countRanks(ledger).filter((group) => repoId === undefined || group.repoId === repoId);
   const totals = OPEN_BANDS.map((band, rank) => [
     band,
-    groups.find((group) => group.rank === rank)?.total ?? 0,
+    sumBy(groups, (group) => (group.rank === rank ? group.total : 0)),
   ]);
   return Object.fromEntries(totals) as Record<OpenBand, number>;
 }

@@ -1,5 +1,5 @@
 // What is typed into a filter of items, as SQL over `items`.
-import { eq, or, sql, type SQL } from 'drizzle-orm';
+import { eq, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { items } from '../store/tables/items.ts';
 
 export interface Term {
@@ -33,17 +33,23 @@ function anyCaseGlob(text: string): string {
     .join('');
 }
 
+/** Whether the value is this text in any case, or with `*` has it anywhere. LIKE is the quicker where it will do. */
+function matches(value: SQLWrapper, text: string, around: '' | '*'): SQL {
+  if (/[^ -~]/.test(text)) return sql`${value} glob ${around + anyCaseGlob(text) + around}`;
+  const any = around && '%';
+  return sql`${value} like ${any + text.replace(/[%_\\]/g, '\\$&') + any} escape '\\'`;
+}
+
 export function hasLabel(text: string, around: '' | '*'): SQL {
-  const asJson = anyCaseGlob(JSON.stringify(text).slice(1, -1));
   // The first test spares most rows the parsing of their labels.
-  return sql`(${items.labels} glob ${`*${asJson}*`} and exists (
-    select 1 from json_each(${items.labels}) where value glob ${around + anyCaseGlob(text) + around}))`;
+  return sql`(${matches(items.labels, JSON.stringify(text).slice(1, -1), '*')} and exists (
+    select 1 from json_each(${items.labels}) where ${matches(sql`value`, text, around)}))`;
 }
 
 export function hasTerm(text: string): SQL {
   if (/^#\d{1,9}$/.test(text)) return eq(items.number, Number(text.slice(1)));
   return or(
-    sql`${items.title} glob ${`*${anyCaseGlob(text)}*`}`,
+    matches(items.title, text, '*'),
     hasLabel(text, '*'),
     /^(#|\d+)$/.test(text) ? sql`instr('#' || ${items.number}, ${text})` : undefined,
   )!;

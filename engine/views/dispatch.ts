@@ -5,6 +5,7 @@ import { calls, views, type CallName, type ViewName } from '../contract/index.ts
 import type { ViewData, ViewMessage } from '../contract/live.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Handlers, ViewSources } from './subject.ts';
+import { withinShare } from './time-share.ts';
 import { createViewDiffer } from './view-differ.ts';
 
 export async function dispatchCall(handlers: Handlers, name: string, input: unknown): Promise<unknown> {
@@ -45,8 +46,10 @@ export function subscribeToView(
     }
   };
   send();
+  const { run, cancel } = withinShare(update);
   const endings = [
-    store.watch(source.tables, update),
+    cancel,
+    store.watch(source.tables, run),
     settings.onChange(update),
     source.onChange?.(update, checked),
   ];

@@ -10,7 +10,7 @@ declare const skep: any;
 const SCROLLER = '[role="grid"][aria-label="Activity"] .body';
 const CHANGES_A_SECOND = 50;
 const PAINTS = 100;
-const PAUSE_MS = 150;
+const PAUSE_MS = 400;
 /** Pixels a frame, and for how many frames. The second covers all 10,000 rows. */
 const SCROLLS = { 'by wheel': [100, 600], 'end to end': [1300, 400] } as const;
 

@@ -1,3 +1,4 @@
+import { pbkdf2Sync } from 'node:crypto';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
@@ -8,6 +9,7 @@ import { applyViewMessage, type ViewData, type ViewMessage } from '../../engine/
 import { startEngine } from '../../engine/engine.ts';
 import { openStore } from '../../engine/store/store.ts';
 import { flags } from '../../engine/store/tables/state.ts';
+import { withinShare } from '../../engine/views/time-share.ts';
 import { createViewDiffer } from '../../engine/views/view-differ.ts';
 import { createRepository } from '../support/git.ts';
 import { scratchFolder, until } from '../support/processes.ts';
@@ -83,4 +85,17 @@ test('the store refuses a change outside a transaction, and undoes one that thro
   expect(pause).toThrow('outside Store.write');
   expect(() => store.write(() => [pause(), pause()])).toThrow('UNIQUE');
   expect(store.db.select().from(flags).all()).toEqual([]);
+});
+
+test('a costly view skips readings in a flood of changes, and still gets the last', async () => {
+  let [state, readings, seen] = [0, 0, 0];
+  const { run } = withinShare(() => {
+    const { user } = process.threadCpuUsage();
+    while (process.threadCpuUsage().user - user < 20_000) pbkdf2Sync('a', 'b', 100, 32, 'sha256');
+    readings++;
+    seen = state;
+  });
+  for (state = 1; state < 1000; state++) run();
+  expect(readings).toBeLessThan(state - 1);
+  await until(() => seen === state);
 });

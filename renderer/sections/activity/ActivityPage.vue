@@ -22,8 +22,8 @@ import { useActivityChoices } from './choices.ts';
 import MergedCounter from './MergedCounter.vue';
 import { useRowSelection } from './selection.ts';
 
-/** A short one, because each key in the search reads a fresh window of rows. */
-const STRIDE = 40;
+/** Little more than the screen can show, because each key and each change reads a fresh window of rows. */
+const STRIDE = Math.max(24, Math.ceil(screen.height / 48));
 const EMPTY_BANDS: Record<OpenBand, string> = {
   'needs-you': 'Pull requests to merge, issues to accept and questions from agents show here.',
   'in-progress': 'Press Fix on an issue, and it shows here while an agent works on it.',
