@@ -11,6 +11,7 @@ import { submit } from '../../engine/ledger/intents.ts';
 import { mark } from '../../engine/ledger/marks.ts';
 import { updateItem } from '../../engine/remotes/item-records.ts';
 import { pulses } from '../../engine/store/tables/conversation.ts';
+import { heads } from '../../engine/store/tables/merging.ts';
 import { runs } from '../../engine/store/tables/runs.ts';
 import { removeTemporaryFolders } from '../support/git.ts';
 import { DAY, openLedger, PULL } from './projects/ledger.ts';
@@ -34,6 +35,26 @@ function openActivity() {
     read,
     row: (number: number) => rows().find((row) => row.number === number)!,
     listed: (params?: object) => rows(params).map(({ number }) => number),
+    /** A pull request that the sentinel has read, and found nothing in. */
+    saveRead(number: number) {
+      const pull = world.save(number, { pull: PULL });
+      const readWith = ledger.facts.factsOf(pull.id).work.sentinelKey;
+      const head = {
+        itemId: pull.id,
+        sha: PULL.headSha,
+        origin: PULL.headSha,
+        baseRef: PULL.baseRef,
+        readWith,
+      };
+      const found = { at: world.clock.now, alerts: [], isBump: false, lines: 1, paths: [] };
+      ledger.store.write(() =>
+        ledger.db
+          .insert(heads)
+          .values({ ...head, ...found })
+          .run(),
+      );
+      return pull;
+    },
     startRun(issue: { id: number; repoId: number }, state: 'working' | 'done') {
       const id = `run${issue.id}`;
       const run = { id, itemId: issue.id, repoId: issue.repoId, state, createdAt: world.clock.now };
@@ -122,7 +143,7 @@ test('a hold keeps who set it and when', async () => {
 
 test('a pull request that falls back is marked until it is as far again', async () => {
   await using world = openActivity();
-  const { id } = world.save(1, { pull: PULL });
+  const { id } = world.saveRead(1);
   const after = (checks: typeof PASSED | typeof FAILED | null) => {
     updateItem(world.ledger, id, { checks });
     return [world.row(1).stage, world.row(1).setBackFrom];
@@ -187,8 +208,7 @@ test('an item is stuck when it asks the same after the owner has acted', async (
 
 test('sorts, groups and trains order the list', async () => {
   await using world = openActivity();
-  const ready = (number: number) =>
-    updateItem(world.ledger, world.save(number, { pull: PULL }).id, { checks: PASSED });
+  const ready = (number: number) => updateItem(world.ledger, world.saveRead(number).id, { checks: PASSED });
   for (const step of [
     () => world.save(9, {}, { repo: 'acme/web' }),
     () => ready(2),
