@@ -5,7 +5,7 @@ import { itemRef } from '../contract/references.ts';
 import { OPEN_BANDS } from '../contract/stages.ts';
 import { ASKS_YES, countAsking } from '../ledger/approvals.ts';
 import { hasRow } from '../ledger/counts.ts';
-import { inWords } from '../ledger/intents.ts';
+import { inWords } from '../contract/intents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { actionOf } from '../policy/approval-rules.ts';
 import { intents } from '../store/tables/intents.ts';

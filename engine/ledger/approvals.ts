@@ -1,8 +1,9 @@
 import { and, count, eq, isNull, sql, type SQL } from 'drizzle-orm';
+import { inWords } from '../contract/intents.ts';
 import { WAITS_FOR_YES } from '../policy/gate.ts';
 import { intents, type Intent } from '../store/tables/intents.ts';
 import { record } from './audit.ts';
-import { inWords, updateIntent } from './intents.ts';
+import { updateIntent } from './intents.ts';
 import type { Ledger } from './ledger.ts';
 
 export const REJECTED = 'You rejected it.';

@@ -19,8 +19,6 @@ export interface Ask {
   runId: string | null;
 }
 
-export { inWords };
-
 export const STATE_OF_VERDICT = { allow: 'pending', wait: 'waiting', refuse: 'refused' } as const;
 
 const OPENINGS: Record<IntentState, string> = {

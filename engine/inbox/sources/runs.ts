@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, isNull } from 'drizzle-orm';
 import { ASKS_YES_ALONE } from '../../ledger/approvals.ts';
-import { inWords } from '../../ledger/intents.ts';
+import { inWords } from '../../contract/intents.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { waitOfRun } from '../../policy/inbox-entry.ts';
 import { pulses } from '../../store/tables/conversation.ts';

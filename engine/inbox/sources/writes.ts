@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, isNull, notExists, or, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/sqlite-core';
 import { itemRef } from '../../contract/references.ts';
-import { inWords } from '../../ledger/intents.ts';
+import { inWords } from '../../contract/intents.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Need } from '../../policy/inbox-entry.ts';
 import { intents } from '../../store/tables/intents.ts';
