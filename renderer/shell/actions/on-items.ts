@@ -17,7 +17,7 @@ async function fix(item: string, anyway: boolean): Promise<void> {
     useNavigation().dockRun((await call('items.fix', { item, anyway })).run);
   // With the forge away there is nothing new to tick, and the run can still be queued.
   const parts = await call('items.outsiders', { item }).catch(() => []);
-  if (parts.every(({ ticked, disabled }) => ticked || disabled)) return start();
+  if (parts.every(({ disabled }) => disabled)) return start();
   return useOverlays().showDialog(import('../dialogs/FixDialog.vue'), { item, parts, start });
 }
 

@@ -29,7 +29,7 @@ describe.skipIf(await giteaSkipReason('actions on Gitea'))('on Gitea', () => {
 
   test("a reporter's upload to a private repository reaches the agent", async () => {
     const script = `cp "$(sed -n 's/^- \\(.*image-.*\\)/\\1/p' "$SKEP_PROMPT_FILE")" "$TMPDIR/seen"; ${WAIT_FOR_RELEASE}`;
-    const { gitea, repo, skep, issue } = await giteaProject({ script, author: 'outsider' });
+    const { gitea, repo, skep, issue } = await giteaProject({ script, author: 'outsider', isPrivate: true });
     const body = new FormData();
     body.set('attachment', new File([PNG], 'shot.png'));
     const headers = { authorization: `token ${await gitea.createToken('outsider')}` };
@@ -40,7 +40,6 @@ describe.skipIf(await giteaSkipReason('actions on Gitea'))('on Gitea', () => {
     });
     const { uuid } = (await sent.json()) as { uuid: string };
     await repo.comment(1, `<img width="256" alt="shot.png" src="attachments/${uuid}">`, 'outsider');
-    await repo.api('PATCH', '', { private: true });
 
     const [, image] = await skep.call('items.outsiders', { item: issue });
     await skep.call('items.tick', { item: issue, keys: [image!.key] });

@@ -14,8 +14,13 @@ export function giteaProjects() {
     script = COMMIT_FIX,
     poll = '1h',
     author = 'maintainer' as Account,
+    isPrivate = false,
   } = {}) {
-    const repo = await gitea.createRepo({ files: { 'answer.txt': '41\n' } });
+    const repo = await gitea.createRepo({ files: { 'answer.txt': '41\n' }, private: isPrivate });
+    if (isPrivate && author === 'outsider') {
+      await gitea.createAccount(author);
+      await repo.api('PUT', `/collaborators/${author}`, { permission: 'read' });
+    }
     await repo.openIssue({ title: 'The answer is wrong', body: 'It should be 42.', as: author });
     const proxy = await startFlakyProxy(gitea.url);
     onTestFinished(() => proxy.stop());
