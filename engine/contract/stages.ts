@@ -15,7 +15,7 @@ export const STAGES = {
   verifying: { label: 'Verifying', phase: 'In progress' },
   publishing: { label: 'Publishing', phase: 'In progress' },
   'needs-you': { label: 'Needs you', phase: 'In progress' },
-  unauthorized: { label: 'Needs permission', phase: 'In progress' },
+  unauthorized: { label: 'Unauthorized', phase: 'In progress' },
   failed: { label: 'Failed', phase: 'In progress' },
   covered: { label: 'Covered', phase: 'CI / Review' },
   draft: { label: 'Draft', phase: 'CI / Review' },

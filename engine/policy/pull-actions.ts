@@ -59,7 +59,7 @@ export function pullActions(facts: ItemFacts, pull: Entry, { stage, why }: Place
       ? [
           action(
             'approve-workflows',
-            'Let its workflows run',
+            'Run workflows',
             workflowObstacle(facts) ?? (isOnItsWay(pull, 'approve-workflows') ? why : null),
           ),
         ]

@@ -98,7 +98,7 @@ test("each of an item's decisions, from its menu to the forge", async ({ home, l
     await choose('Speed up CI', 'Clear the alerts');
     await dialog.getByRole('button', { name: /^Clear \d/ }).click();
     await expect(dialog).toBeHidden();
-    await button(row(page, 'Speed up CI'), 'Let its workflows run').click();
+    await button(row(page, 'Speed up CI'), 'Run workflows').click();
     await expect(dialog.getByRole('list', { name: 'Alerts' })).toContainText('.github/workflows/ci.yml');
     await look('workflows');
     await confirm('Let them run');

@@ -96,6 +96,10 @@ void read();
   min-height: 80px;
   overflow-y: scroll;
 }
+/* The dialog scrolls instead, or the list would squeeze the text that is being accepted. */
+.raw:has(~ ul) {
+  flex: none;
+}
 pre {
   white-space: inherit;
 }
