@@ -251,6 +251,7 @@ export const itemCalls = {
     as: z.enum(CLOSINGS).default('done'),
     of: z.string().trim().optional().describe('For duplicate and superseded: the other item, such as #12'),
     note: body.trim().optional().describe('Posted as a comment first'),
+    pull: z.string().nullable().optional().describe('The pull request that you saw on it, or null for none'),
   }),
   'items.direct': call<Directed>()("Tell an item's agent what you want, now or when one next takes it", {
     item,

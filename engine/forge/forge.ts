@@ -76,7 +76,7 @@ export interface BranchRules extends MergeRules {
 export interface ImageHost {
   /** The forge's own. No other is sent the token. */
   origin: string;
-  authorization(): Promise<string>;
+  authorization?(): Promise<string>;
   /** Where to fetch an image that a text names, if it is an upload to this forge. */
   locate(source: string): URL | null;
 }

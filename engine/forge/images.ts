@@ -26,7 +26,9 @@ async function request(host: ImageHost, first: URL, signal: AbortSignal): Promis
   for (let redirects = 0; ; redirects++) {
     const isUpload = host.locate(url.href) !== null;
     const headers =
-      isUpload && url.origin === host.origin ? { authorization: await host.authorization() } : undefined;
+      isUpload && url.origin === host.origin && host.authorization
+        ? { authorization: await host.authorization() }
+        : undefined;
     const response = await fetch(url, { headers, signal, redirect: 'manual' });
     if (response.status === 200) return response;
     await response.body?.cancel();

@@ -72,6 +72,12 @@ export async function closeItem(
   const pointer = await pointerOf(ledger, remotes, item, asked);
   const comment = [pointer, asked.note].filter(Boolean).join('\n\n');
   const sent = ledger.store.write((): Intent[] => {
+    const { pull } = ledger.facts.factsOf(id);
+    if (pull && asked.pull !== undefined && asked.pull !== pull.ref)
+      throw new SkepError(
+        'refused',
+        `#${item.number} has got a pull request since you saw it. Look at it again.`,
+      );
     const writes = closingWrites(ledger, id, asked.as, comment);
     if (asked.as === 'declined' && item.kind === 'issue') mark(ledger, id, { declined: true });
     if (asked.as !== 'done') {

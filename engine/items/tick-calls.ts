@@ -6,9 +6,11 @@ import pLimit from 'p-limit';
 import type { Home } from '../config/home.ts';
 import { ATTACHMENT_LIMITS } from '../contract/attachments.ts';
 import { messageOf, SkepError } from '../contract/errors.ts';
+import type { ImageHost } from '../forge/forge.ts';
 import { fetchImage, NOT_AN_UPLOAD, type Image } from '../forge/images.ts';
 import { record } from '../ledger/audit.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { repoById } from '../ledger/lookup.ts';
 import { outsiderParts, tickedFolder, tickedKeys, type Part } from '../ledger/ticks.ts';
 import { itemNamed } from '../remotes/find-item.ts';
 import type { Remote } from '../remotes/remote.ts';
@@ -24,12 +26,19 @@ function partNamed(parts: Part[], key: string): Part {
   throw new SkepError('refused', 'A comment or image has changed since you saw it. Read it again.');
 }
 
-async function fetchImages(remote: Remote, parts: Part[]): Promise<(Image & { key: string })[]> {
+/** A public repository's uploads need no token, and with one a stranger could name an upload of a private repository. */
+function imageHostOf(ledger: Ledger, { forge: { imageHost }, repoId }: Remote): ImageHost | undefined {
+  return imageHost && !repoById(ledger, repoId).private
+    ? { ...imageHost, authorization: undefined }
+    : imageHost;
+}
+
+async function fetchImages(host: ImageHost | undefined, parts: Part[]): Promise<(Image & { key: string })[]> {
   const { files, total } = ATTACHMENT_LIMITS;
   if (parts.length > files) throw new SkepError('invalid', `Tick at most ${files} images.`);
   const images = await Promise.all(
     parts.map(async ({ key, text }) => {
-      const image = await fetchImage(remote.forge.imageHost, text).catch((error: unknown) => {
+      const image = await fetchImage(host, text).catch((error: unknown) => {
         throw new SkepError(
           'refused',
           `${messageOf(error)} Untick ${text.slice(0, 200)} to go on without it.`,
@@ -108,7 +117,7 @@ export function tickCalls({
       const present = await outsiderParts(ledger, item.id);
       const parts = uniq(keys).map((key) => partNamed(present, key));
       const images = await fetchImages(
-        remote,
+        imageHostOf(ledger, remote),
         parts.filter(({ kind }) => kind === 'image'),
       );
       await inTurn(keep, item, parts, images);
@@ -117,7 +126,7 @@ export function tickCalls({
     async 'items.image'({ item: ref, key }) {
       const { item, remote } = await issueNamed(ref);
       const images = (await outsiderParts(ledger, item.id)).filter(({ kind }) => kind === 'image');
-      const { mime, bytes } = await fetchImage(remote.forge.imageHost, partNamed(images, key).text);
+      const { mime, bytes } = await fetchImage(imageHostOf(ledger, remote), partNamed(images, key).text);
       return { dataUrl: `data:${mime};base64,${bytes.toString('base64')}` };
     },
   };

@@ -223,6 +223,8 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
       item,
       issue,
       pull,
+      hasNewerPull:
+        item.kind === 'pr' && issue !== null && (ownPulls.get({ id: issue.id })?.id ?? 0) > item.id,
       run,
       failures: run && issue ? failedRuns.get({ id: issue.id, since: issue.unparkedAt ?? -1 })!.total : 0,
       verified: verification?.result ?? null,
@@ -236,7 +238,11 @@ export function createFactReader(store: Store, settings: () => Settings): FactRe
   }
 
   function dependentsOf(itemId: number): number[] {
-    const rows = [ownPulls, issuesClosedBy, issueOfPull].flatMap((query) => query.all({ id: itemId }));
+    const siblings = ownPulls.all({ id: issueOfPull.get({ id: itemId })?.id ?? itemId });
+    const rows = [
+      ...siblings,
+      ...[issuesClosedBy, issueOfPull].flatMap((query) => query.all({ id: itemId })),
+    ];
     return [...rows.flatMap((row) => row.id ?? []), ...linkedFrom(itemId), ...adoptedIn(itemId)];
   }
 

@@ -109,8 +109,9 @@ export function derive(facts: ItemFacts, now: number): Derived {
     },
     hasRow:
       item.state === 'open' &&
-      !(item.kind === 'pr' && issue?.state === 'open') &&
-      placement.stage !== 'covered',
+      !(item.kind === 'pr' && issue?.state === 'open' && !facts.hasNewerPull) &&
+      // Or a stranger could take issues off the list by naming them.
+      !(placement.stage === 'covered' && facts.rivals.some(({ trusted }) => trusted)),
     expiresAt: placement.expiresAt ?? null,
     lane: placement.lane ?? null,
     todo: item.kind === 'pr' ? (placement.todo ?? null) : null,

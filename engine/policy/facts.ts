@@ -129,6 +129,8 @@ export interface ItemFacts {
   issue: Entry | null;
   /** For an issue, Skep's open pull request for it. */
   pull: Entry | null;
+  /** Skep has another pull request open for `issue`, and that is the one on its row. */
+  hasNewerPull: boolean;
   /** The run that opened `pull`, or else the issue's latest. */
   run: RunFacts | null;
   /** How many of the issue's runs have failed since the owner last un-parked it. */

@@ -16,6 +16,8 @@ const { row, anchor } = defineProps<{ row: ActivityRow; anchor: HTMLElement }>()
 const emit = defineEmits<{ close: [] }>();
 const overlays = useOverlays();
 const place = placeOf(anchor);
+/** The options are for the commit that the question was about when it was opened. */
+const { pull } = row;
 
 const list = useTemplateRef<HTMLElement>('list');
 const showsAll = ref(false);
@@ -23,7 +25,7 @@ const showsAll = ref(false);
 /** The best first, and apart from them those that nearly every item has. */
 const options = computed(() => {
   const rank = ({ id, disabled }: ActionCommand): number => (id === row.lead ? 0 : disabled ? 2 : 1);
-  const all = itemCommands(row).sort((a, b) => rank(a) - rank(b));
+  const all = itemCommands({ ...row, pull }).sort((a, b) => rank(a) - rank(b));
   const [usual, fitting] = partition(all, ({ id }) => id !== row.lead && IN_MENU.includes(id));
   return {
     shown: showsAll.value ? [...fitting, ...usual] : fitting,

@@ -45,13 +45,13 @@ const BULK_ACTIONS: BulkAction[] = [
     id: 'decline',
     verb: 'Decline',
     did: 'Declined',
-    act: ({ ref }) => call('items.close', { item: ref, as: 'declined' }),
+    act: ({ ref, pull }) => call('items.close', { item: ref, as: 'declined', pull: pull?.ref ?? null }),
   },
   {
     id: 'close',
     verb: 'Close',
     did: 'Closed',
-    act: ({ ref, pull }) => call('items.close', { item: pull?.ref ?? ref }),
+    act: ({ ref, pull }) => call('items.close', { item: pull?.ref ?? ref, pull: pull?.ref ?? null }),
   },
 ];
 

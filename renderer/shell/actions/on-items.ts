@@ -57,13 +57,13 @@ export const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) =
       description: `“${item.title}” is closed ${item.pull ? 'without being merged' : 'and leaves Activity'}.`,
       confirm: label,
       skippable: item.pull ? undefined : label,
-      submit: () => call('items.close', { item: ref }),
+      submit: () => call('items.close', { item: ref, pull: item.pull?.ref ?? null }),
     });
   },
   decline: closeAs('declined'),
   duplicate: closeAs('duplicate'),
   supersede: closeAs('superseded'),
-  'close-read': ({ ref }) => call('items.close', { item: ref, as: 'read' }),
+  'close-read': ({ ref, pull }) => call('items.close', { item: ref, as: 'read', pull: pull?.ref ?? null }),
   direct: (item) => useOverlays().showDialog(import('../dialogs/DirectionDialog.vue'), { item }),
   'needs-human': ({ ref }) =>
     useOverlays().showDialog(import('../dialogs/NeedsHumanDialog.vue'), { item: ref }),

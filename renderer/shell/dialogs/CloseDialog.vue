@@ -28,7 +28,13 @@ const alongside = [
 const missing = computed(() => (other && !of.value.trim() ? 'Name the other item first.' : null));
 
 function close(): Promise<void> {
-  return call('items.close', { item: item.ref, as, of: of.value || undefined, note: note.value });
+  return call('items.close', {
+    item: item.ref,
+    as,
+    of: of.value || undefined,
+    note: note.value,
+    pull: item.pull?.ref ?? null,
+  });
 }
 </script>
 
