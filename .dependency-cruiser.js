@@ -23,6 +23,7 @@ const LAYERS = {
     'review/',
     'merge/',
     'approvals/',
+    'decide/',
     'delivery/',
   ],
   services: ['services/'],

@@ -6,6 +6,7 @@ export const LONG_ENGINE_TESTS = [
   'actions/{deciding,gitea,permissions}',
   'conformance/{claude-,codex,copilot,gemini,opencode}*',
   'confinement/{hosts,load,login-shell,projects,registries}',
+  'decide/deciding',
   'delivery/{after-the-merge,going-on}',
   'forge/gitea',
   'github-sync',

@@ -10,6 +10,7 @@ import { auditSubject } from './audit/subject.ts';
 import { serveOwner } from './cli/owner-server.ts';
 import { createHome } from './config/home.ts';
 import { costSubject } from './cost/subject.ts';
+import { startDecisions } from './decide/subject.ts';
 import { startDeliveries } from './delivery/subject.ts';
 import { governorCalls } from './governor/governor-calls.ts';
 import { Governor } from './governor/governor.ts';
@@ -133,6 +134,10 @@ export async function startEngine(host: Host): Promise<Engine> {
   const approvals = approvalSubject(ledger, (): Handlers => handlers);
   const deliveries = startDeliveries(services, (repo, backend) => requireReady(services, repo, backend));
   const review = startReview(services, { requireReady: requireReadyIn });
+  const decisions = startDecisions(services, {
+    calls: (): Handlers => handlers,
+    requireReady: requireReadyIn,
+  });
   const repairs = startRepairs(services);
   const trains = startTrains(services, {
     obstacle: (repoId, unattended) => trainObstacle(services.governorState(), repoId, unattended),
@@ -149,6 +154,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     ...repairs.calls,
     ...trains.calls,
     ...approvals.calls,
+    ...decisions.calls,
     ...deliveries.calls,
     ...accountCalls(services, deviceSignIn),
     ...repoCalls(services, repoJobs),
@@ -228,6 +234,7 @@ export async function startEngine(host: Host): Promise<Engine> {
     agents.close,
     inbox.close,
     review.close,
+    decisions.close,
     repairs.close,
     trains.close,
     deliveries.close,

@@ -29,6 +29,7 @@ export const CONSEQUENCES: Record<ItemActionId | RunActionId, string> = {
   direct: 'Your words go to its agent, now or when one next takes it, and not to the forge.',
   'needs-human': 'It gets the needs-human label, and Skep neither takes nor merges it unasked.',
   'clear-human': 'The needs-human label comes off, and Skep may go on with it.',
+  decide: 'Skep shows what it would do in your place, and does it only on your yes.',
   reevaluate: 'Skep reads it from the forge again, and tries again whatever had failed.',
   'approve-workflows': "The forge runs this commit's code in the repository's workflows.",
   watch: "The agent's terminal opens.",

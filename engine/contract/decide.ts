@@ -14,6 +14,7 @@ export const MOVES = [
   'update',
   'review',
   'pass-on',
+  'reevaluate',
 ] as const;
 export type Move = (typeof MOVES)[number];
 
@@ -65,6 +66,7 @@ export interface DecisionPreview {
 }
 
 export interface AppliedDecision {
+  /** Ends the sentence "Skep decided to". */
   did: string;
   /** What should have happened by `deadline`. */
   expects: string;

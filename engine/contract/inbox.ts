@@ -26,6 +26,7 @@ export type InboxSource =
   | 'unread'
   | 'unverified'
   | 'write'
+  | 'decision'
   | 'reported';
 
 export interface InboxEntry {

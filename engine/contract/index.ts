@@ -5,6 +5,7 @@ import { agentCalls, agentViews } from './agents.ts';
 import { appCalls, appViews } from './app.ts';
 import { approvalCalls, approvalViews } from './approvals.ts';
 import { auditCalls, auditViews } from './audit.ts';
+import { decideCalls } from './decide.ts';
 import { deliveryCalls, deliveryViews } from './deliveries.ts';
 import { conversationCalls, conversationViews } from './conversation.ts';
 import { costCalls, costViews } from './cost.ts';
@@ -35,6 +36,7 @@ export const calls = {
   ...runCalls,
   ...reviewCalls,
   ...approvalCalls,
+  ...decideCalls,
   ...deliveryCalls,
   ...governorCalls,
   ...conversationCalls,

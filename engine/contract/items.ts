@@ -15,6 +15,7 @@ export type ItemState = 'open' | 'closed' | 'merged';
  * - `approve`, `withdraw`, `clear-alerts`, `accept-pull`, `ask-review`, `repair`: `pulls.approve`, `reject`,
  *   `clearAlerts`, `accept`, `review` and `repair`
  * - `adopt`: `deliveries.adopt`
+ * - `decide`: `decide.preview`, then `decide.apply`
  * - `diff`: show the change of `pull`
  * - `pin`, `unpin`, `let-take`: `governor.pin` and `governor.release`
  * - `close`: `items.close` on `pull` if there is one, or else on the item
@@ -49,6 +50,7 @@ export type ItemActionId =
   | 'direct'
   | 'needs-human'
   | 'clear-human'
+  | 'decide'
   | 'reevaluate'
   | 'approve-workflows'
   | 'watch'

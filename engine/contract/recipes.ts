@@ -3,15 +3,20 @@ import { call, view } from './define.ts';
 
 /** A `change` ends in a pull request. A `report` ends with what the agent says, and pushes nothing. */
 export const OUTCOMES = ['change', 'report'] as const;
-/** A `review` ends in a verdict on one commit of a pull request. */
-export type Outcome = (typeof OUTCOMES)[number] | 'review';
+/** A `review` ends in a verdict on one commit of a pull request, and a `decision` in advice on one item. */
+export type Outcome = (typeof OUTCOMES)[number] | 'review' | 'decision';
+
+/** Such a run gets no set-up, none of the owner's files, and a checkout that it cannot write to. */
+export function onlyReads(outcome: Outcome): boolean {
+  return outcome === 'review' || outcome === 'decision';
+}
 
 export interface Recipe {
   id: string;
   title: string;
   about: string;
   task: string;
-  outcome: Outcome;
+  outcome: (typeof OUTCOMES)[number];
   builtIn: boolean;
 }
 

@@ -50,6 +50,11 @@ export const tools = {
     summary: body.max(10_000).default(''),
     findings: z.array(z.strictObject(finding)).max(50).default([]),
   }),
+  submit_decision: call<{ recorded: true }>()('Give your pick, if you were asked to decide about an item', {
+    move: z.string().trim().min(1).max(40).describe('One of the moves that the task lists'),
+    why: title,
+    message: z.string().trim().max(1000).default('').describe('For an agent, where the move needs one'),
+  }),
   ask_owner: call<{ recorded: true; next: string }>()(
     'Ask the owner a question. End your turn afterwards; you will be resumed with the answer',
     {

@@ -9,6 +9,7 @@ import { createEntryReader, type RunReader } from './entries.ts';
 import { entryById, incidentCalls, updateEntry } from './incidents.ts';
 import { keepInbox } from './keeper.ts';
 import { failedEndToEnd, redBranches } from './sources/branches.ts';
+import { decisionsWithoutEffect } from './sources/decisions.ts';
 import { budgets, refusedSignIns, unreadyBackends, type Readiness } from './sources/means.ts';
 import { failedTasks, stalls, waitingTasks, waitingWrites } from './sources/runs.ts';
 import { brokenSettings, unreadRepos, unverifiedRepos } from './sources/set-up.ts';
@@ -39,6 +40,7 @@ export function startInbox(
     unread: unreadRepos(ledger),
     unverified: unverifiedRepos(ledger),
     write: failedWrites(ledger),
+    decision: decisionsWithoutEffect(ledger),
   });
   const read = createEntryReader(ledger, readRuns);
   return {

@@ -51,7 +51,10 @@ function directionsFor({ db }: Ledger, issueId: number, runId: string): ItemText
 }
 
 /** The only source of forge text for a prompt or a tool's reply: trusted authors, or a version that the owner let in. */
-export function trustedTextOf(ledger: Ledger, run: Run): ItemText {
+export function trustedTextOf(
+  ledger: Ledger,
+  run: Pick<Run, 'id' | 'itemId' | 'outcome' | 'title' | 'task'>,
+): ItemText {
   if (run.itemId === null) return { item: null, title: run.title, body: run.task ?? '', comments: [] };
   const { db } = ledger;
   const item = itemById(ledger, run.itemId);

@@ -1,6 +1,7 @@
 import type { ItemActionId, Standing } from '../contract/items.ts';
 import type { Action } from '../contract/shared.ts';
 import type { Band, Pile, Todo } from '../contract/stages.ts';
+import { reserved } from './decide/rails.ts';
 import { decisionActions } from './decisions.ts';
 import { reservationAbout } from './eligibility.ts';
 import type { ItemFacts } from './facts.ts';
@@ -74,6 +75,11 @@ function workActions(facts: ItemFacts): ItemAction[] {
   ];
 }
 
+function delegation(facts: ItemFacts, placement: Placement): ItemAction[] {
+  if (placement.mover !== 'owner') return [];
+  return [{ id: 'decide', label: 'Let Skep decide', disabled: reserved(facts, placement)?.why ?? null }];
+}
+
 function actionsOf(facts: ItemFacts, placement: Placement): ItemAction[] {
   const { item, pull } = facts;
   if (item.state !== 'open') return actionsOfRun(facts).filter(({ id }) => id === 'stop');
@@ -81,6 +87,7 @@ function actionsOf(facts: ItemFacts, placement: Placement): ItemAction[] {
     ...(pull ? pullActions(facts, pull, placement) : workActions(facts)),
     ...(pull && isReworking(facts) ? actionsOfRun(facts) : []),
     ...(placement.run ? actionsOfRun({ ...facts, run: placement.run }) : []),
+    ...delegation(facts, placement),
     ...decisionActions(facts),
   ];
 }

@@ -72,6 +72,7 @@ function agentRefusal({ write }: Request, facts: GateFacts): string | null {
   const { level, item, run } = facts;
   if (run?.state === 'stopped') return 'Its run was stopped.';
   if (run?.outcome === 'review') return 'A reviewer writes nothing to the forge. Put it in your review.';
+  if (run?.outcome === 'decision') return 'A run that advises on a decision writes nothing to the forge.';
   if (write.kind === 'comment') return null;
   if (write.kind !== 'add-label' && write.kind !== 'open-issue') return 'An agent may not do that.';
   // Starting a run is the owner's word for that piece of work, not for whatever else its agent thinks of.

@@ -1,3 +1,4 @@
+import { onlyReads } from '../contract/recipes.ts';
 import { PRACTICE_BACKEND } from '../contract/settings.ts';
 import { findRepoSettings, repoById } from '../ledger/lookup.ts';
 import type { Repo } from '../store/tables/repos.ts';
@@ -31,7 +32,7 @@ export async function openSpace(services: RunServices, run: Run): Promise<RunSpa
     home,
     runId: run.id,
     // A reviewer may run an outsider's code.
-    cacheName: run.outcome === 'review' ? `${repo.id}-review` : String(repo.id),
+    cacheName: onlyReads(run.outcome) ? `${repo.id}-review` : String(repo.id),
     mirror: services.remotes.mirrorOf(repo),
     binFolders: repo.location === home.sample ? [shims.skep, shims.node] : [shims.skep],
     ...(await surroundings(ownerEnv, confined, () => findRepoSettings(ledger, repo))),

@@ -5,6 +5,7 @@ import { maskSecrets } from '../config/mask.ts';
 import { parseInput } from '../contract/define.ts';
 import { SkepError } from '../contract/errors.ts';
 import { tools, type ToolInput, type ToolName, type ToolOutput } from '../contract/tools.ts';
+import { storeAnswer } from '../ledger/decisions.ts';
 import { runById } from '../ledger/lookup.ts';
 import { addAsk, messagesIn } from '../ledger/messages.ts';
 import { recordRunEvent, updateRun } from '../ledger/run-records.ts';
@@ -47,6 +48,8 @@ export function agentTools(services: Services): UseTool {
   }
 
   function ask(run: Run, text: string, options: string[]): { recorded: true; next: string } {
+    if (run.outcome === 'decision')
+      throw new SkepError('refused', 'Call submit_decision with the move "leave" instead.');
     const open = messagesIn(ledger, run.id, 'open');
     if (open.length >= MOST_OPEN_QUESTIONS)
       throw new SkepError('refused', 'Several questions wait already. End your turn.');
@@ -89,6 +92,12 @@ export function agentTools(services: Services): UseTool {
           text: `Gave the verdict "${verdict}".`,
         });
       });
+      return { recorded: true };
+    },
+
+    submit_decision(run, answer) {
+      storeAnswer(ledger, run.id, answer);
+      recordRunEvent(ledger, run, { actor: 'agent', action: 'advised', text: `Advised "${answer.move}".` });
       return { recorded: true };
     },
 

@@ -91,6 +91,8 @@ export async function takeTurn(context: RunContext): Promise<void> {
   const working = { state: 'working', waitsFor: null } as const;
   if (hasNews(ledger, context.run)) context.update(working);
   else if (outcome === 'review') finishReview(context);
+  else if (outcome === 'decision')
+    context.end('done', 'Finished. See Let Skep decide on its item.', { step: 'finished' });
   else if (outcome === 'report')
     context.end(
       'done',

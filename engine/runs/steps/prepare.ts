@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pRetry from 'p-retry';
 import { SkepError } from '../../contract/errors.ts';
+import { onlyReads } from '../../contract/recipes.ts';
 import { itemById } from '../../ledger/lookup.ts';
 import { readCopies, recordCopies } from '../../workspaces/copies.ts';
 import { removeFolder } from '../../workspaces/folders.ts';
@@ -50,9 +51,8 @@ export async function prepare(context: RunContext): Promise<void> {
   if (obstacle) return context.end('stopped', `Not started. ${obstacle}`);
 
   const { repoSettings } = context;
-  // A reviewer only reads, so nothing is set up, and it has no need of the owner's files.
-  const isReview = context.run.outcome === 'review';
-  const copies = isReview ? [] : await readCopies(repoSettings.copy);
+  const { outcome } = context.run;
+  const copies = onlyReads(outcome) ? [] : await readCopies(repoSettings.copy);
   // Commits from a workspace that has since gone are still in the mirror.
   const base = headSha && baseSha ? { baseSha, baseBranch } : latest;
   context.update({ ...base, workspace: 'present', keptWork: null, turns: 0, sessionId: randomUUID() });
@@ -61,9 +61,9 @@ export async function prepare(context: RunContext): Promise<void> {
   await recordCopies(space.copiesFile, copies);
   await context.workspace.ignore(copies.map(({ path }) => path));
   await context.workspace.create(branch, headSha ?? base.baseSha, copies);
-  if (isReview) await restoreInstructions(context);
+  if (outcome === 'review') await restoreInstructions(context);
   await startFolder(space.work.checkout, repoSettings.workdir);
-  context.update({ step: isReview ? 'agent' : 'setup' });
+  context.update({ step: onlyReads(outcome) ? 'agent' : 'setup' });
 }
 
 export async function setUp(context: RunContext): Promise<void> {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentSignal, Launch, Session } from '../../backends/backend.ts';
 import type { RunWait } from '../../contract/runs.ts';
+import { onlyReads } from '../../contract/recipes.ts';
 import { addAsk, messagesIn, updateMessage } from '../../ledger/messages.ts';
 import type { Exit, Glance, TerminalProcess } from '../../terminal/processes.ts';
 import { hasNews, markHeard } from '../queue.ts';
@@ -178,7 +179,7 @@ export class Follower {
         this.#recorder.workedFor(TICK_MS);
         this.#judgeSilence(ticks * TICK_MS, stillMs);
       }
-      if (ticks % FILE_COUNT_TICKS === 2 && this.#filesMayDiffer && this.#context.run.outcome !== 'review')
+      if (ticks % FILE_COUNT_TICKS === 2 && this.#filesMayDiffer && !onlyReads(this.#context.run.outcome))
         void this.#countFiles();
     }
   }

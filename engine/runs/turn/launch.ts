@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import type { Backend, Launch } from '../../backends/backend.ts';
 import { rolePrompt } from '../../config/role-prompt.ts';
+import { onlyReads } from '../../contract/recipes.ts';
 import { trustedTextOf } from '../../ledger/trusted-text.ts';
 import type { ProcessSpec } from '../../terminal/processes.ts';
 import { gitToProtect } from '../../workspaces/editing.ts';
@@ -71,7 +72,7 @@ export async function prepareLaunch(
       SKEP_RUN_URL: serverUrl,
       ...env,
     },
-    readOnly: isReview,
+    readOnly: onlyReads(outcome),
     access: {
       ...access,
       read: [space.folder, ...(attachments ? [attached] : []), ...guidance.read, ...access.read],

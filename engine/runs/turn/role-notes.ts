@@ -17,7 +17,11 @@ const LONGEST_TITLE = 120;
 
 /** Only so that the agent wastes no turn on a refusal: it is the gate that enforces this. */
 export function rightNote({ role, recipe, authority, itemId, outcome }: Run, level: number): string {
-  const mayFile = hasRight(role, level, 'issues') && role !== 'sec-check' && recipe !== 'security';
+  const mayFile =
+    outcome !== 'decision' &&
+    hasRight(role, level, 'issues') &&
+    role !== 'sec-check' &&
+    recipe !== 'security';
   const mayComment =
     itemId !== null && outcome !== 'review' && (authority === 'owner' || hasRight(role, level, 'comment'));
   const may = [

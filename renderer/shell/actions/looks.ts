@@ -19,6 +19,7 @@ import {
   Replace,
   Reply,
   RotateCcw,
+  Scale,
   ScanEye,
   ShieldCheck,
   Signpost,
@@ -62,6 +63,7 @@ export const ICONS: Record<ActionId, Component> = {
   direct: Signpost,
   'needs-human': Hand,
   'clear-human': CirclePlay,
+  decide: Scale,
   reevaluate: RefreshCw,
   'approve-workflows': Workflow,
   watch: SquareTerminal,
@@ -75,4 +77,4 @@ export const ICONS: Record<ActionId, Component> = {
 const CLOSING: ActionId[] = ['close', 'close-read', 'duplicate', 'supersede', 'decline'];
 export const DANGEROUS: ActionId[] = [...CLOSING, 'stop', 'discard'];
 /** Nearly every item has these, so they get a button only as its lead. */
-export const IN_MENU: ActionId[] = [...CLOSING, 'direct', 'needs-human', 'reevaluate'];
+export const IN_MENU: ActionId[] = [...CLOSING, 'decide', 'direct', 'needs-human', 'reevaluate'];

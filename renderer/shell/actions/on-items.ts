@@ -2,6 +2,7 @@ import type { ItemActionId, ItemRow } from '#contract/items.ts';
 import type { RunActionId } from '#contract/runs.ts';
 import { call } from '../../bridge.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
+import { decideOne } from '../decide/decide.ts';
 import { useNavigation } from '../navigation.ts';
 import { PULL_ACTIONS } from '../pull/pull-actions.ts';
 import { askFirst } from '../questions.ts';
@@ -46,6 +47,7 @@ export const ITEM_ACTIONS: Record<ItemActionId, (item: ItemRow, label: string) =
   pin: ({ ref }) => call('governor.pin', { item: ref, pinned: true }),
   unpin: ({ ref }) => call('governor.pin', { item: ref, pinned: false }),
   'let-take': ({ ref }) => call('governor.release', { item: ref }),
+  decide: decideOne,
   ...PULL_ACTIONS,
   diff: ({ ref }) => useNavigation().showItem(ref, 'diff'),
   hold: ({ ref }) => call('items.hold', { item: ref }),

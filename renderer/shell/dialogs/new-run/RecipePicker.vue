@@ -8,7 +8,6 @@ import ChoiceList from './ChoiceList.vue';
 const ENDINGS = {
   change: 'Ends in a pull request.',
   report: 'Ends in a report.',
-  review: 'Ends in a verdict.',
 };
 
 const chosen = defineModel<string>({ required: true });

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { onlyReads } from '#contract/recipes.ts';
 import { computed, defineAsyncComponent } from 'vue';
 import UiNotice from '../../../ui/UiNotice.vue';
 import UiTabs from '../../../ui/UiTabs.vue';
@@ -32,7 +33,7 @@ const { data, problem } = useLiveView('run', () => ({ run: id }));
 const run = computed(() => data.value?.meta ?? null);
 /** A review changes and verifies nothing. */
 const tabs = computed(() =>
-  run.value?.outcome === 'review' ? TABS.filter(({ id }) => id !== 'diff' && id !== 'tests') : TABS,
+  run.value && onlyReads(run.value.outcome) ? TABS.filter(({ id }) => id !== 'diff' && id !== 'tests') : TABS,
 );
 const live = useLiveDiff(run, () => tab.value === 'diff');
 </script>
