@@ -68,3 +68,31 @@ test('a rule and a model each decide, after a preview', async ({ project: { page
   await button(dialog, 'Let Skep do that').click();
   await expect(row(page, 'currency')).toContainText('Ready for you');
 });
+
+test('several rows get one list of previews, and a result each', async ({ project: { page } }) => {
+  await stuck(
+    page,
+    'The export loses its header',
+    'The export loses its header.',
+    'Slow start',
+    'The currency',
+  );
+  await call(page, 'settings.set', { path: ['decide', 'model'], value: true });
+  await page.getByRole('checkbox', { name: 'Select acme/api#1' }).click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await button(page.getByRole('group', { name: 'Selection' }), 'Let Skep decide').click();
+  const dialog = page.getByRole('dialog');
+  const line = (number: number) => dialog.getByRole('listitem').filter({ hasText: `api#${number}` });
+
+  await expect(line(2)).toContainText('Close #2 as a duplicate of #1.');
+  await button(dialog, 'Ask a model about 1').click();
+  await expect(line(4).getByRole('checkbox')).not.toBeChecked();
+  await line(4).getByRole('checkbox').check();
+  await call(page, 'items.hold', { item: 'acme/api#3' });
+  await button(dialog, 'Carry out 4 decisions').click();
+  await expect(dialog.getByRole('status')).toHaveText('3 decided, 1 refused.');
+  await expect(line(3)).toContainText('has changed since the preview');
+  await lookAt(page, 'many');
+  await button(dialog, 'Close').click();
+  await expect(row(page, 'The currency')).toContainText('Ready for you');
+});

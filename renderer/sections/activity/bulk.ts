@@ -2,6 +2,7 @@ import { Copy } from '@lucide/vue';
 import type { ItemActionId, ItemRow } from '#contract/items.ts';
 import { call, desktop } from '../../bridge.ts';
 import { itemCommands } from '../../shell/actions.ts';
+import { decideMany } from '../../shell/decide/decide.ts';
 import type { Command } from '../../ui/command.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
 import { counted } from '../../ui/words.ts';
@@ -84,6 +85,7 @@ export function bulkCommands(selection: RowSelection): Command[] {
   }
 
   return [
+    ...commandOf({ id: 'decide', verb: 'Let Skep decide' }, decideMany),
     ...BULK_ACTIONS.flatMap((action) =>
       commandOf(action, () => {
         const { tip, danger } = offered.get(action.id)!;
