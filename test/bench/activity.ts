@@ -9,7 +9,7 @@ declare const skep: any;
 
 const SCROLLER = '[role="grid"][aria-label="Activity"] .body';
 const CHANGES_A_SECOND = 50;
-const PAINTS = 100;
+const SORT_MS = 2000;
 const PAUSE_MS = 400;
 /** Pixels a frame, and for how many frames. The second covers all 10,000 rows. */
 const SCROLLS = { 'by wheel': [100, 600], 'end to end': [1300, 400] } as const;
@@ -19,11 +19,10 @@ async function timeHold(item: string): Promise<number> {
   const row = document.querySelector(`[aria-label="Select ${item}"]`)!.closest('[role="row"]')!;
   const start = performance.now();
   const held = skep.call('items.hold', { item });
-  do await new Promise(requestAnimationFrame);
-  while (
-    !row.querySelector('.marker')!.textContent.includes('On hold') &&
-    performance.now() - start < 60_000
-  );
+  do {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - start > 30_000) throw new Error(`The hold on ${item} never showed.`);
+  } while (!row.querySelector('.marker')!.textContent.includes('On hold'));
   await new Promise((painted) => setTimeout(painted));
   const took = performance.now() - start;
   const reply = await held;
@@ -31,17 +30,24 @@ async function timeHold(item: string): Promise<number> {
   return took;
 }
 
-async function paintTimes(page: Page): Promise<number[]> {
-  // Under the pointer a row stays in view, wherever it now belongs.
-  await page.locator(SCROLLER).hover();
+async function sortBy(page: Page, name: string) {
+  await page.getByRole('button', { name: 'Sort:' }).click();
+  await page.getByRole('menuitem', { name }).click();
+  await page.waitForTimeout(SORT_MS);
+}
+
+async function paintTimes(page: Page, count: number): Promise<number[]> {
+  // In this order, which takes more work than the usual one, a held row stays where it is.
+  await sortBy(page, 'Newest');
   const names = await page.getByRole('checkbox').evaluateAll((boxes) => boxes.map((box) => box.ariaLabel!));
   const times = [];
-  while (times.length < PAINTS) {
+  while (times.length < count) {
     const item = names[times.length % 10]!.replace('Select ', '');
     times.push(await page.evaluate(timeHold, item));
     await call(page, 'items.release', { item });
     await page.waitForTimeout(PAUSE_MS);
   }
+  await sortBy(page, 'Needs you first');
   return times;
 }
 
@@ -116,8 +122,9 @@ export async function activityFigures(
   const figures = [
     figure('open, p95', percentile(opened, 95), 100),
     figure('key in its search, p95', percentile(await activityKeyTimes(page, keys, words), 95), 50),
-    figure('change stored to row painted, p95', percentile(await paintTimes(page), 95), 50),
+    figure('change stored to row painted, p95', percentile(await paintTimes(page, opens), 95), 50),
   ];
+  await page.locator(SCROLLER).hover();
   for (const [name, [pixels, frames]] of Object.entries(SCROLLS)) {
     await page.locator(SCROLLER).evaluate((scroller) => scroller.scrollTo(0, 0));
     await page.waitForTimeout(PAUSE_MS);
