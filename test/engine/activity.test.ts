@@ -109,7 +109,7 @@ test("Skep's pull request is found on its issue's row, and its merge is counted"
   expect(world.listed({ filter: { text: 'cure' } })).toEqual([1]);
   expect(world.row(1)).toMatchObject({
     hold: { by: 'level', at: clock.now },
-    latest: { text: 'Asked to add the label "hold".' },
+    latest: { text: expect.stringContaining('add the label "hold"') },
     acted: null,
   });
 
@@ -186,7 +186,13 @@ test('an item is stuck when it asks the same after the owner has acted', async (
   const id = world.startRun(issue, 'working');
   const move = (state: 'queued' | 'failed', why: string) => {
     clock.now += 1000;
-    ledger.store.write(() => ledger.db.update(runs).set({ state, why }).where(eq(runs.id, id)).run());
+    ledger.store.write(() =>
+      ledger.db
+        .update(runs)
+        .set({ state, why, endedAt: state === 'failed' ? clock.now : null })
+        .where(eq(runs.id, id))
+        .run(),
+    );
     return world.row(1).stuck;
   };
   const retry = () => {

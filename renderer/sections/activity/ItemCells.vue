@@ -26,7 +26,9 @@ defineEmits<{ decide: [id: number, anchor: HTMLElement] }>();
 const navigation = useNavigation();
 const presence = usePresence();
 
-const isNews = computed(() => row.latest !== null && presence.now - row.latest.at < NEWS_MS);
+const isNews = computed(
+  () => row.latest !== null && row.latest.text !== row.why && presence.now - row.latest.at < NEWS_MS,
+);
 
 function history(): string {
   const { latest, acted } = row;
