@@ -59,16 +59,19 @@ export function followEffects(ledger: Ledger): Effects {
       .where(sql`${IS_OPEN} and ${eq(standings.id, decisions.targetId)}`)
       .all()
       .filter(({ made }) => !underWay.has(made.id));
+    const at = now();
     const before = judged;
     judged = new Map();
     if (open.length === 0) return;
     store.write(() => {
       for (const { made, repoId, standing, isPosted } of open) {
-        judged.set(made.id, [standing, isPosted, now() >= made.deadline].join());
+        judged.set(made.id, [standing, isPosted, at >= made.deadline].join());
         if (before.get(made.id) !== judged.get(made.id)) judge(made, repoId, isPosted);
       }
     });
-    const deadlines = open.flatMap(({ made }) => (made.state === 'waiting' ? made.deadline : []));
+    const deadlines = open.flatMap(({ made }) =>
+      made.state === 'waiting' && made.deadline > at ? made.deadline : [],
+    );
     if (deadlines.length > 0)
       timer = setTimeout(check, clamp(Math.min(...deadlines) - now(), 1, LONGEST_WAIT_MS));
   }

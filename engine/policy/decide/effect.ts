@@ -77,5 +77,7 @@ export function stateAfter(made: Made, after: Aftermath, now: number): DecisionS
   if (isCalledOff || mover === 'nobody' || (mover === 'owner' && !isSameMatter)) return 'overtaken';
   // An item that has begun to move again may yet get there, or come back.
   if (made.state === 'ineffective') return stage === made.stage ? 'ineffective' : 'overtaken';
+  // A run that is at work has taken the decision up, however long it needs.
+  if (WAKES_RUN.includes(made.move) && after.facts.run?.state === 'working') return 'waiting';
   return now >= made.deadline || (mover === 'owner' && effect.isAtOnce) ? 'ineffective' : 'waiting';
 }

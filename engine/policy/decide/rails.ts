@@ -1,5 +1,6 @@
 import type { Move } from '../../contract/decide.ts';
 import type { Standing } from '../../contract/items.ts';
+import { hasRight } from '../../contract/levels.ts';
 import type { ItemFacts } from '../facts.ts';
 import { humanObstacle } from '../needs-human.ts';
 import { alertObstacle, holdObstacle, trustObstacle, waitingWorkflows } from '../obstacles.ts';
@@ -13,6 +14,7 @@ const RAILS = {
   permission: 'Its agent may be asking for access, which only you can grant.',
   access: 'It waits for a permission that only you can give.',
   marked: 'It is marked needs-human, and taking that off could let it merge.',
+  unasked: 'Nobody asked for this work, and your word on it could let it merge.',
   reviewer: 'Its reviewer waits for you, and Skep never steers one.',
   push: 'Only you can let this commit be pushed.',
   merge: 'What is left is the word to merge it, which Skep never gives for you.',
@@ -20,7 +22,9 @@ const RAILS = {
 
 /** No answer could grant any of these, but an agent that asks for one needs a person. */
 const ACCESS =
-  /\b(access|permissions?|credentials?|passwords?|secrets?|tokens?|api[ -]?keys?|sudo|sandbox|hosts?|log ?in|sign[ -]in)\b/i;
+  /\b(access|permissions?|credentials?|passwords?|secrets?|tokens?|(api|deploy|ssh|signing|private|secret)[ -]?keys?|ssh|network|sudo|sandbox|hosts?|log ?in|sign[ -]in)\b/i;
+
+const VOUCHING: (Move | null)[] = ['retry', 'send-back', 'direct'];
 
 function rail(id: keyof typeof RAILS): Refusal {
   return { move: null, rule: `rail-${id}`, why: RAILS[id] };
@@ -43,6 +47,12 @@ export function reserved(facts: ItemFacts, { stage }: Pick<Standing, 'stage'>): 
   return stage === 'ready' && isWanted && review !== 'due' && review !== 'failed' ? rail('merge') : null;
 }
 
+/** These make the run the owner's, which at level 6 lifts the gates that hold what Skep began for itself. */
+function wouldVouch({ run, issue, work }: ItemFacts, move: Move | null): boolean {
+  if (work.level < 6 || run?.authority !== 'level' || !VOUCHING.includes(move)) return false;
+  return !issue || issue.selfAccepted || !hasRight(run.role, work.level, 'pulls');
+}
+
 /** Why Skep may not make this move, whoever thought of it. Null stands for any move that is not named here. */
 export function railAgainst(of: Case, move: Move | null): Refusal | null {
   const { facts, standing, ask, concerns } = of;
@@ -50,6 +60,9 @@ export function railAgainst(of: Case, move: Move | null): Refusal | null {
   if (whole) return whole;
   if (ask && (ask.kind === 'permission' || ACCESS.test([ask.text, ...ask.options].join(' '))))
     return rail('permission');
+  if (wouldVouch(facts, move)) return rail('unasked');
+  // A direction takes the mark off.
+  if (move === 'direct' && humanObstacle(facts)) return rail('marked');
   // Closing lets no agent read anything.
   if (facts.issue && trustObstacle(facts.issue) && move !== 'duplicate' && move !== 'supersede')
     return rail('outsider');

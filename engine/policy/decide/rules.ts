@@ -74,6 +74,7 @@ export const RULES: Rule[] = [
     why: ({ facts, standing }) =>
       standing.stage === 'in-review' &&
       reviewStateOf(facts).state === 'reject' &&
+      !facts.pull?.head?.approvedAt &&
       'The reviewer advises closing it.',
   },
   {

@@ -47,7 +47,7 @@ const pill = computed((): Look | undefined => {
           <strong>{{ one.preview.would }}</strong> {{ one.preview.why }}
         </p>
         <p v-if="one.preview.token" class="muted small">{{ one.preview.next }}</p>
-        <SentMessage v-if="one.preview.rule === 'model'" :message="one.preview.message" />
+        <SentMessage :message="one.preview.message" />
       </template>
       <p v-else-if="!one.problem" class="muted">Reading it afresh.</p>
       <p v-if="one.problem" class="toned tone-bad small">{{ one.problem }}</p>
