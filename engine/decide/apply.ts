@@ -7,7 +7,7 @@ import { itemById } from '../ledger/lookup.ts';
 import { matterOf } from '../policy/decide/case.ts';
 import { moveInWords } from '../policy/decide/moves.ts';
 import { orderFor, type DelegatedCall } from '../policy/decide/order.ts';
-import { expectation } from '../policy/decide/words.ts';
+import { expectation } from './words.ts';
 import { decisions } from '../store/tables/decisions.ts';
 import type { Handlers } from '../views/subject.ts';
 import type { Effects } from './effects.ts';

@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { Case } from '../policy/decide/case.ts';
 import { decide, type Decision } from '../policy/decide/decide.ts';
 import { orderFor, wordsOf } from '../policy/decide/order.ts';
-import { decisionInWords, earlierInWords } from '../policy/decide/words.ts';
+import { decisionInWords, earlierInWords } from './words.ts';
 import { consultationOn } from './consultations.ts';
 import { digestOf, fingerprintOf, readCase } from './read-case.ts';
 

@@ -6,7 +6,7 @@ import { decide, type Advice } from '../../../engine/policy/decide/decide.ts';
 import { stateAfter, type Made } from '../../../engine/policy/decide/effect.ts';
 import { orderFor } from '../../../engine/policy/decide/order.ts';
 import { RULES } from '../../../engine/policy/decide/rules.ts';
-import { decisionInWords, earlierInWords, type Words } from '../../../engine/policy/decide/words.ts';
+import { decisionInWords, earlierInWords, type Words } from '../../../engine/decide/words.ts';
 import { derive } from '../../../engine/policy/derive.ts';
 import type { Entry, ItemFacts } from '../../../engine/policy/facts.ts';
 import { itemFacts, mostly, NOW, pick } from '../random-facts.ts';

@@ -1,11 +1,11 @@
 import { upperFirst } from 'es-toolkit';
 import { truncate } from 'es-toolkit/compat';
 import prettyMs from 'pretty-ms';
-import { MOST_PREVIEW_WORDS, type DecisionPreview, type Move } from '../../contract/decide.ts';
-import { matterOf, type Case } from './case.ts';
-import type { Decision } from './decide.ts';
-import { effectOf } from './effect.ts';
-import { moveInWords } from './moves.ts';
+import { MOST_PREVIEW_WORDS, type DecisionPreview, type Move } from '../contract/decide.ts';
+import { matterOf, type Case } from '../policy/decide/case.ts';
+import type { Decision } from '../policy/decide/decide.ts';
+import { effectOf } from '../policy/decide/effect.ts';
+import { moveInWords } from '../policy/decide/moves.ts';
 
 export type Words = Pick<DecisionPreview, 'title' | 'note' | 'would' | 'why' | 'next'>;
 
