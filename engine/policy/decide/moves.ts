@@ -62,7 +62,7 @@ export const MOVE_DATA: Record<Move, MoveData> = {
   },
   direct: {
     fits: (of) => isIdleIssue(of) && of.standing.stage === 'needs-you',
-    words: (number) => `give #${number} a direction, so that work can start`,
+    words: (number) => `give #${number} a direction and take off its needs-human mark`,
     offer: { about: 'settle what is to be done, in a comment that agents follow', needsMessage: true },
   },
   'send-back': {

@@ -62,7 +62,7 @@ export function railAgainst(of: Case, move: Move | null): Refusal | null {
     return rail('permission');
   if (wouldVouch(facts, move)) return rail('unasked');
   // A direction takes the mark off.
-  if (move === 'direct' && humanObstacle(facts)) return rail('marked');
+  if (move === 'direct' && facts.work.level === 6 && humanObstacle(facts)) return rail('marked');
   // Closing lets no agent read anything.
   if (facts.issue && trustObstacle(facts.issue) && move !== 'duplicate' && move !== 'supersede')
     return rail('outsider');

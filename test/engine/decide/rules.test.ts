@@ -199,6 +199,7 @@ test('a decision waits, is reported at its deadline or when its item comes back,
   }
   expect(after(made, { state: 'queued' })).toBe('waiting');
   expect(after(made, { state: 'queued' }, NOW + 1)).toBe('ineffective');
+  expect(after(made, { state: 'working' }, NOW + 1)).toBe('waiting');
   expect(after(made, { state: 'failed' })).toBe('ineffective');
   expect(after(made, { state: 'done' }, NOW + 1)).toBe('effective');
   expect(after(made, { state: 'stopped', final: true })).toBe('overtaken');
