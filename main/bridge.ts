@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { CallName } from '../engine/contract/index.ts';
 import type { TerminalLink } from '../engine/contract/terminal.ts';
@@ -22,9 +24,13 @@ export function serveBridge(desktop: Desktop): void {
   const { engine, windows } = desktop;
   const ipc = new GuardedIpc(windows);
 
-  ipc.handle(CHANNELS.call, callRequest, async ({ name, input }) =>
-    (await engine).call(name as CallName, input as never),
-  );
+  // Electron serves every waiting message before Node's loop, where views are updated and timers fire.
+  const oneATurn = pLimit(1);
+  ipc.handle(CHANNELS.call, callRequest, async ({ name, input }) => {
+    const started = await engine;
+    await oneATurn(() => setImmediate());
+    return started.call(name as CallName, input as never);
+  });
   ipc.handle(CHANNELS.desktop, callRequest, ({ name, input }, sender) =>
     callDesktop(name, input, desktop, sender),
   );

@@ -4,15 +4,16 @@ import type { ActivityGroup, ActivityLine, ActivityTotals, TrainPlace } from '..
 import type { CheckedParams } from '../contract/index.ts';
 import type { ViewData } from '../contract/live.ts';
 import type { TrainRow } from '../contract/review.ts';
-import { hasRow } from '../ledger/counts.ts';
+import { hasRow, PLACES, watchedRepos } from '../ledger/counts.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findItemByRef, runById } from '../ledger/lookup.ts';
 import { audit } from '../store/tables/audit.ts';
+import { pulses } from '../store/tables/conversation.ts';
 import { items, standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
+import { createRowReader } from './kept-rows.ts';
 import { markConditions } from './marks.ts';
-import { stretchesOf, withTrainsTogether, type Arrangement } from './order.ts';
-import { activityRows } from './rows.ts';
+import { stretchesOf, withTrainsTogether, type Arrangement, type Stretch } from './order.ts';
 
 /** An agent's stall is in `pulses`, which changes far too often to watch. It is also recorded in `audit`. */
 export const LIST_TABLES = [items, standings, repos, audit];
@@ -37,14 +38,18 @@ function countAttention(ledger: Ledger): number {
 
 export function createListReader(ledger: Ledger, readTrains: () => TrainRow[]): ListReader {
   // So that scrolling sorts nothing, and typing counts nothing.
-  const arranged = ledger.store.cached(LIST_TABLES, (arrangement: string, _tick: number) =>
-    stretchesOf(ledger, JSON.parse(arrangement) as Arrangement),
-  );
-  const attention = ledger.store.cached(LIST_TABLES, (_tick: number) => countAttention(ledger));
+  const arrange = (arrangement: string, _moment: string): Stretch[] =>
+    stretchesOf(ledger, JSON.parse(arrangement) as Arrangement);
+  const byPlace = ledger.store.cached([PLACES, pulses], arrange);
+  const byContent = ledger.store.cached(LIST_TABLES, arrange);
+  const attention = ledger.store.cached([PLACES, pulses], (_moment: string) => countAttention(ledger));
+  const readRows = createRowReader(ledger);
 
   return ({ folded, offset, limit, ...arrangement }) => {
-    const tick = Math.floor(ledger.now() / TICK_MS);
-    const stretches = arranged(JSON.stringify(arrangement), tick);
+    const moment = `${Math.floor(ledger.now() / TICK_MS)} ${watchedRepos(ledger)}`;
+    const { text, kind, author, label, mark } = arrangement.filter;
+    const looksInside = [text, kind, author, label, mark].some((chosen) => chosen?.length);
+    const stretches = (looksInside ? byContent : byPlace)(JSON.stringify(arrangement), moment);
     const trains = readTrains().map((train) => placesOf(ledger, train));
     const cars = trains.map((places) => places.map(([id]) => id));
     const lines = ([] as (number | ActivityGroup)[]).concat(
@@ -54,17 +59,17 @@ export function createListReader(ledger: Ledger, readTrains: () => TrainRow[]): 
       }),
     );
     const shown = lines.slice(offset, offset + limit);
-    const rows = activityRows(
-      ledger,
+    const rows = readRows(
       shown.filter((line) => typeof line === 'number'),
       new Map(trains.flat()),
+      moment,
     );
     return {
       rows: shown.map((line) => (typeof line === 'number' ? rows.get(line)! : line)),
       meta: {
         total: lines.length,
         matching: sumBy(stretches, ({ ids }) => ids.length),
-        attention: attention(tick),
+        attention: attention(moment),
       },
     };
   };

@@ -1,12 +1,12 @@
 import { count, eq } from 'drizzle-orm';
 import type { Summary } from '../contract/app.ts';
 import { LOCAL_FORGE } from '../contract/settings.ts';
-import { countByBand, IS_SKEPS_MERGE } from '../ledger/counts.ts';
+import { countByBand, IS_SKEPS_MERGE, PLACES } from '../ledger/counts.ts';
 import { isPaused, readFlag } from '../ledger/flags.ts';
 import { countInbox } from '../ledger/inbox.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { inbox } from '../store/tables/inbox.ts';
-import { items, standings } from '../store/tables/items.ts';
+import { items } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import { runs } from '../store/tables/runs.ts';
 import { flags } from '../store/tables/state.ts';
@@ -51,7 +51,7 @@ export function readSummary(ledger: Ledger): Summary {
 export function summaryView(ledger: Ledger): Pick<ViewSources, 'summary'> {
   return {
     summary: {
-      tables: [repos, standings, runs, flags, inbox],
+      tables: [repos, PLACES, runs, flags, inbox],
       read: () => ({ rows: [], meta: readSummary(ledger) }),
     },
   };

@@ -4,6 +4,7 @@ import { INBOX_KIND_IDS } from '../contract/inbox-kinds.ts';
 import type { InboxEntry, InboxSource } from '../contract/inbox.ts';
 import type { CheckedParams } from '../contract/index.ts';
 import type { RunRow } from '../contract/runs.ts';
+import { watchedRepos } from '../ledger/counts.ts';
 import { isListed, isWaiting } from '../ledger/inbox.ts';
 import { itemRows } from '../ledger/item-rows.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -19,11 +20,13 @@ export type RunReader = (where: SQL) => RunRow[];
 type Shelf = CheckedParams<'inbox'>['shelf'];
 type Place = Pick<InboxEntry, 'id' | 'kind' | 'repo' | 'unblocks'>;
 
-const UNBLOCKS = sql<number>`${inbox.unblocks} + (
-  select count(*) from ${items} as needed
-  cross join ${links} on ${links.repo} = ${repos.key} and ${links.number} = needed.number and ${links.kind} = 'blocked-by'
+/** From the few links, not from the many entries. */
+const WAITERS = sql`(select needed.id, count(*) as total from ${links}
   cross join ${items} as waiter on waiter.id = ${links.itemId} and waiter.state = 'open'
-  where needed.id = ${inbox.itemId})`;
+  cross join ${repos} as home on home.key = ${links.repo}
+  cross join ${items} as needed on needed.repo_id = home.id and needed.number = ${links.number}
+  where ${links.kind} = 'blocked-by' group by needed.id) as waiters`;
+const UNBLOCKS = sql<number>`${inbox.unblocks} + coalesce(waiters.total, 0)`;
 const KIND_ORDER = sql`instr(${INBOX_KIND_IDS.join(' ')}, ${inbox.kind})`;
 
 function shelfCondition({ store }: Ledger, shelf: Shelf): SQL | undefined {
@@ -41,6 +44,7 @@ function sortShelf(ledger: Ledger, shelf: Shelf): Place[] {
     .select({ id: inbox.id, kind: inbox.kind, repo: repos.name, unblocks: UNBLOCKS.as('behind') })
     .from(inbox)
     .leftJoin(repos, eq(repos.id, inbox.repoId))
+    .leftJoin(WAITERS, sql`waiters.id = ${inbox.itemId}`)
     .where(shelfCondition(ledger, shelf))
     .orderBy(isNotNull(inbox.acknowledgedAt), desc(sql`behind`), KIND_ORDER, asc(inbox.since), asc(inbox.id))
     .all();
@@ -49,10 +53,10 @@ function sortShelf(ledger: Ledger, shelf: Shelf): Place[] {
 export function createEntryReader(ledger: Ledger, readRuns: RunReader): ViewSources['inbox']['read'] {
   // Items change far more often than the order does. One that stops waiting is missed for a minute at most.
   const orderOf = memoize((shelf: Shelf) =>
-    ledger.store.cached([inbox, links, repos], (_minute: number) => sortShelf(ledger, shelf)),
+    ledger.store.cached([inbox, links], (_minute: number, _watched: string) => sortShelf(ledger, shelf)),
   );
   return ({ shelf, kind, offset, limit }) => {
-    const places = orderOf(shelf)(Math.floor(ledger.now() / 60_000)).filter(
+    const places = orderOf(shelf)(Math.floor(ledger.now() / 60_000), watchedRepos(ledger)).filter(
       (place) => place.kind === (kind ?? place.kind),
     );
     return {

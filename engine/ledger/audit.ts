@@ -7,12 +7,13 @@ const HISTORY_LENGTH = 200;
 
 /** `text` says what was done and why. Whether it is sensitive follows from `action`, in contract/audit.ts. */
 export function record(ledger: Ledger, entry: Omit<typeof audit.$inferInsert, 'id' | 'at'>): void {
-  ledger.store.write(() =>
+  ledger.store.write(() => {
     ledger.db
       .insert(audit)
       .values({ ...entry, text: ledger.mask(entry.text), at: ledger.now() })
-      .run(),
-  );
+      .run();
+    if (entry.itemId) ledger.store.note(itemChange(entry.itemId));
+  });
 }
 
 /** The latest entries about these items or this run, oldest first. */
@@ -28,4 +29,9 @@ export function historyOf(
     .limit(HISTORY_LENGTH)
     .all()
     .reverse();
+}
+
+/** Noted in the store when an item is derived, or its history grows. */
+export function itemChange(itemId: number): string {
+  return `item ${itemId}`;
 }

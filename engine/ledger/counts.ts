@@ -9,6 +9,15 @@ import type { Ledger } from './ledger.ts';
 /** Of `items`. */
 export const IS_SKEPS_MERGE = and(isNotNull(items.runId), eq(items.state, 'merged'))!;
 
+/** Noted when an item comes, goes or reaches another stage or band. Most changes to a standing move no count or order. */
+export const PLACES = 'places';
+
+/** Names the repositories that are watched. Their rows change with every sync, and this hardly ever does. */
+export function watchedRepos({ db }: Pick<Ledger, 'db'>): string {
+  return db.get<{ names: string }>(sql`select group_concat(id || name) as names from ${repos} where active`)
+    .names;
+}
+
 function activeRepos({ db }: Ledger): SQLWrapper {
   return db.select({ id: repos.id }).from(repos).where(eq(repos.active, true));
 }
@@ -21,7 +30,7 @@ export function hasRow(ledger: Ledger): SQL {
 
 type RankCount = { repoId: number; rank: number | null; total: number };
 
-const counters = new WeakMap<Store, () => RankCount[]>();
+const counters = new WeakMap<Store, (watched: string) => RankCount[]>();
 
 /** The summary and every repository's card ask after each change, and one reading serves them all. */
 function countRanks(ledger: Ledger): RankCount[] {
@@ -34,8 +43,8 @@ function countRanks(ledger: Ledger): RankCount[] {
       .where(and(isNotNull(rank), inArray(repoId, activeRepos(ledger))))
       .groupBy(repoId, rank)
       .all();
-  if (!counters.has(store)) counters.set(store, store.cached([standings, repos], read));
-  return counters.get(store)!();
+  if (!counters.has(store)) counters.set(store, store.cached<[string], RankCount[]>([PLACES], read));
+  return counters.get(store)!(watchedRepos(ledger));
 }
 
 export function countByBand(ledger: Ledger, repoId?: number): Record<OpenBand, number> {

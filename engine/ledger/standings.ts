@@ -6,6 +6,8 @@ import { itemEntryId, itemNeed } from '../policy/inbox-entry.ts';
 import { trailOf } from '../policy/trail.ts';
 import type { Store } from '../store/store.ts';
 import { items, standings } from '../store/tables/items.ts';
+import { itemChange } from './audit.ts';
+import { PLACES } from './counts.ts';
 import type { FactReader } from './fact-reader.ts';
 import { readFlag, writeFlag } from './flags.ts';
 import { createInboxWriter } from './inbox.ts';
@@ -82,9 +84,9 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
     .from(standings)
     .where(eq(standings.id, value('id')))
     .prepare();
-  const { stage, band, setBackFrom, hold, asked } = standings;
+  const { stage, band, setBackFrom, hold, asked, rank } = standings;
   const lastStanding = db
-    .select({ stage, band, setBackFrom, hold, asked })
+    .select({ stage, band, setBackFrom, hold, asked, rank })
     .from(standings)
     .where(eq(standings.id, value('id')))
     .prepare();
@@ -99,7 +101,10 @@ export function keepStandings(store: Store, reader: FactReader, now: () => numbe
       // An item that Skep meets for the first time has been where it is since its last change.
       const since = Math.min(facts.item.updatedAt, now());
       const { kind, createdAt: openedAt } = facts.item;
-      const trail = trailOf(lastStanding.get({ id }), facts, standing, now());
+      store.note(itemChange(id));
+      const last = lastStanding.get({ id });
+      if (last?.stage !== standing.stage || last.rank !== rank) store.note(PLACES);
+      const trail = trailOf(last, facts, standing, now());
       const stored = { ...trail, hold: asJson(trail.hold), asked: asJson(trail.asked) };
       save.run({ ...standing, ...derived, ...stored, id, kind, openedAt, rank, since, now: now(), standing });
       if (hasRow && standing.band === 'needs-you') {

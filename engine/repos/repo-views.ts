@@ -1,10 +1,9 @@
 import type { RepoRow } from '../contract/repos.ts';
 import { LOCAL_FORGE, type RepoSettings } from '../contract/settings.ts';
-import { countByBand } from '../ledger/counts.ts';
+import { countByBand, PLACES } from '../ledger/counts.ts';
 import { isRepoPaused } from '../ledger/flags.ts';
 import { repoNamed } from '../ledger/lookup.ts';
 import { pausedRepos } from '../store/tables/governor.ts';
-import { standings } from '../store/tables/items.ts';
 import { repos } from '../store/tables/repos.ts';
 import type { ViewSources } from '../views/subject.ts';
 import type { Services } from '../services/services.ts';
@@ -45,7 +44,7 @@ export function repoViews(
       read: ({ job }) => ({ rows: [], meta: jobs.progressOf(job) }),
     },
     repos: {
-      tables: [repos, standings, pausedRepos],
+      tables: [repos, PLACES, pausedRepos],
       read: () => ({ rows: ledger.settings.current.repos.map(rowOf), meta: null }),
     },
   };

@@ -5,6 +5,13 @@ import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { reportChanges } from './change-triggers.ts';
 import { keepStatements } from './kept-statements.ts';
 
+/** A table, or a narrower kind of change that its writers name with `Store.note`. */
+export type Watched = Table | string;
+
+function nameOf(watched: Watched): string {
+  return typeof watched === 'string' ? watched : getTableName(watched);
+}
+
 interface Watcher {
   tables: string[];
   listener: () => void;
@@ -32,8 +39,7 @@ export class Store {
     migrate(this.db, { migrationsFolder });
     reportChanges(sqlite, (table, itemId) => {
       if (!this.#writing) throw new Error(`${table} was changed outside Store.write`);
-      this.#changedTables.add(table);
-      this.#versions.set(table, (this.#versions.get(table) ?? 0) + 1);
+      this.note(table);
       if (itemId !== null) this.#changedItems.add(itemId);
     });
   }
@@ -65,6 +71,17 @@ export class Store {
     this.#changedItems.add(id);
   }
 
+  /** Call it inside `write`. */
+  note(change: string): void {
+    this.#changedTables.add(change);
+    this.#versions.set(change, (this.#versions.get(change) ?? 0) + 1);
+  }
+
+  /** Goes up each time that it is noted. */
+  versionOf(change: string): number {
+    return this.#versions.get(change) ?? 0;
+  }
+
   deriveWith(deriveItems: (ids: number[]) => void): void {
     this.#deriveItems = deriveItems;
   }
@@ -75,18 +92,18 @@ export class Store {
   }
 
   /** Calls the listener soon after commits that changed one of the tables, once for a burst of them. */
-  watch(tables: Table[], listener: () => void): () => void {
-    const watcher = { tables: tables.map(getTableName), listener };
+  watch(tables: Watched[], listener: () => void): () => void {
+    const watcher = { tables: tables.map(nameOf), listener };
     this.#watchers.add(watcher);
     return () => void this.#watchers.delete(watcher);
   }
 
   /** Keeps a read's result until one of the tables, or an argument, changes. It is never out of date. */
   cached<Args extends unknown[], Result>(
-    tables: Table[],
+    tables: Watched[],
     read: (...args: Args) => Result,
   ): (...args: Args) => Result {
-    const names = tables.map(getTableName);
+    const names = tables.map(nameOf);
     let last: { key: unknown[]; result: Result } | undefined;
     return (...args) => {
       const key = [this.#rollbacks, ...names.map((name) => this.#versions.get(name)), ...args];
@@ -96,7 +113,7 @@ export class Store {
   }
 
   /** Settles after the next commit to one of the tables, or when the signal aborts. */
-  changed(tables: Table[], signal: AbortSignal): Promise<void> {
+  changed(tables: Watched[], signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const finish = (): void => {
         stopWatching();

@@ -1,4 +1,3 @@
-import type { Table } from 'drizzle-orm';
 import type {
   CallName,
   CallOutput,
@@ -9,6 +8,7 @@ import type {
   ViewRow,
 } from '../contract/index.ts';
 import type { ViewData } from '../contract/live.ts';
+import type { Watched } from '../store/store.ts';
 
 export type Handlers = {
   [Name in CallName]: (input: CheckedInput<Name>) => CallOutput<Name> | Promise<CallOutput<Name>>;
@@ -17,7 +17,7 @@ export type Handlers = {
 export type ViewSources = {
   [Name in ViewName]: {
     /** It is read again after a commit to one of these, or a change of settings. */
-    tables: Table[];
+    tables: Watched[];
     /** For what is only in memory. Returns how to stop listening. */
     onChange?: (listener: () => void, params: CheckedParams<Name>) => () => void;
     read(params: CheckedParams<Name>): ViewData<ViewRow<Name>, ViewMeta<Name>>;

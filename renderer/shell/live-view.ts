@@ -77,9 +77,10 @@ export function usePagedView<Name extends PagedName>(
   stride: number = 60,
 ): PagedView<Name> {
   const offset = ref(0);
+  let wanted = 0;
   watch(
     () => JSON.stringify(filter()),
-    () => (offset.value = 0),
+    () => (offset.value = wanted = 0),
     { flush: 'sync' },
   );
   const { data, problem } = useLiveView(name, () => ({
@@ -87,6 +88,12 @@ export function usePagedView<Name extends PagedName>(
     offset: offset.value,
     limit: 3 * stride,
   }));
+
+  /** One request at a time. In a fast scroll, each would otherwise cancel the one before it, and none be shown. */
+  function follow(): void {
+    if (problem.value || data.value?.params.offset === offset.value) offset.value = wanted;
+  }
+  watch(data, follow, { flush: 'post' });
 
   return {
     page: computed(
@@ -100,6 +107,9 @@ export function usePagedView<Name extends PagedName>(
     meta: computed(() => data.value?.meta ?? null),
     filterKey: computed(() => JSON.stringify({ ...data.value?.params, offset: 0 })),
     problem,
-    reach: (index) => (offset.value = Math.max(0, Math.floor(index / stride) - 1) * stride),
+    reach(index) {
+      wanted = Math.max(0, Math.floor(index / stride) - 1) * stride;
+      follow();
+    },
   };
 }
