@@ -14,7 +14,7 @@ test('the palette, rows, menus and panel work by keyboard', async ({ project: { 
 
   const rows = page.getByRole('row').filter({ has: page.getByRole('gridcell') });
   await expect(rows).toHaveCount(2);
-  await button(page, 'Left alone 0').focus();
+  await button(page, 'Group by repository').focus();
   await keyboard.press('Tab');
   await expect(rows.first()).toBeFocused();
   await keyboard.press('ArrowDown');
@@ -31,6 +31,8 @@ test('the palette, rows, menus and panel work by keyboard', async ({ project: { 
   await expect(page.getByRole('menuitem', { name: 'Fix' })).toBeFocused();
   await expectAccessible(page);
   await keyboard.press('ArrowDown');
+  await expect(page.getByRole('menuitem', { name: 'Give direction' })).toBeFocused();
+  await keyboard.press('ArrowDown');
   await expect(page.getByRole('menuitem', { name: 'Hold' })).toBeFocused();
   await keyboard.press('Enter');
   await expect(rows.last()).toContainText('On hold');
@@ -46,6 +48,7 @@ test('sections are moved and hidden by mouse and keyboard, and stay so', async (
   await link(page, 'Runs').press('Alt+ArrowUp');
   await expect(links).toHaveText([
     /Home/,
+    /Inbox/,
     /Runs/,
     /Activity/,
     /Agents/,
@@ -53,6 +56,7 @@ test('sections are moved and hidden by mouse and keyboard, and stay so', async (
     /Review/,
     /Cost/,
     /Governor/,
+    /Audit log/,
   ]);
   await expect(link(page, 'Runs')).toBeFocused();
   await link(page, 'Activity').dragTo(link(page, 'Home'));
@@ -60,7 +64,17 @@ test('sections are moved and hidden by mouse and keyboard, and stay so', async (
   await page.getByRole('menuitem', { name: 'Hide' }).click();
 
   await page.reload();
-  await expect(links).toHaveText([/Activity/, /Home/, /Runs/, /Agents/, /Review/, /Cost/, /Governor/]);
+  await expect(links).toHaveText([
+    /Activity/,
+    /Home/,
+    /Inbox/,
+    /Runs/,
+    /Agents/,
+    /Review/,
+    /Cost/,
+    /Governor/,
+    /Audit log/,
+  ]);
   await button(page, '1 hidden').click();
   await page.getByRole('menuitem', { name: 'Show Projects' }).click();
   await expect(link(page, 'Projects')).toBeVisible();
