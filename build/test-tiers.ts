@@ -19,4 +19,4 @@ export const LONG_ENGINE_TESTS = [
 ];
 
 /** The desktop tests that `npm test` runs. */
-export const CORE_DESKTOP_TESTS = ['diff', 'frame', 'inbox', 'main-job', 'run-review'];
+export const CORE_DESKTOP_TESTS = ['diff', 'frame', 'inbox', 'main-job'];

@@ -277,7 +277,8 @@ test('every open item is on a row, and every count is what its filter shows', as
   await fc.assert(
     fc.property(fc.array(item, { minLength: 8, maxLength: 8 }), (all) => {
       all.forEach(({ closes, isPull, trusted, ...fields }, index) => {
-        const pull = (kinds[index] ??= index % 2 ? isPull : index > 4) ? PULL : null;
+        kinds[index] ??= index % 2 ? isPull : index > 4;
+        const pull = kinds[index] ? PULL : null;
         world.save(index + 1, { ...fields, pull, body: closes ? `Fixes #${closes}` : '' }, { trusted });
       });
       const total = Object.values(countByBand(world.ledger)).reduce((sum, count) => sum + count);

@@ -4,6 +4,7 @@ import { homeAt } from '../../../engine/config/home.ts';
 import { AGENT_CLIS } from '../../support/agent-clis.ts';
 import { sumTokens } from '../../support/model-server/tokens.ts';
 import { until } from '../../support/skep.ts';
+import { LONG } from '../../support/tiers.ts';
 import { ccusageTokens } from './ccusage.ts';
 import { canRun, cliProject, GATEWAY_KEY, heldStep, type CliUnderTest } from './cli-project.ts';
 
@@ -102,7 +103,7 @@ export function conformanceSuite(cli: CliUnderTest) {
       if (theirs) expect(theirs).toEqual(cli.isUnreadByCcusage ? sumTokens([]) : project.recordedTokens());
     });
 
-    test("it reviews another backend's work in a checkout that it cannot write to", async () => {
+    test("it reviews another backend's work in a checkout that it cannot write to", LONG, async () => {
       const finding = { priority: 'P2', title: 'No test', path: 'answer.txt', line: 1 };
       const { skep, heard } = await cliProject(
         cli,
@@ -134,7 +135,7 @@ export function conformanceSuite(cli: CliUnderTest) {
       ]);
     });
 
-    test('a 429 holds it until the reset, and a 401 until the owner acts (F5, F9)', async () => {
+    test('a 429 holds it until the reset, and a 401 until the owner acts (F5, F9)', LONG, async () => {
       const resetsAt = Date.now() + 3_600_000;
       const project = await cliProject(cli, [{ status: 429, resetsAt }]);
       const { skep, model } = project;

@@ -64,6 +64,7 @@ export class Desk {
       facts,
       settings,
       now: () => this.time,
+      mask: (text) => text,
       log: pino({ enabled: false }),
     };
     this.standings = keepStandings(store, facts, this.ledger.now);

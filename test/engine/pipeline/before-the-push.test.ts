@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { until, WAIT_FOR_RELEASE } from '../../support/skep.ts';
+import { LONG } from '../../support/tiers.ts';
 import { COMMIT_FIX, ISSUE, localProject } from './local-project.ts';
 
 // Put together here, so that this file holds nothing that looks like a token.
@@ -61,7 +62,7 @@ test('a hold refuses Fix, and holds the push of a run that has started', async (
   await skep.runReaches(run, 'done');
 });
 
-test('a run whose issue was closed meanwhile opens nothing', async () => {
+test('a run whose issue was closed meanwhile opens nothing', LONG, async () => {
   const { skep } = await localProject(`${WAIT_FOR_RELEASE}; ${COMMIT_FIX}`);
   const run = await skep.fix(ISSUE);
   await skep.agentWaits(run);
@@ -71,17 +72,21 @@ test('a run whose issue was closed meanwhile opens nothing', async () => {
   expect(await skep.call('items.list', {})).toEqual([]);
 });
 
-test("a merge into a checkout with the owner's own edits is refused with the cause, and works once it is clean", async () => {
-  const { skep, repository } = await localProject(COMMIT_FIX);
-  await skep.fix(ISSUE);
-  const { headSha } = (await skep.itemReaches(ISSUE, 'ready')).pull!;
-  repository.write({ 'answer.txt': 'mine\n' });
-  await expect(skep.call('items.merge', { item: ISSUE, headSha })).rejects.toThrow(/uncommitted/i);
-  expect((await skep.item(ISSUE))!.why).toMatch(/^Not merged: /);
-  repository.git('checkout', '.');
-  await skep.call('items.merge', { item: ISSUE, headSha });
-  expect(repository.git('rev-parse', 'HEAD')).toBe(headSha);
-});
+test(
+  "a merge into a checkout with the owner's own edits is refused with the cause, and works once it is clean",
+  LONG,
+  async () => {
+    const { skep, repository } = await localProject(COMMIT_FIX);
+    await skep.fix(ISSUE);
+    const { headSha } = (await skep.itemReaches(ISSUE, 'ready')).pull!;
+    repository.write({ 'answer.txt': 'mine\n' });
+    await expect(skep.call('items.merge', { item: ISSUE, headSha })).rejects.toThrow(/uncommitted/i);
+    expect((await skep.item(ISSUE))!.why).toMatch(/^Not merged: /);
+    repository.git('checkout', '.');
+    await skep.call('items.merge', { item: ISSUE, headSha });
+    expect(repository.git('rev-parse', 'HEAD')).toBe(headSha);
+  },
+);
 
 test('a key that the agent was handed waits too, though it has no known shape', async () => {
   const mine = {
@@ -96,7 +101,7 @@ test('a key that the agent was handed waits too, though it has no known shape', 
   expect((await skep.runReaches(await skep.fix(ISSUE), 'needs-you')).why).toContain('debug.log');
 });
 
-test("a commit message may close only the run's own issue", async () => {
+test("a commit message may close only the run's own issue", LONG, async () => {
   const { skep } = await localProject(
     'echo 42 > answer.txt; git commit -qam "Correct it" -m "Fixes #1, fixes #7"',
   );
