@@ -16,7 +16,9 @@ const annotations = z.array(
 );
 
 const workflows = z
-  .object({ workflow_runs: z.array(z.object({ id: z.number(), event: text, check_suite_id: z.number().nullish() })) })
+  .object({
+    workflow_runs: z.array(z.object({ id: z.number(), event: text, check_suite_id: z.number().nullish() })),
+  })
   .transform((page) => page.workflow_runs);
 
 function nullIfRefused(error: unknown): null {

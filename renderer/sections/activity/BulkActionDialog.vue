@@ -6,7 +6,7 @@ import { itemCommands } from '../../shell/actions.ts';
 import { stageLook } from '../../shell/looks.ts';
 import UiBulkDialog from '../../ui/UiBulkDialog.vue';
 import { counted, shortRef } from '../../ui/words.ts';
-import { obstacleTo, type BulkAction } from './bulk.ts';
+import { obstacleTo, type BulkAction } from './bulk-actions.ts';
 
 const { action, rows, done } = defineProps<{
   action: BulkAction;

@@ -19,7 +19,10 @@ export function useRowSelection(): RowSelection {
   const overlays = useOverlays();
   const chosen = shallowRef<ItemRow[]>([]);
   const ids = computed(() => chosen.value.map(({ id }) => id));
-  const { data } = useLiveView('activityChosen', () => ({ filter: ids.value.length > 0 ? choices.filter : {}, ids: ids.value }));
+  const { data } = useLiveView('activityChosen', () => ({
+    filter: ids.value.length > 0 ? choices.filter : {},
+    ids: ids.value,
+  }));
   const fresh = computed(() => new Map(data.value?.rows.map((row) => [row.id, row])));
 
   function keep(wanted: number[], added: ItemRow[] = []): void {

@@ -3,7 +3,7 @@ import { computed } from 'vue';
 import type { AuditEntry } from '#contract/audit.ts';
 import { ACTORS } from '../../shell/actors.ts';
 import UiDialog from '../../ui/UiDialog.vue';
-import { copyEntry } from './entry-commands.ts';
+import { copyEntry } from './copy-entry.ts';
 
 const { entry } = defineProps<{ entry: AuditEntry }>();
 const facts = computed(() =>

@@ -1,21 +1,15 @@
 import { BookMarked, CircleDot, CirclePlay, Copy, Info, ListFilter } from '@lucide/vue';
-import { entryAsJson } from '#contract/audit-words.ts';
 import type { AuditEntry } from '#contract/audit.ts';
-import { desktop } from '../../bridge.ts';
 import { useNavigation } from '../../shell/navigation.ts';
 import type { Command } from '../../ui/command.ts';
 import type { Menu } from '../../ui/overlays/menu.ts';
 import { useOverlays } from '../../ui/overlays/store.ts';
 import { shortRef } from '../../ui/words.ts';
 import { showSearch } from './audit-filter.ts';
+import { copyEntry } from './copy-entry.ts';
 
 function showDetails(entry: AuditEntry): Promise<void> {
   return useOverlays().showDialog(import('./EntryDialog.vue'), { entry });
-}
-
-export async function copyEntry(entry: AuditEntry): Promise<void> {
-  await desktop('copy', { text: entryAsJson(entry) });
-  useOverlays().toast('Copied the entry.');
 }
 
 /** What happened to a run opens the run. Anything else opens its item, or failing that the entry itself. */
