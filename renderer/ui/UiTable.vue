@@ -232,9 +232,6 @@ watch(shown, async (after, before) => {
 .body {
   overflow-x: hidden;
   overflow-anchor: none;
-  /* So that a scroll moves what is painted, and paints only the new rows. */
-  will-change: scroll-position;
-  background: var(--page);
 }
 .sheet {
   position: relative;
