@@ -26,7 +26,10 @@ const showsAll = ref(false);
 const options = computed(() => {
   const rank = ({ id, disabled }: ActionCommand): number => (id === row.lead ? 0 : disabled ? 2 : 1);
   const all = itemCommands({ ...row, pull }).sort((a, b) => rank(a) - rank(b));
-  const [usual, fitting] = partition(all, ({ id }) => id !== row.lead && IN_MENU.includes(id));
+  const [usual, fitting] = partition(
+    all,
+    ({ id }) => id !== row.lead && id !== 'decide' && IN_MENU.includes(id),
+  );
   return {
     shown: showsAll.value ? [...fitting, ...usual] : fitting,
     more: showsAll.value ? 0 : usual.length,
